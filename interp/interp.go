@@ -1,0 +1,93 @@
+// Package interp is the reference semantics of MIR, written to be read beside
+// docs/mir.md. It shares no evaluation code with the optimizer or the native
+// back end, because it is their judge.
+package interp
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// Options adds to a run what only the interpreter can do.
+type Options struct {
+	outcome.Setup
+	// Waive makes the hot helpers behave like their methods in these respects.
+	Waive Differences
+	// Observe, if set, sees each value as it is defined: function is a position
+	// in Functions, and a reference comes as its type alone.
+	Observe func(function int, v mir.Value, c mir.Const)
+}
+
+// Engine is the interpreter as an outcome.Engine.
+type Engine struct{}
+
+// Run interprets each job in turn.
+func (Engine) Run(ctx context.Context, jobs ...outcome.Job) []outcome.Outcome {
+	outcomes := make([]outcome.Outcome, len(jobs))
+	for i, job := range jobs {
+		outcomes[i], _ = Run(ctx, job.Module, Options{Setup: job.Setup})
+	}
+	return outcomes
+}
+
+// Run interprets a valid module, and also returns what the run touched.
+func Run(ctx context.Context, module *mir.Module, options Options) (outcome.Outcome, *Profile) {
+	m := &machine{Options: options, ctx: ctx, byName: make(map[string]*function, len(module.Functions))}
+	m.profile.Functions = make([]FunctionProfile, len(module.Functions))
+	for i, f := range module.Functions {
+		m.byName[f.Name] = &function{Function: f, position: i}
+	}
+	entry, err := module.Entry(options.Entry)
+	if err != nil {
+		return outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}, &m.profile
+	}
+	result := m.run(m.byName[entry.Name])
+	if err := m.flush(); err != nil {
+		result = outcome.Outcome{End: outcome.Interrupted, Detail: err.Error()}
+	}
+	result.Output = m.output
+	profile := m.profile // a copy, so that the machine's heap can go
+	return result, &profile
+}
+
+// machine is the state of one run.
+type machine struct {
+	Options
+	ctx     context.Context
+	byName  map[string]*function
+	profile Profile
+
+	frames   [][]value // the registers of each depth, reused from call to call
+	depth    int
+	scratch  []value // arguments and phi inputs in flight
+	output   []byte
+	printed  int64
+	nextPoll int64 // the step count at which to look at the limits again
+	heap     heap
+}
+
+// stop unwinds the interpreter when a run ends other than by returning.
+type stop struct{ outcome.Outcome }
+
+func (m *machine) run(entry *function) (result outcome.Outcome) {
+	defer func() {
+		if r := recover(); r != nil {
+			stopped, ok := r.(stop)
+			if !ok {
+				panic(r)
+			}
+			result = stopped.Outcome
+		}
+	}()
+	return outcome.Outcome{End: outcome.Returned, Value: export(m.invoke(entry, nil))}
+}
+
+func halt(end outcome.End, detail string) { panic(stop{outcome.Outcome{End: end, Detail: detail}}) }
+
+// trap ends the run. It has a result only so that callers can return it.
+func trap(kind outcome.Trap, format string, args ...any) value {
+	panic(stop{outcome.Outcome{End: outcome.Trapped, Trap: kind, Detail: fmt.Sprintf(format, args...)}})
+}

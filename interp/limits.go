@@ -1,0 +1,113 @@
+package interp
+
+import (
+	"strconv"
+
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// What things cost against the limits.
+const (
+	valueBytes   = 24
+	entryBytes   = 64
+	objectBytes  = 64
+	bytesPerStep = 16
+	pollSteps    = 1 << 16
+	flushBytes   = 1 << 16
+)
+
+// spend counts steps.
+func (m *machine) spend(steps int) {
+	if m.profile.Steps += int64(steps); m.profile.Steps > m.nextPoll {
+		m.poll()
+	}
+}
+
+// spendOn counts the steps of going through that many bytes.
+func (m *machine) spendOn(bytes int) { m.spend(bytes / bytesPerStep) }
+
+func (m *machine) poll() {
+	m.nextPoll = m.profile.Steps + pollSteps
+	if limit := m.Limits.Steps; limit > 0 {
+		if m.profile.Steps > limit {
+			halt(outcome.StepLimit, strconv.FormatInt(limit, 10)+" steps")
+		}
+		m.nextPoll = min(m.nextPoll, limit)
+	}
+	err := m.ctx.Err()
+	if err == nil {
+		err = m.flush()
+	}
+	if err != nil {
+		halt(outcome.Interrupted, err.Error())
+	}
+}
+
+// heap estimates the memory in use: what the last census found, and all allocated since.
+type heap struct {
+	bytes      int64
+	nextCensus int64
+	census     int32
+}
+
+// allocate is called before taking that many bytes.
+func (m *machine) allocate(bytes int) {
+	m.spendOn(bytes)
+	m.heap.bytes += int64(bytes)
+	limit := m.Limits.Memory
+	if limit == 0 || m.heap.bytes <= max(limit, m.heap.nextCensus) {
+		return
+	}
+	if m.heap.bytes = m.liveBytes() + int64(bytes); m.heap.bytes > limit {
+		halt(outcome.MemoryLimit, strconv.FormatInt(limit, 10)+" bytes")
+	}
+	m.heap.nextCensus = m.heap.bytes + limit/4 // or a nearly full heap would be counted over and over
+}
+
+// liveBytes takes a census of all that the active calls can reach.
+func (m *machine) liveBytes() int64 {
+	m.heap.census++
+	var pending []*object
+	bytes := 0
+	reach := func(v value) {
+		if v.object != nil && v.census != m.heap.census {
+			v.census = m.heap.census
+			pending = append(pending, v.object)
+		}
+	}
+	for _, regs := range m.frames[:m.depth] {
+		pending = append(pending, &object{items: regs})
+	}
+	for len(pending) > 0 {
+		o := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		bytes += objectBytes + len(o.text) + len(o.items)*valueBytes
+		for _, item := range o.items {
+			reach(item)
+		}
+		for key, item := range o.entries {
+			bytes += entryBytes + len(key)
+			reach(item)
+		}
+	}
+	return int64(bytes)
+}
+
+func (m *machine) print(text string) {
+	m.spendOn(len(text))
+	if m.printed += int64(len(text)) + 1; m.Limits.Output > 0 && m.printed > m.Limits.Output {
+		halt(outcome.OutputLimit, strconv.FormatInt(m.Limits.Output, 10)+" bytes")
+	}
+	if m.output = append(append(m.output, text...), '\n'); m.Stdout != nil && len(m.output) > flushBytes {
+		m.poll()
+	}
+}
+
+func (m *machine) flush() error {
+	if m.Stdout == nil || len(m.output) == 0 {
+		return nil
+	}
+	_, err := m.Stdout.Write(m.output)
+	m.output = m.output[:0]
+	return err
+}

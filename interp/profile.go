@@ -1,0 +1,93 @@
+package interp
+
+import "github.com/prepcheck/prepcheck/mir"
+
+// Profile records what a run touched.
+type Profile struct {
+	// Steps is the work done, as Limits.Steps counts it.
+	Steps int64
+	// Functions is in the order of the module's Functions.
+	Functions []FunctionProfile
+}
+
+// FunctionProfile records what a run touched in one function.
+type FunctionProfile struct {
+	// blocks[b][i] is for instruction i of the block at position b; nil if the
+	// function never ran.
+	blocks [][]site
+}
+
+// Site is what happened at one instruction.
+type Site struct {
+	// Runs counts how often the instruction was started.
+	Runs int64
+	// The rest is for method calls. Collection counts the runs that were a
+	// generic collection call: on an array or map, of a method that has a hot
+	// helper, with the right number of arguments. Ordinary counts those of them
+	// that had ordinary arguments.
+	Collection, Ordinary int64
+	// Receivers has the bit 1<<t set for each mir.Type t that a receiver had.
+	Receivers uint8
+}
+
+// site is a Site, and what its instruction's name resolves to.
+type site struct {
+	Site
+	target *target
+	text   *object // the value of a string constant
+}
+
+// At returns the record of an instruction, by the positions of its block and of itself.
+func (f *FunctionProfile) At(block, index int) Site {
+	if f.blocks == nil {
+		return Site{}
+	}
+	return f.blocks[block][index].Site
+}
+
+// Executed is the number of the module's instructions that ran at least once.
+func (p *Profile) Executed() int {
+	executed := 0
+	for _, f := range p.Functions {
+		for _, sites := range f.blocks {
+			for i := range sites {
+				if sites[i].Runs > 0 {
+					executed++
+				}
+			}
+		}
+	}
+	return executed
+}
+
+// function is a function with the tables that running it needs.
+type function struct {
+	*mir.Function
+	position int
+	blocks   []block // by label
+}
+
+type block struct {
+	instrs []*mir.Instr
+	sites  []site
+	phis   []*mir.Instr
+}
+
+// prepare makes the tables, on the function's first call.
+func (m *machine) prepare(f *function) {
+	f.blocks = make([]block, f.NumLabels())
+	profile := make([][]site, len(f.Blocks))
+	sites := make([]site, f.Size())
+	var phis []*mir.Instr
+	for position, b := range f.Blocks {
+		firstPhi := len(phis)
+		for _, in := range b.Instrs {
+			if in.Op == mir.OpPhi {
+				phis = append(phis, in)
+			}
+		}
+		profile[position], sites = sites[:len(b.Instrs)], sites[len(b.Instrs):]
+		f.blocks[b.Label] = block{b.Instrs, profile[position], phis[firstPhi:]}
+	}
+	m.profile.Functions[f.position].blocks = profile
+}

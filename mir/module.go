@@ -1,0 +1,108 @@
+// Package mir is Hakorune's MIR in memory: the IR, its JSON and text forms, a
+// builder and the validator.
+//
+// Files name values and blocks by sparse ids. In memory they are dense indexes
+// ([Value], [Label]), so an analysis keeps its facts in slices; each function
+// remembers the id behind every index, and writes it back.
+package mir
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Dialect is the way a module spells its calls.
+type Dialect uint8
+
+// The dialects.
+const (
+	// Boxcall uses boxcall, externcall and call.
+	Boxcall Dialect = iota
+	// Unified uses mir_call, and has a top-level schema_version.
+	Unified
+)
+
+// Module is a set of functions. Code that is handed a module does not change
+// it, unless it says so; it works on a Clone.
+type Module struct {
+	Functions []*Function
+	Dialect   Dialect
+	// Layout is how the module is written as JSON.
+	Layout Layout
+
+	hints  members
+	source []byte
+}
+
+// Layout is the part of a module's JSON spelling that carries no meaning.
+type Layout struct {
+	// Sorted puts keys in byte order; otherwise op leads each instruction.
+	Sorted bool
+	// Indented spreads the module over lines.
+	Indented bool
+}
+
+// Function returns the function with that name, or nil. It scans: code that
+// looks up many names builds ByName once.
+func (m *Module) Function(name string) *Function {
+	for _, f := range m.Functions {
+		if f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// ByName maps each function's name to its position in Functions.
+func (m *Module) ByName() map[string]int {
+	positions := make(map[string]int, len(m.Functions))
+	for i, f := range m.Functions {
+		positions[f.Name] = i
+	}
+	return positions
+}
+
+// ErrNoEntry is returned for a module in which no function is the entry.
+var ErrNoEntry = errors.New("no entry function (Main.main/0, Main.main, main or Main.main/1)")
+
+var entryNames = []string{"Main.main/0", "Main.main", "main", "Main.main/1"}
+
+// Entry returns the function that a run starts in: the named one or, if name
+// is empty, the module's own entry.
+func (m *Module) Entry(name string) (*Function, error) {
+	if name != "" {
+		if f := m.Function(name); f != nil {
+			return f, nil
+		}
+		return nil, fmt.Errorf("no function named %q", name)
+	}
+	for _, candidate := range entryNames {
+		if f := m.Function(candidate); f != nil {
+			return f, nil
+		}
+	}
+	if len(m.Functions) == 1 {
+		return m.Functions[0], nil
+	}
+	return nil, ErrNoEntry
+}
+
+// Size is the number of instructions in the module.
+func (m *Module) Size() int {
+	size := 0
+	for _, f := range m.Functions {
+		size += f.Size()
+	}
+	return size
+}
+
+// Clone returns a copy that can be changed freely. Values, labels and
+// positions are the same in both.
+func (m *Module) Clone() *Module {
+	clone := &Module{Dialect: m.Dialect, Layout: m.Layout, hints: m.hints}
+	clone.Functions = make([]*Function, len(m.Functions))
+	for i, f := range m.Functions {
+		clone.Functions[i] = f.Clone()
+	}
+	return clone
+}

@@ -1,0 +1,224 @@
+package mir
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// ParseText reads a module from the text form. It does not validate.
+func ParseText(text string) (*Module, error) {
+	p := textParser{m: &Module{}}
+	for line := range strings.Lines(text) {
+		p.lineScanner = lineScanner{line: line, rest: line, number: p.number + 1}
+		if p.atEnd() {
+			continue
+		}
+		p.statement()
+		if !p.atEnd() {
+			p.expected("the end of the line")
+		}
+		if p.err != nil {
+			return nil, p.err
+		}
+	}
+	if p.f != nil {
+		p.fail("function %s has no closing }: is the file truncated?", p.f.Name)
+	} else if len(p.m.Functions) == 0 {
+		return nil, errors.New("no function: expected MIR as JSON or text")
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return p.m, nil
+}
+
+// MustParseText is ParseText for text that is part of a program; it panics on an error.
+func MustParseText(text string) *Module {
+	m, err := ParseText(text)
+	if err != nil {
+		panic(err)
+	}
+	return m
+}
+
+type textParser struct {
+	lineScanner
+	names
+	m *Module
+}
+
+func (p *textParser) value() Value { return p.valueFor(p.id("%", "a value such as %1")) }
+
+func (p *textParser) label() Label { return p.labelFor(p.id("b", "a block such as b1")) }
+
+// values takes a list of values, and any comma after it.
+func (p *textParser) values() []Value {
+	var values []Value
+	for more := p.peek("%"); more; more = p.accept(",") && p.peek("%") {
+		values = append(values, p.value())
+	}
+	return values
+}
+
+func (p *textParser) arguments() []Value {
+	p.expect("(")
+	values := p.values()
+	p.expect(")")
+	return values
+}
+
+func (p *textParser) statement() {
+	switch {
+	case p.f == nil && p.accept("dialect"):
+		if p.accept("unified") {
+			p.m.Dialect = Unified
+		} else if !p.accept("boxcall") {
+			p.expected("boxcall or unified")
+		}
+	case p.f == nil:
+		p.expect("func")
+		p.names = newNames(&Function{Name: p.name()})
+		p.f.Params = p.arguments()
+		p.expect("{")
+		p.m.Functions = append(p.m.Functions, p.f)
+	case p.accept("}"):
+		p.findMentions()
+		p.f = nil
+	case len(p.f.Blocks) == 0 || len(p.rest) > 1 && p.rest[0] == 'b' && strings.IndexByte(digits, p.rest[1]) >= 0:
+		p.f.Blocks = append(p.f.Blocks, &Block{Label: p.label()})
+		p.expect(":")
+	default:
+		block := p.f.Blocks[len(p.f.Blocks)-1]
+		block.Instrs = append(block.Instrs, p.instr())
+	}
+}
+
+func (p *textParser) instr() *Instr {
+	in := &Instr{}
+	start := p.rest
+	if p.peek("%") {
+		if dst := p.value(); p.accept("=") && !strings.HasPrefix(p.rest, "=") {
+			in.Dst = dst
+		} else if p.err == nil {
+			p.rest = start
+		}
+	}
+	if p.peek("%") {
+		p.infix(in)
+	} else {
+		p.keyworded(in)
+	}
+	if p.err != nil {
+		return in
+	}
+	mayDefine := !in.Op.IsTerminator() && in.Op != OpFieldSet && in.Op != OpNop
+	mustDefine := mayDefine && in.Op != OpNewBox && in.Op < OpMethod
+	problem := ""
+	switch {
+	case in.Dst == NoValue && mustDefine:
+		problem = "this instruction needs a result, as in %1 = …"
+	case in.Dst != NoValue && !mayDefine:
+		problem = "this instruction has no result"
+	case in.Op == OpRet && len(in.Args) > 1,
+		int(in.Op) < len(operandKeys) && operandKeys[in.Op].op != "" && len(in.Args) != len(operandKeys[in.Op].keys):
+		problem = "this instruction has the wrong number of operands"
+	default:
+		return in
+	}
+	p.rest = start
+	p.fail("%s", problem)
+	return in
+}
+
+// infix reads what starts with a value: a method call, binop or compare.
+func (p *textParser) infix(in *Instr) {
+	in.Args = []Value{p.value()}
+	if p.accept(".") {
+		in.Op, in.Name = OpMethod, p.name()
+		in.Args = append(in.Args, p.arguments()...)
+		return
+	}
+	symbol := p.span("+-*/&|^<>=!")
+	if symbol == "" && p.peek("%") {
+		symbol = "%"
+	}
+	if in.Operator = operatorsByName[symbol]; in.Operator == NoOperator {
+		p.expected("an operator or a method call")
+	}
+	p.accept(symbol)
+	in.Op, in.Args = in.Operator.Op(), append(in.Args, p.value())
+}
+
+func (p *textParser) keyworded(in *Instr) {
+	word := p.span(nameBytes)
+	switch op := slices.Index(textKeywords[:], word); {
+	case word == "extern":
+		in.Op, in.Extern = OpCall, true
+	case operatorsByName[word].Op() == OpUnop:
+		in.Op, in.Operator = OpUnop, operatorsByName[word]
+	case slices.Contains(nopNames, word):
+		in.Op, in.Name = OpNop, word
+	case op >= 0 && word != "":
+		in.Op = Op(op)
+	default:
+		p.expected("an instruction")
+		return
+	}
+	p.accept(word)
+	p.operands(in)
+}
+
+func (p *textParser) operands(in *Instr) {
+	switch in.Op {
+	case OpConst:
+		in.Const = p.constant()
+	case OpPhi:
+		for more := p.peek("["); more; more = p.accept(",") {
+			p.expect("[")
+			v := p.value()
+			p.expect(",")
+			in.AddIncoming(v, p.label())
+			p.expect("]")
+		}
+	case OpMethod:
+		if p.infix(in); in.Op != OpMethod {
+			p.fail("expected a method call after method")
+		}
+		in.MayRepeat = true
+	case OpNewBox, OpCall:
+		if in.Op == OpCall && !in.Extern && p.peek("%") {
+			in.Op, in.Args = OpCallValue, []Value{p.value()}
+		} else {
+			in.Name = p.name()
+		}
+		in.Args = append(in.Args, p.arguments()...)
+	case OpFieldGet, OpFieldSet, OpTypeCheck, OpTypeCast:
+		in.Args, in.Name = p.values(), p.name()
+	case OpJump:
+		in.Labels = []Label{p.label()}
+	case OpBranch:
+		in.Args, in.Labels = p.values(), []Label{p.label()}
+		p.expect(",")
+		in.Labels = append(in.Labels, p.label())
+	case OpUnsupported:
+		p.unsupported(in)
+	default:
+		in.Args = p.values()
+	}
+}
+
+// unsupported reads the JSON that fills the rest of the line.
+func (p *textParser) unsupported(in *Instr) {
+	p.atEnd()
+	r := jsonReader{names: p.names, source: []byte(p.rest)}
+	raw, err := wellFormed(r.source)
+	if err == nil {
+		read := r.instr(raw)
+		if r.err == nil && read.Op == OpUnsupported && read.Dst == NoValue && (in.Dst == NoValue || read.origin.hints.get("dst") == nil) {
+			in.Name, in.origin, p.rest = read.Name, read.origin, ""
+			return
+		}
+	}
+	p.expected("the JSON of an unsupported instruction, without its dst")
+}

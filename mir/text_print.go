@@ -1,0 +1,116 @@
+package mir
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// textKeywords holds the word that starts each instruction, for those that have one.
+var textKeywords = [...]string{
+	OpConst: "const", OpCopy: "copy", OpSelect: "select", OpPhi: "phi",
+	OpJump: "jump", OpBranch: "branch", OpRet: "ret", OpNewBox: "new",
+	OpFieldGet: "field_get", OpFieldSet: "field_set", OpTypeCheck: "check", OpTypeCast: "cast",
+	OpMethod: "method", OpCall: "call", OpCallValue: "call", OpUnsupported: "unsupported",
+}
+
+// Text returns the module in the text form, which holds its meaning but not its hints.
+func (m *Module) Text() string {
+	var text strings.Builder
+	if m.Dialect == Unified {
+		text.WriteString("dialect unified\n\n")
+	}
+	for i, f := range m.Functions {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString("func " + nameText(f.Name) + "(" + f.valuesText(f.Params) + ") {\n")
+		for _, block := range f.Blocks {
+			text.WriteString(f.labelText(block.Label) + ":\n")
+			for _, in := range block.Instrs {
+				text.WriteString("  " + f.InstrText(in) + "\n")
+			}
+		}
+		text.WriteString("}\n")
+	}
+	return text.String()
+}
+
+var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./]*$`)
+
+func nameText(name string) string {
+	if bareName.MatchString(name) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+func (f *Function) valueText(v Value) string { return "%" + strconv.FormatInt(f.ValueID(v), 10) }
+
+func (f *Function) labelText(l Label) string { return "b" + strconv.FormatInt(f.BlockID(l), 10) }
+
+// valuesText lists values, and then more, with commas.
+func (f *Function) valuesText(values []Value, more ...string) string {
+	texts := make([]string, len(values), len(values)+len(more))
+	for i, v := range values {
+		texts[i] = f.valueText(v)
+	}
+	return strings.Join(append(texts, more...), ", ")
+}
+
+// InstrText returns one instruction of f in the text form.
+func (f *Function) InstrText(in *Instr) string {
+	if in.Dst == NoValue {
+		return f.operationText(in)
+	}
+	return f.valueText(in.Dst) + " = " + f.operationText(in)
+}
+
+func (f *Function) operationText(in *Instr) string {
+	keyword, operands := textKeywords[in.Op], ""
+	switch in.Op {
+	case OpConst:
+		operands = in.Const.String()
+	case OpBinop, OpCompare:
+		return f.valueText(in.Args[0]) + " " + in.Operator.String() + " " + f.valueText(in.Args[1])
+	case OpUnop:
+		keyword, operands = in.Operator.String(), f.valuesText(in.Args)
+	case OpPhi:
+		inputs := make([]string, len(in.Args))
+		for i, v := range in.Args {
+			inputs[i] = "[" + f.valueText(v) + ", " + f.labelText(in.Labels[i]) + "]"
+		}
+		operands = strings.Join(inputs, ", ")
+	case OpNewBox, OpCall:
+		if in.Extern {
+			keyword = "extern"
+		}
+		operands = nameText(in.Name) + "(" + f.valuesText(in.Args) + ")"
+	case OpCallValue:
+		operands = f.valueText(in.Args[0]) + "(" + f.valuesText(in.Args[1:]) + ")"
+	case OpMethod:
+		operands = f.valueText(in.Args[0]) + "." + nameText(in.Name) + "(" + f.valuesText(in.Args[1:]) + ")"
+		if !in.MayRepeat {
+			return operands
+		}
+	case OpFieldGet, OpFieldSet, OpTypeCheck, OpTypeCast:
+		operands = f.valuesText(in.Args, nameText(in.Name))
+	case OpNop:
+		keyword, operands = in.Name, f.valuesText(in.Args)
+	case OpUnsupported:
+		w := jsonWriter{f: f}
+		w.op(in.origin.opName)
+		w.closeObject(in.origin.hints)
+		operands = string(w.out)
+	default:
+		var labels []string
+		for _, label := range in.Labels {
+			labels = append(labels, f.labelText(label))
+		}
+		operands = f.valuesText(in.Args, labels...)
+	}
+	if operands == "" {
+		return keyword
+	}
+	return keyword + " " + operands
+}

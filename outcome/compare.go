@@ -1,0 +1,78 @@
+package outcome
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+// Equivalent reports whether two programs did the same on a run: they printed
+// the same, and returned the same value or both trapped.
+func Equivalent(a, b *Outcome) bool {
+	return a.Conclusive() && a.End == b.End && bytes.Equal(a.Output, b.Output) &&
+		(a.End == Trapped || a.Value.Equal(b.Value))
+}
+
+// Identical reports whether two engines did the same with one program: the
+// runs are equivalent, and agree on the kind of trap.
+func Identical(a, b *Outcome) bool { return Equivalent(a, b) && a.Trap == b.Trap }
+
+// Diverged reports whether two runs are known to differ even though one or
+// both were cut short: one printed something that the other cannot print any more.
+func Diverged(a, b *Outcome) bool {
+	couldReach := func(shorter, longer *Outcome) bool {
+		return bytes.HasPrefix(longer.Output, shorter.Output) &&
+			(!shorter.Conclusive() || len(shorter.Output) == len(longer.Output))
+	}
+	return !couldReach(a, b) && !couldReach(b, a)
+}
+
+// Difference is the first place where two runs part.
+type Difference struct {
+	// Line is the line of output, from 1; or 0 if only the endings differ.
+	Line     int    `json:"line"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+}
+
+// FirstDifference finds where actual parts from expected.
+func FirstDifference(expected, actual *Outcome) Difference {
+	if bytes.Equal(expected.Output, actual.Output) {
+		return Difference{Expected: expected.Ending(), Actual: actual.Ending()}
+	}
+	at := 0
+	for at < min(len(expected.Output), len(actual.Output)) && expected.Output[at] == actual.Output[at] {
+		at++
+	}
+	start := bytes.LastIndexByte(expected.Output[:at], '\n') + 1
+	return Difference{
+		Line:     bytes.Count(expected.Output[:start], []byte("\n")) + 1,
+		Expected: expected.lineAround(start, at),
+		Actual:   actual.lineAround(start, at),
+	}
+}
+
+// lineAround shows the line that begins at start, cut down to the part near at.
+func (o *Outcome) lineAround(start, at int) string {
+	if start >= len(o.Output) {
+		return "no more output; " + o.Ending()
+	}
+	from := max(start, at-shownBytes/4)
+	line, _, _ := bytes.Cut(o.Output[from:], []byte("\n"))
+	text := string(line[:min(len(line), shownBytes)])
+	if from > start {
+		text = "…" + text
+	}
+	if len(line) > shownBytes {
+		text += "…"
+	}
+	return fmt.Sprintf("printed %q", strings.ToValidUTF8(text, ""))
+}
+
+func (d Difference) String() string {
+	place := "at the end, after the same output"
+	if d.Line > 0 {
+		place = fmt.Sprintf("at line %d of the output", d.Line)
+	}
+	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", place, d.Expected, d.Actual)
+}
