@@ -7,7 +7,7 @@ import (
 
 // method dispatches a call on its receiver's type.
 func (m *machine) method(in *mir.Instr, site *site, receiver value, args []value) value {
-	site.Receivers |= 1 << receiver.typ
+	site.Receivers |= receiver.typ.Set()
 	switch receiver.typ {
 	case mir.TypeNull:
 		return trap(outcome.TrapType, "%s() on null", in.Name)

@@ -26,8 +26,8 @@ type Site struct {
 	// helper, with the right number of arguments. Ordinary counts those of them
 	// that had ordinary arguments.
 	Collection, Ordinary int64
-	// Receivers has the bit 1<<t set for each mir.Type t that a receiver had.
-	Receivers uint8
+	// Receivers holds the types that the receiver had.
+	Receivers mir.TypeSet
 }
 
 // site is a Site, and what its instruction's name resolves to.

@@ -58,7 +58,7 @@ type Instr struct {
 
 // Reads returns the values that the instruction reads when it runs.
 func (in *Instr) Reads() []Value {
-	if in.Op >= OpNop {
+	if in.Op == OpNop || in.Op == OpUnsupported {
 		return nil
 	}
 	return in.Args

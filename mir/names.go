@@ -39,6 +39,14 @@ func (a Access) Receiver() Type {
 	return TypeMap
 }
 
+// BoxName is the name by which newbox and typeop know that type.
+func (a Access) BoxName() string {
+	if a.Receiver() == TypeArray {
+		return ArrayBox
+	}
+	return MapBox
+}
+
 // Arity is the number of arguments after the receiver.
 func (a Access) Arity() int {
 	switch a {

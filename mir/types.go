@@ -1,7 +1,9 @@
 package mir
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -25,6 +27,52 @@ const (
 
 func (t Type) String() string {
 	return [NumTypes]string{"null", "bool", "int", "float", "string", "array", "map", "box"}[t]
+}
+
+// TypeSet is a set of types.
+type TypeSet uint8
+
+// The sets of one type each, and some unions.
+const (
+	Nulls TypeSet = 1 << iota
+	Bools
+	Ints
+	Floats
+	Strings
+	Arrays
+	Maps
+	Boxes
+
+	Collections = Arrays | Maps
+	References  = Collections | Boxes
+	AnyType     = ^TypeSet(0)
+)
+
+// Set returns the set that holds only t.
+func (t Type) Set() TypeSet { return 1 << t }
+
+// Has reports whether s holds any type of other.
+func (s TypeSet) Has(other TypeSet) bool { return s&other != 0 }
+
+// Within reports whether s holds some type, and none outside other.
+func (s TypeSet) Within(other TypeSet) bool { return s != 0 && s&^other == 0 }
+
+// Only returns the type in s, if there is exactly one.
+func (s TypeSet) Only() (Type, bool) {
+	return Type(bits.TrailingZeros8(uint8(s))), bits.OnesCount8(uint8(s)) == 1
+}
+
+func (s TypeSet) String() string {
+	if s == AnyType {
+		return "anything"
+	}
+	var names []string
+	for t := range Type(NumTypes) {
+		if s.Has(t.Set()) {
+			names = append(names, t.String())
+		}
+	}
+	return cmp.Or(strings.Join(names, " or "), "nothing")
 }
 
 // The names that newbox gives a meaning to. Any other makes a user box.

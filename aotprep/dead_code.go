@@ -1,0 +1,9 @@
+package aotprep
+
+import "github.com/prepcheck/prepcheck/internal/ssa"
+
+// deadCode deletes instructions whose results nothing needs. One that can
+// trap stays, because a trap is behaviour.
+func deadCode(f *function) bool {
+	return f.allow(nil, "delete unused instructions") && ssa.DeleteUnused(f.Function, f.types().Harmless)
+}

@@ -1,0 +1,34 @@
+package aotprep
+
+import "github.com/prepcheck/prepcheck/mir"
+
+// strlen replaces the length of a constant string by its count of bytes.
+func strlen(f *function) bool {
+	changed := false
+	for _, in := range f.Instrs() {
+		if in.Op != mir.OpMethod || in.Dst == mir.NoValue || mir.MethodAccess(mir.TypeArray, in.Name) != mir.ArrayLen {
+			continue
+		}
+		text, ok := f.constString(in.Args[0])
+		if ok && len(in.Args) == 2 && in.MayRepeat {
+			repeated, known := f.constString(in.Args[1])
+			ok = known && repeated == text
+		} else if len(in.Args) > 1 {
+			ok = false
+		}
+		if ok && f.allow(in, "length of a constant string") {
+			becomeConst(in, mir.Int(int64(len(text))))
+			changed = true
+		}
+	}
+	return changed
+}
+
+// constString also looks through one newbox StringBox, which gives its argument.
+func (f *function) constString(v mir.Value) (string, bool) {
+	if source := f.info().Source(v); source.Op == mir.OpNewBox && source.Name == mir.StringBox && len(source.Args) > 0 {
+		v = source.Args[0]
+	}
+	c, ok := f.info().Const(v)
+	return c.Text, ok && c.Type == mir.TypeString
+}
