@@ -1,14 +1,18 @@
 package mir
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Print is the name that new code prints through.
 const Print = "nyash.console.log"
 
+// Prints lists the names that print.
+var Prints = []string{Print, "print", "env.console.log"}
+
 // IsPrint reports whether a call of name prints.
-func IsPrint(name string) bool {
-	return name == Print || name == "print" || name == "env.console.log"
-}
+func IsPrint(name string) bool { return slices.Contains(Prints, name) }
 
 // MethodFunction is the name of the function behind a user box's method.
 func MethodFunction(box, method string, argc int) string {

@@ -1,0 +1,222 @@
+package native
+
+import (
+	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native/lir"
+)
+
+// operand is a MIR value in the low-level IR. Its tag is a constant where its type is proven.
+type operand struct{ tag, bits *lir.Expr }
+
+var null = operand{tagOf(mir.TypeNull), lir.Const(0)}
+
+func intOperand(bits *lir.Expr) operand { return operand{tagOf(mir.TypeInt), bits} }
+
+func boolOperand(bits *lir.Expr) operand { return operand{tagOf(mir.TypeBool), bits} }
+
+func pair(results []*lir.Expr) operand { return operand{results[0], results[1]} }
+
+func (o operand) is(t mir.Type) *lir.Expr { return lir.Binary(lir.OpEq, o.tag, tagOf(t)) }
+
+// lowerer lowers one function.
+type lowerer struct {
+	*program
+	*lir.Builder
+	f      *typeflow.Function
+	ranges typeflow.Ranges
+
+	values []operand
+	// nesting is above 0 for a value whose expression goes straight into its one
+	// use, later in the same block; it is then the depth of that expression.
+	nesting []int8
+	phis    [][]*mir.Instr // of each block
+
+	depth    *lir.Expr // of this call
+	frame    *lir.Expr // the address of its roots, or nil if it needs none
+	numRoots int64
+}
+
+func (p *program) lowerFunction(f *typeflow.Function) {
+	b, params := lir.NewBuilder(p.funcs[f])
+	l := &lowerer{program: p, Builder: b, f: f, values: make([]operand, f.Func.NumValues())}
+	if p.tier != Quick {
+		l.ranges = f.Ranges()
+	}
+	for _, param := range f.Func.Params {
+		l.values[param], params = receive(f.Types(param), params)
+	}
+	if p.countsDepth {
+		l.depth = params[0]
+		l.If(lir.Binary(lir.OpLt, lir.Const(p.deepest()), l.depth), func() { l.runtime("TrapDepth") }, nil)
+	}
+	l.survey()
+	frameBytes := &lir.Expr{Op: lir.OpConst}
+	if p.collects[f] {
+		l.frame = l.Save(l.Call(runtimeFunc("EnterFrame"), frameBytes)[0])
+	}
+	l.spend(1)
+	l.lowerBlocks()
+	frameBytes.K = 8 * l.numRoots
+	p.frameBytes = append(p.frameBytes, frameBytes.K)
+	b.Finish()
+}
+
+// receive takes a value of these types from the front of words.
+func receive(types mir.TypeSet, words []*lir.Expr) (operand, []*lir.Expr) {
+	if tag, known := knownTag(types); known {
+		return operand{tag, words[0]}, words[1:]
+	}
+	return pair(words), words[2:]
+}
+
+// send appends a value to words, for a receiver that knows it has these types.
+func send(words []*lir.Expr, types mir.TypeSet, o operand) []*lir.Expr {
+	if wordsFor(types) == 2 {
+		words = append(words, o.tag)
+	}
+	return append(words, o.bits)
+}
+
+// survey gives each phi its variables, and finds the values that need none.
+func (l *lowerer) survey() {
+	uses := ssa.UseCounts(l.f.Func)
+	l.nesting, l.phis = make([]int8, len(uses)), make([][]*mir.Instr, len(l.f.Func.Blocks))
+	for node, in := range l.f.Reached() {
+		if in.Op == mir.OpPhi {
+			l.phis[node], l.values[in.Dst] = append(l.phis[node], in), l.variables(l.f.Types(in.Dst))
+			continue
+		}
+		for _, arg := range in.Reads() {
+			if uses[arg] == 1 && int(l.f.Defs[arg].Node) == node && in.Op != mir.OpCopy {
+				l.nesting[arg] = 1
+			}
+		}
+	}
+}
+
+func (l *lowerer) variables(types mir.TypeSet) operand {
+	tag, known := knownTag(types)
+	if !known {
+		tag = l.NewVar(false)
+	}
+	return operand{tag, l.NewVar(types == mir.Floats)}
+}
+
+// deepestNesting keeps expressions small.
+const deepestNesting = 6
+
+// define makes result the value of in.
+func (l *lowerer) define(in *mir.Instr, result operand) {
+	if in.Dst == mir.NoValue {
+		return
+	}
+	types := l.f.Types(in.Dst)
+	if tag, known := knownTag(types); known {
+		result.tag = tag
+	} else if !result.tag.Simple() {
+		result.tag = l.Save(result.tag)
+	}
+	nesting := l.nesting[in.Dst]
+	for _, arg := range in.Reads() {
+		nesting = max(nesting, l.nesting[in.Dst]*(l.nesting[arg]+1))
+	}
+	if result.bits.Simple() {
+		nesting = 0
+	} else if nesting == 0 || nesting > deepestNesting || types.Has(heapTypes) || result.bits.ReadsMemory() {
+		saved := l.NewVar(types == mir.Floats)
+		l.Set(saved, result.bits)
+		result.bits, nesting = saved, 0
+	}
+	l.values[in.Dst], l.nesting[in.Dst] = result, nesting
+	if in.Op != mir.OpConst && in.Op != mir.OpCopy && in.Op != mir.OpSelect && in.Op != mir.OpTypeCast {
+		l.root(in.Dst)
+	}
+}
+
+const heapTypes = mir.Strings | mir.References
+
+// root keeps v alive through collections, until it is next defined. A parameter
+// needs no root, as the caller has one; nor does a copy, as its source has one.
+func (l *lowerer) root(v mir.Value) {
+	if l.frame != nil && l.f.Types(v).Has(heapTypes) {
+		l.runtime("Root", lir.Binary(lir.OpAdd, l.frame, lir.Const(8*l.numRoots)), l.values[v].tag, l.values[v].bits)
+		l.numRoots++
+	}
+}
+
+func (l *lowerer) spend(steps int) {
+	if l.limits.Steps > 0 {
+		l.runtime("Spend", lir.Const(int64(steps)))
+	}
+}
+
+func runtimeFunc(name string) *lir.Func {
+	library, _ := Runtime()
+	return library.Func(name)
+}
+
+// runtime calls a function of the runtime, or inlines it.
+func (l *lowerer) runtime(name string, args ...*lir.Expr) []*lir.Expr {
+	f := runtimeFunc(name)
+	if f.Inline && (l.tier != Quick || f.IsFormula()) {
+		return l.Inline(f, args...)
+	}
+	return l.Call(f, args...)
+}
+
+// need traps, through the runtime function of that name, unless cond holds.
+func (l *lowerer) need(name string, cond *lir.Expr) {
+	if !cond.Is(1) {
+		l.runtime(name, cond)
+	}
+}
+
+// lowerBlock lowers all of a block but its terminator, which it returns.
+func (l *lowerer) lowerBlock(node int) *mir.Instr {
+	for _, phi := range l.phis[node] {
+		l.root(phi.Dst)
+	}
+	instrs := l.f.Func.Blocks[node].Instrs
+	for _, in := range instrs[:len(instrs)-1] {
+		if in.Op == mir.OpPhi || in.Op == mir.OpNop {
+			continue
+		}
+		l.define(in, l.instr(in))
+		if l.frame != nil && l.leavesGarbage(l.f, in) {
+			l.runtime("Safepoint")
+		}
+	}
+	return instrs[len(instrs)-1]
+}
+
+// passPhis gives the phis of the block to their inputs from the block from, all at once.
+func (l *lowerer) passPhis(from, to int) {
+	var targets, sources []*lir.Expr
+	for _, phi := range l.phis[to] {
+		target, source := l.values[phi.Dst], l.values[phi.Incoming(l.f.Func.Blocks[from].Label)]
+		types := l.f.Types(phi.Dst)
+		targets, sources = send(targets, types, target), send(sources, types, source)
+	}
+	// A block's phis have consecutive variables, so a source that is one of them is easy to tell.
+	for i, source := range sources {
+		if source.Op == lir.OpVar && source.K >= targets[0].K && source.K < targets[i].K {
+			sources[i] = l.Save(source)
+		}
+	}
+	for i, target := range targets {
+		l.Set(target, sources[i])
+	}
+}
+
+func (l *lowerer) ret(in *mir.Instr) {
+	result := null
+	if len(in.Args) > 0 {
+		result = l.values[in.Args[0]]
+	}
+	if l.frame != nil {
+		l.runtime("LeaveFrame", l.frame)
+	}
+	l.Return(send(nil, l.f.Result.Types, result)...)
+}

@@ -1,0 +1,157 @@
+// Package lir is the low-level IR between MIR and the two emitters. It has one
+// type, the 64-bit word; variables that can be assigned many times; flat
+// memory; and the structured control flow that WebAssembly needs.
+package lir
+
+import "go/token"
+
+// Op is the operation of an expression.
+type Op uint8
+
+// The operations. Comparisons give 0 or 1, shifts take their count mod 64, and
+// the float operations work on the bits of IEEE doubles.
+const (
+	OpConst  Op = iota // K
+	OpVar              // the variable K
+	OpGlobal           // the global K
+	OpData             // the address of byte K of the static data
+	OpLoad             // the word at X+K
+	OpLoadByte
+	OpSelect // Y if X is not 0, else Z
+
+	OpAdd
+	OpSub
+	OpMul
+	OpDiv // the divisions are undefined where MIR's would trap
+	OpMod
+	OpDivUnsigned
+	OpModUnsigned
+	OpAnd
+	OpOr
+	OpXor
+	OpShl
+	OpShr
+	OpShrUnsigned
+
+	OpEq
+	OpNe
+	OpLt
+	OpLe
+	OpLtUnsigned
+	OpLeUnsigned
+	OpFloatEq
+	OpFloatLt
+	OpFloatLe
+
+	OpFloatAdd
+	OpFloatSub
+	OpFloatMul
+	OpFloatDiv
+	OpToFloat // of X alone
+	OpToInt   // of X alone, which must be in range
+)
+
+// Compares reports whether op gives 0 or 1.
+func (op Op) Compares() bool { return op >= OpEq && op <= OpFloatLe }
+
+// TakesFloats reports whether op's operands are floats.
+func (op Op) TakesFloats() bool { return op >= OpFloatEq && op != OpToFloat }
+
+// GivesFloat reports whether op's result is a float.
+func (op Op) GivesFloat() bool { return op >= OpFloatAdd && op <= OpToFloat }
+
+// Expr is a computation without effects. Expressions are shared, and never changed.
+type Expr struct {
+	Op Op
+	// NoWrap promises that an OpAdd, OpSub or OpMul does not overflow.
+	NoWrap  bool
+	K       int64
+	X, Y, Z *Expr
+}
+
+// Kind is the kind of a statement.
+type Kind uint8
+
+// The kinds of statement.
+const (
+	Set       Kind = iota // the variable or global X = Y
+	Store                 // the word at X+K = Y
+	StoreByte             // the byte at X+K = Y
+	Call                  // the variables Results = Callee(Args)
+	If                    // Body if X is not 0, else Else
+	Block                 // Body; a Jump to the label K goes on after it
+	Loop                  // Body, once; a Jump to the label K starts it again
+	Jump                  // to the label K of an enclosing Block or Loop
+	Return                // Args
+	Unreachable
+)
+
+// Stmt is one statement.
+type Stmt struct {
+	Kind          Kind
+	K             int64
+	X, Y          *Expr
+	Callee        *Func
+	Args, Results []*Expr
+	Body, Else    []*Stmt
+}
+
+// Func is a function. Its first NumParams variables are its parameters.
+type Func struct {
+	// Name is an identifier in C, and holds nothing from a user's module.
+	Name                  string
+	NumParams, NumResults int
+	// Floats has an entry for each variable, set if it is best kept in a float register.
+	Floats    []bool
+	NumLabels int
+	Body      []*Stmt
+
+	// Tangled is set if a variable may carry a value round a loop that is not
+	// entered after the variable's first mention, as in irreducible code.
+	Tangled bool
+	// Host marks a function without a body, which each emitter provides.
+	Host bool
+	// Inline marks a function that is copied into its callers where speed counts.
+	Inline bool
+	// Stops marks a function that never returns, and Cold one that is rarely called.
+	Stops, Cold bool
+
+	assigned []bool // of each parameter
+}
+
+// Exported reports whether f is a function of a Library whose name is exported.
+func (f *Func) Exported() bool { return token.IsExported(f.Name) }
+
+// IsFormula reports whether f does nothing but return expressions.
+func (f *Func) IsFormula() bool { return len(f.Body) == 1 && f.Body[0].Kind == Return }
+
+// Walk visits the statements, and those inside them.
+func Walk(stmts []*Stmt, visit func(*Stmt)) {
+	for _, s := range stmts {
+		visit(s)
+		Walk(s.Body, visit)
+		Walk(s.Else, visit)
+	}
+}
+
+// Reachable lists roots and all that they call, each once, leaving out what is not wanted.
+func Reachable(wanted func(*Func) bool, roots ...*Func) []*Func {
+	var funcs []*Func
+	seen := map[*Func]bool{}
+	add := func(f *Func) {
+		if !seen[f] && wanted(f) {
+			seen[f], funcs = true, append(funcs, f)
+		}
+	}
+	for _, root := range roots {
+		add(root)
+	}
+	for i := 0; i < len(funcs); i++ {
+		Walk(funcs[i].Body, func(s *Stmt) {
+			if s.Kind == Call {
+				add(s.Callee)
+			}
+		})
+	}
+	return funcs
+}

@@ -1,0 +1,170 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/speculate"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// program holds what the functions of one module share while they are lowered.
+type program struct {
+	*Unit
+	tier     Tier
+	limits   outcome.Limits
+	analysis *typeflow.Analysis
+
+	funcs map[*typeflow.Function]*lir.Func
+	// collects is set for the functions during which garbage may be collected.
+	collects map[*typeflow.Function]bool
+	// countsDepth is set if calls could nest too deep. Each then passes its depth on.
+	countsDepth bool
+	frameBytes  []int64 // of each function's roots
+	boxes
+}
+
+// A value crosses a call as its bits, after its tag unless its type is known.
+func wordsFor(types mir.TypeSet) int {
+	if _, known := knownTag(types); known {
+		return 1
+	}
+	return 2
+}
+
+// knownTag treats a value that is never computed as null.
+func knownTag(types mir.TypeSet) (*lir.Expr, bool) {
+	if types == 0 {
+		return tagOf(mir.TypeNull), true
+	}
+	t, known := types.Only()
+	return tagOf(t), known
+}
+
+func tagOf(t mir.Type) *lir.Expr { return lir.Const(int64(t)) }
+
+func (p *program) lower(entry *typeflow.Function) *lir.Func {
+	called := slices.DeleteFunc(slices.Clone(p.analysis.Functions), func(f *typeflow.Function) bool { return !f.Called })
+	p.surveyCalls(called, entry)
+	p.funcs = make(map[*typeflow.Function]*lir.Func, len(called))
+	for _, f := range called {
+		params := 0
+		for _, param := range f.Func.Params {
+			params += wordsFor(f.Types(param))
+		}
+		if p.countsDepth {
+			params++
+		}
+		p.funcs[f] = p.newFunc(params, wordsFor(f.Result.Types))
+	}
+	for _, f := range called {
+		p.lowerFunction(f)
+		if p.options.Tamper != nil {
+			p.options.Tamper(p.funcs[f])
+		}
+	}
+	return p.starter(entry)
+}
+
+// callees lists the functions that an instruction may call.
+func (p *program) callees(f *typeflow.Function, in *mir.Instr) []*typeflow.Function {
+	var callees []*typeflow.Function
+	add := func(name string) {
+		if callee := p.analysis.Named(name); callee != nil {
+			callees = append(callees, callee)
+		}
+	}
+	if in.Op == mir.OpCall && !mir.IsPrint(in.Name) {
+		add(in.Name)
+	} else if in.Op == mir.OpMethod && f.Types(in.Args[0]).Has(mir.Boxes) {
+		for _, box := range p.analysis.BoxNames(f.Fact(in.Args[0]).Sites) {
+			add(mir.MethodFunction(box, in.Name, len(in.Args)-1))
+		}
+	}
+	return callees
+}
+
+func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Function) {
+	positions := map[*typeflow.Function]int{}
+	for i, f := range called {
+		positions[f] = i + 1
+	}
+	succs := append([][]int{{positions[entry]}}, make([][]int, len(called))...)
+	p.collects = map[*typeflow.Function]bool{}
+	var collecting []int
+	for i, f := range called {
+		for _, in := range f.Reached() {
+			for _, callee := range p.callees(f, in) {
+				succs[i+1] = append(succs[i+1], positions[callee])
+			}
+			if !p.collects[f] && p.leavesGarbage(f, in) {
+				p.collects[f], collecting = true, append(collecting, i+1)
+			}
+		}
+	}
+	calls := cfg.New(succs)
+	p.countsDepth = len(called) > outcome.MaxCallDepth/2 || len(calls.Loops().Loops) > 0
+	for ; len(collecting) > 0; collecting = collecting[1:] {
+		for _, caller := range calls.Preds[collecting[0]] {
+			if caller > 0 && !p.collects[called[caller-1]] {
+				p.collects[called[caller-1]], collecting = true, append(collecting, caller)
+			}
+		}
+	}
+}
+
+// leavesGarbage reports whether an instruction, done over and over, could fill
+// the heap with what is no longer reachable. A safepoint follows each.
+func (p *program) leavesGarbage(f *typeflow.Function, in *mir.Instr) bool {
+	if p.tier == Quick {
+		return false
+	}
+	switch in.Op {
+	case mir.OpNewBox, mir.OpMethod:
+		return true
+	case mir.OpBinop:
+		return f.Types(in.Dst).Has(mir.Strings)
+	}
+	if helper := p.analysis.Helper(in); helper != nil {
+		return helper.Access.Receiver() == mir.TypeMap && len(in.Args) > 1 && f.Types(in.Args[1]).Has(^(mir.Ints | mir.Strings))
+	}
+	return in.Op == mir.OpCall && mir.IsPrint(in.Name) && len(in.Args) == 1 && f.Types(in.Args[0]).Has(mir.Arrays)
+}
+
+// deepest is the depth past which a call traps; in speculative code, gives up.
+func (p *program) deepest() int64 {
+	if p.tier == Fast {
+		return outcome.MaxCallDepth - speculate.InlineDepth
+	}
+	return outcome.MaxCallDepth
+}
+
+// starter builds the function that sets up the runtime, calls entry and reports its result.
+func (p *program) starter(entry *typeflow.Function) *lir.Func {
+	rootBytes := int64(0)
+	for _, bytes := range p.frameBytes {
+		rootBytes += bytes
+	}
+	if p.countsDepth {
+		rootBytes += slices.Max(append(p.frameBytes, 0)) * outcome.MaxCallDepth
+	}
+	b, params := lir.NewBuilder(p.newFunc(1, 0))
+	l := &lowerer{program: p, Builder: b, depth: lir.Const(0)}
+	l.runtime("Start", lir.Const(p.limits.Steps), lir.Const(p.limits.Memory), lir.Const(p.limits.Output), params[0],
+		lir.Const(rootBytes), lir.Const(p.options.FirstCollection), lir.Const(givesUpAt[p.tier]))
+	result := l.callFunction(entry, nil)
+	l.runtime("Finish", result.tag, result.bits)
+	b.Finish()
+	return b.Func
+}
+
+// givesUpAt has, for each tier, a bit for each end of a run that it leaves to
+// General. Speculative code may meet traps in another order, and may reserve
+// memory that it never needs.
+var givesUpAt = [...]int64{
+	Fast:  1<<outcome.Trapped | 1<<outcome.MemoryLimit,
+	Quick: 1 << outcome.MemoryLimit,
+}

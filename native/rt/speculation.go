@@ -1,0 +1,69 @@
+package rt
+
+// What speculative code calls. Where an assumption fails, the run gives up.
+
+// Assume gives up unless something holds.
+//
+//lir:inline
+func Assume(holds bool) {
+	if !holds {
+		GiveUp()
+	}
+}
+
+// SureArrayGet assumes that the element is there.
+//
+//lir:inline
+func SureArrayGet(tag, a, i word) (word, word) {
+	Assume(tag == TagArray)
+	Assume(below(i, ArrayLength(a)))
+	return element(a, i)
+}
+
+// SureMapGet assumes that the key is there.
+//
+//lir:inline
+func SureMapGet(mapTag, m, keyTag, key word) (word, word) {
+	Assume(mapTag == TagMap)
+	tag, value := mapLookup(m, keyTag, key)
+	Assume(tag >= 0)
+	return tag, value
+}
+
+// SureSlot assumes that the field has been set.
+//
+//lir:inline
+func SureSlot(tag, box, slot word) (word, word) {
+	Assume(tag == TagBox)
+	Assume(load(box+boxSlots+slot<<4) != 0)
+	return load(box+boxSlots+slot<<4) - 1, load(box + boxSlots + slot<<4 + 8)
+}
+
+// Trips counts the trips of a loop whose counter has to cover the way from low
+// up to high, or the way back, by step. It assumes that the counter cannot wrap.
+//
+//lir:inline
+func Trips(low, high, inclusive, step word) word {
+	const far = 1 << 61
+	Assume(below((low+far)|(high+far), 2*far))
+	return divUnsigned(max(high+inclusive-low, 0)+step-1, step)
+}
+
+// Span assumes that every index that a loop will use is below length.
+//
+//lir:inline
+func Span(first, stride, trips, length word) {
+	const far = 1 << 31
+	if trips > 0 {
+		Assume(below(first, length) && below(first+stride*(trips-1), length) &&
+			(stride == 0 || below(stride+far, 2*far) && trips < far))
+	}
+}
+
+// Reserve makes room for the pushes that a loop will make.
+func Reserve(a, pushes, tag word) {
+	const most = 1 << 28
+	if wanted := ArrayLength(a) + pushes; pushes < most && wanted > load(a+arrayCapacity) {
+		growArray(a, wanted, tag)
+	}
+}

@@ -1,0 +1,60 @@
+package native
+
+import (
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/speculate"
+)
+
+// speculative lowers an operation of package speculate. Its result's type is always known.
+func (l *lowerer) speculative(in *mir.Instr) operand {
+	args := make([]*lir.Expr, len(in.Args))
+	for i, v := range in.Args {
+		args[i] = l.values[v].bits
+	}
+	result := lir.Const(0)
+	switch in.Op {
+	case speculate.OpAssume:
+		truth := l.truth(in.Args[0], false)
+		if in.Const.Bits == 0 {
+			truth = lir.Not(truth)
+		}
+		l.need("Assume", truth)
+	case speculate.OpLength:
+		result = l.runtime("ArrayLength", args...)[0]
+	case speculate.OpData:
+		result = l.runtime("ArrayData", args...)[0]
+	case speculate.OpLoad:
+		result = lir.Load(lir.OpLoad, l.element(args[0], args[1], args[2:]))
+	case speculate.OpStore:
+		l.Store(lir.Store, l.element(args[0], args[1], args[3:]), args[2])
+	case speculate.OpLoadIf:
+		result = l.NewVar(l.f.Types(in.Dst) == mir.Floats)
+		l.Set(result, lir.Select(lir.Bool(l.f.Types(in.Dst) == mir.Arrays), emptyArray, lir.Const(0)))
+		l.If(lir.Binary(lir.OpLt, lir.Const(0), args[2]), func() {
+			l.Set(result, lir.Load(lir.OpLoad, l.element(args[0], args[1], nil)))
+		}, nil)
+	case speculate.OpTrips:
+		low, high, step := args[0], args[1], in.Const.Bits
+		if step < 0 {
+			low, high, step = high, low, -step
+		}
+		result = l.runtime("Trips", low, high, lir.Bool(in.Operator == mir.Le || in.Operator == mir.Ge), lir.Const(step))[0]
+	case speculate.OpSpan:
+		l.runtime("Span", args...)
+	case speculate.OpReserve:
+		l.runtime("Reserve", args[0], args[1], tagOf(in.Const.Type))
+	}
+	return operand{null.tag, result}
+}
+
+// element returns the address of an element, having checked the index if there is a length.
+func (l *lowerer) element(data, index *lir.Expr, length []*lir.Expr) *lir.Expr {
+	if len(length) > 0 {
+		if !index.Simple() {
+			index = l.Save(index)
+		}
+		l.need("Assume", lir.Binary(lir.OpLtUnsigned, index, length[0]))
+	}
+	return lir.Binary(lir.OpAdd, data, lir.Binary(lir.OpShl, index, lir.Const(3)))
+}

@@ -1,0 +1,136 @@
+// Package wasm runs MIR as machine code that Wasmtime's Cranelift compiles from
+// WebAssembly, in this process and sandboxed. The runtime is compiled once for
+// each engine; the programs of a batch are one module that links to it.
+package wasm
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/bytecodealliance/wasmtime-go/v37"
+
+	"github.com/prepcheck/prepcheck/native"
+	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// Options configures an Engine.
+type Options struct {
+	native.Options
+	// Fuel makes Measure count the WebAssembly instructions that a run executes.
+	Fuel bool
+	// Parallel compiles on every core, which suits a caller that has no workers of its own.
+	Parallel bool
+}
+
+// Engine is an outcome.Engine.
+type Engine struct {
+	options Options
+	runtime func() (*compiledRuntime, error)
+}
+
+// New returns an engine. It does no work until it is used.
+func New(options Options) *Engine {
+	return &Engine{options, sync.OnceValues(func() (*compiledRuntime, error) { return compileRuntime(options) })}
+}
+
+// stackBytes holds 1,024 calls with large frames, and fits the stack of a thread.
+const stackBytes = 2 << 20
+
+type compiledRuntime struct {
+	engine  *wasmtime.Engine
+	module  *wasmtime.Module
+	imports []*lir.Func
+}
+
+func compileRuntime(options Options) (*compiledRuntime, error) {
+	config := wasmtime.NewConfig()
+	config.SetConsumeFuel(options.Fuel)
+	config.SetParallelCompilation(options.Parallel)
+	config.SetMaxWasmStack(stackBytes)
+	config.SetNativeUnwindInfo(false)
+	if options.Tier == native.Quick || options.Fuel {
+		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
+		config.SetCraneliftFlag("regalloc_algorithm", "single_pass")
+	}
+	library, _ := native.Runtime()
+	var exported, defined []*lir.Func
+	for _, f := range library.Funcs {
+		if !f.Host && (!f.Inline || options.Tier == native.Quick && f.Exported() && !f.IsFormula()) {
+			defined, exported = append(defined, f), append(exported, f)
+		}
+	}
+	code, imports, err := encode(defined, exported)
+	if err != nil {
+		return nil, err
+	}
+	r := &compiledRuntime{engine: wasmtime.NewEngineWithConfig(config), imports: imports}
+	r.module, err = wasmtime.NewModule(r.engine, code)
+	return r, err
+}
+
+// Run compiles the jobs as one module, and runs each.
+func (e *Engine) Run(ctx context.Context, jobs ...outcome.Job) []outcome.Outcome {
+	return native.Outcomes(e.Measure(ctx, jobs...))
+}
+
+// Measure is Run, with what each run cost.
+func (e *Engine) Measure(ctx context.Context, jobs ...outcome.Job) []native.Result {
+	results := make([]native.Result, len(jobs))
+	runs := make([]*run, len(jobs))
+	for i, job := range jobs {
+		runs[i] = &run{Job: job, result: &results[i]}
+	}
+	if again := e.runAll(ctx, e.options.Tier, runs); len(again) > 0 {
+		e.runAll(ctx, native.General, again)
+	}
+	return results
+}
+
+// run is one job on its way through the tiers.
+type run struct {
+	outcome.Job
+	result  *native.Result
+	start   *lir.Func
+	printed int64
+}
+
+// runAll returns the runs that gave up.
+func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (again []*run) {
+	unit := native.NewUnit(e.options.Options)
+	var lowered []*run
+	var starts []*lir.Func
+	began := time.Now()
+	for _, r := range runs {
+		var err error
+		if r.start, err = unit.Lower(r.Job, tier); err != nil {
+			r.result.Detail = err.Error()
+			continue
+		}
+		lowered, starts = append(lowered, r), append(starts, r.start)
+	}
+	if len(lowered) == 0 {
+		return nil
+	}
+	s, failure := e.newSession(ctx, unit, starts)
+	if s == nil && len(lowered) > 1 { // one program must not fail its neighbours
+		for _, r := range lowered {
+			again = append(again, e.runAll(ctx, tier, []*run{r})...)
+		}
+		return again
+	}
+	if s == nil {
+		lowered[0].result.Outcome = failure
+		return nil
+	}
+	defer s.close()
+	compiling := time.Since(began) / time.Duration(len(lowered))
+	for _, r := range lowered {
+		r.result.CompileTime += compiling
+		if s.execute(r) {
+			again = append(again, r)
+		}
+	}
+	return again
+}

@@ -1,0 +1,184 @@
+package wasm
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bytecodealliance/wasmtime-go/v37"
+	"golang.org/x/sys/unix"
+
+	"github.com/prepcheck/prepcheck/native"
+	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// session is a compiled unit, linked to the runtime and to a memory that its programs use in turn.
+type session struct {
+	ctx      context.Context
+	fuel     bool
+	data     []byte
+	store    *wasmtime.Store
+	memory   *wasmtime.Memory
+	module   *wasmtime.Module
+	instance *wasmtime.Instance
+
+	running *run
+	report  *native.Report
+}
+
+// newSession returns nil and the reason, if the unit cannot be compiled.
+func (e *Engine) newSession(ctx context.Context, unit *native.Unit, starts []*lir.Func) (*session, outcome.Outcome) {
+	library, _ := native.Runtime()
+	defined := lir.Reachable(func(f *lir.Func) bool { return library.Func(f.Name) == nil }, starts...)
+	code, imports, err := encode(defined, starts)
+	if err != nil {
+		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}
+	}
+	compiled, err := e.runtime()
+	if err != nil {
+		return nil, native.Fault(err.Error())
+	}
+	s := &session{ctx: ctx, fuel: e.options.Fuel, data: unit.Data.Bytes}
+	if s.module, err = wasmtime.NewModule(compiled.engine, code); err != nil {
+		return nil, native.Fault(err.Error())
+	}
+	s.store = wasmtime.NewStore(compiled.engine)
+	if err := s.link(compiled, imports); err != nil {
+		s.close()
+		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + err.Error()}
+	}
+	return s, outcome.Outcome{}
+}
+
+func (s *session) close() {
+	s.store.Close()
+	s.module.Close()
+}
+
+func (s *session) link(compiled *compiledRuntime, imports []*lir.Func) error {
+	pages := uint32(firstPages + len(s.data)>>16)
+	var err error
+	if s.memory, err = wasmtime.NewMemory(s.store, wasmtime.NewMemoryType(pages, false, 0, false)); err != nil {
+		return err
+	}
+	hosts := map[string]func(args []int64) int64{
+		"hostWrite": s.write, "hostFloatText": s.floatText, "hostInterrupted": s.interrupted, "hostEnd": s.end,
+	}
+	externs := []wasmtime.AsExtern{s.memory}
+	for _, f := range compiled.imports {
+		externs = append(externs, s.hostFunc(f, hosts[f.Name]))
+	}
+	library, err := wasmtime.NewInstance(s.store, compiled.module, externs)
+	if err != nil {
+		return err
+	}
+	externs = externs[:1]
+	for _, f := range imports {
+		externs = append(externs, library.GetFunc(s.store, f.Name))
+	}
+	s.instance, err = wasmtime.NewInstance(s.store, s.module, externs)
+	return err
+}
+
+func (s *session) hostFunc(f *lir.Func, call func([]int64) int64) *wasmtime.Func {
+	word := []*wasmtime.ValType{wasmtime.NewValType(wasmtime.KindI64)}
+	signature := wasmtime.NewFuncType(slices.Repeat(word, f.NumParams), word[:f.NumResults])
+	return wasmtime.NewFunc(s.store, signature, func(_ *wasmtime.Caller, values []wasmtime.Val) ([]wasmtime.Val, *wasmtime.Trap) {
+		args := make([]int64, len(values))
+		for i, value := range values {
+			args[i] = value.I64()
+		}
+		return []wasmtime.Val{wasmtime.ValI64(call(args))}[:f.NumResults], nil
+	})
+}
+
+// bytes returns a part of the memory, cut short if wrong code points outside it.
+func (s *session) bytes(at, n int64) []byte {
+	memory := s.memory.UnsafeData(s.store)
+	at = min(max(at, 0), int64(len(memory)))
+	return memory[at:][:min(max(n, 0), int64(len(memory))-at)]
+}
+
+func (s *session) write(args []int64) int64 {
+	r, printed := s.running, s.bytes(args[0], args[1])
+	r.printed += int64(len(printed))
+	if r.Stdout == nil {
+		r.result.Output = append(r.result.Output, printed...)
+	} else if _, err := r.Stdout.Write(printed); err != nil {
+		return -1
+	}
+	return native.OutputChunk(r.Stdout)
+}
+
+func (s *session) floatText(args []int64) int64 {
+	x := math.Float64frombits(uint64(args[1]))
+	text := strings.NewReplacer("+Inf", "inf", "Inf", "inf").Replace(strconv.FormatFloat(x, 'f', -1, 64))
+	return int64(copy(s.bytes(args[0], int64(len(text))), text))
+}
+
+func (s *session) interrupted([]int64) int64 {
+	if s.ctx.Err() != nil {
+		return 1
+	}
+	return 0
+}
+
+func (s *session) end(args []int64) int64 {
+	s.report = &native.Report{End: args[0], Trap: args[1], Bytes: slices.Clone(s.bytes(args[2], args[3]))}
+	return 0
+}
+
+// execute reports whether the run gave up.
+func (s *session) execute(r *run) bool {
+	s.running, s.report = r, nil
+	memory := s.memory.UnsafeData(s.store)
+	binary.LittleEndian.PutUint64(memory[memoryStartAt:], uint64(dataAt+copy(memory[dataAt:], s.data)+15)&^15)
+	if s.fuel {
+		_ = s.store.SetFuel(math.MaxInt64) // fails only on an engine without fuel
+	}
+	start := s.instance.GetFunc(s.store, r.start.Name)
+	runtime.LockOSThread()
+	began := threadTime()
+	_, err := start.Call(s.store, r.printed)
+	r.result.CPUTime += threadTime() - began
+	runtime.UnlockOSThread()
+	if s.fuel {
+		left, _ := s.store.GetFuel()
+		r.result.Fuel += math.MaxInt64 - left
+	}
+	if s.report != nil && s.report.GaveUp() {
+		r.result.GaveUp = true
+		return true
+	}
+	output := r.result.Output
+	r.result.Outcome = s.ending(err)
+	r.result.Output = output
+	return false
+}
+
+func (s *session) ending(err error) outcome.Outcome {
+	var trap *wasmtime.Trap
+	switch {
+	case s.report != nil:
+		return s.report.Outcome()
+	case err == nil:
+		return native.Fault("the run ended without a report")
+	case errors.As(err, &trap) && trap.Code() != nil && *trap.Code() == wasmtime.StackOverflow:
+		return outcome.Outcome{End: outcome.MemoryLimit, Detail: "the native stack is full"}
+	}
+	message := err.Error()
+	return native.Fault(strings.TrimSpace(message[strings.LastIndexByte(strings.TrimSpace(message), '\n')+1:]))
+}
+
+func threadTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // this clock always exists
+	return time.Duration(now.Nano())
+}
