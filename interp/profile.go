@@ -10,6 +10,23 @@ type Profile struct {
 	Functions []FunctionProfile
 }
 
+// Unfinished returns an instruction at which the run trapped, or a call that led
+// to it: one that was started more often than the one after it. It prefers
+// the former, and returns nil for a trap in a branch.
+func (p *Profile) Unfinished(m *mir.Module) (f *mir.Function, in *mir.Instr) {
+	for position, profile := range p.Functions {
+		for b, sites := range profile.blocks {
+			for i := 1; i < len(sites); i++ {
+				if sites[i-1].Runs > sites[i].Runs && (in == nil || in.Op >= mir.OpMethod) {
+					f = m.Functions[position]
+					in = f.Blocks[b].Instrs[i-1]
+				}
+			}
+		}
+	}
+	return f, in
+}
+
 // FunctionProfile records what a run touched in one function.
 type FunctionProfile struct {
 	// blocks[b][i] is for instruction i of the block at position b; nil if the

@@ -28,6 +28,8 @@ const (
 	Unsupported
 	// Faulted means that the engine itself broke: its code did not compile, or crashed.
 	Faulted
+	// Exited means that someone else's runner ended, and only its exit status is known.
+	Exited
 )
 
 // Trap is the kind of a trap.
@@ -96,6 +98,8 @@ func (o *Outcome) Ending() string {
 		text = "was interrupted"
 	case Unsupported:
 		text = "reached something unsupported"
+	case Exited:
+		return "ended with " + o.Detail
 	case Faulted:
 		text = "broke the engine"
 	case Unavailable:

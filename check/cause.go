@@ -1,0 +1,147 @@
+package check
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// Cause describes a finding without what is particular to its program, so that
+// findings of one bug tend to have one cause, and findings of two bugs two. It
+// is surest on a shrunk program.
+func (r *Result) Cause(ctx context.Context, f *Finding) string {
+	switch {
+	case f.cause != "":
+	case f.Kind == Missed:
+		f.cause = r.missedCause(f.Sites[0])
+	case f.Kind == Mismatch:
+		f.cause = r.firstWrongValue(ctx)
+		if f.FromWrongValue = f.cause != ""; !f.FromWrongValue {
+			f.cause = r.mismatchCause()
+		}
+	default:
+		f.cause = r.engineCause()
+	}
+	return f.cause
+}
+
+// largestDescribed is the size up to which a program is taken to be shrunk, so that all of it matters.
+const largestDescribed = 40
+
+func (r *Result) engineCause() string {
+	if r.After.Size() > largestDescribed {
+		return "a difference in a large program"
+	}
+	shapes := map[string]bool{}
+	for _, f := range r.After.Functions {
+		for _, in := range f.Instrs() {
+			shapes[shape(in)] = true
+		}
+	}
+	// A loop needs a counter and a test, which then say nothing about the bug.
+	if shapes["phi"] {
+		return "phis"
+	}
+	return listShapes(shapes)
+}
+
+func (r *Result) mismatchCause() string {
+	expected, actual := &r.Expected, &r.Actual
+	sameSoFar := strings.HasPrefix(string(actual.Output), string(expected.Output)) || strings.HasPrefix(string(expected.Output), string(actual.Output))
+	switch {
+	case sameSoFar && expected.End == outcome.Trapped && len(actual.Output) >= len(expected.Output):
+		return "a trap is dropped or delayed" + r.trapping()
+	case sameSoFar && actual.End == outcome.Trapped:
+		return "a trap is added or hastened (" + actual.Trap.String() + ")"
+	}
+	return r.changes()
+}
+
+// trapping describes the instruction at which the original trapped. That tells an
+// optimizer that deletes unused instructions from one that simplifies used ones.
+func (r *Result) trapping() string {
+	f, in := r.BeforeProfile.Unfinished(r.Before)
+	if in == nil {
+		return " (branch)"
+	}
+	for _, user := range f.Instrs() {
+		if in.Dst != mir.NoValue && slices.Contains(user.Reads(), in.Dst) {
+			return " (" + shape(in) + ")"
+		}
+	}
+	return " (a result that nothing uses)"
+}
+
+func methodShape(name string) string {
+	if mir.MethodAccess(mir.TypeArray, name) == mir.ArrayLen {
+		return "length"
+	}
+	return name
+}
+
+// shape is what an instruction does, without its operands.
+func shape(in *mir.Instr) string {
+	switch in.Op {
+	case mir.OpBinop, mir.OpUnop:
+		return in.Operator.String()
+	case mir.OpMethod:
+		return methodShape(in.Name) + "()"
+	case mir.OpCall, mir.OpCallValue:
+		if helper := mir.HelperNamed(in.Name); helper != nil {
+			return helper.Name
+		} else if mir.IsPrint(in.Name) {
+			return "print"
+		}
+		return "call"
+	case mir.OpNop, mir.OpUnsupported:
+		return in.Name
+	}
+	return [...]string{
+		mir.OpConst: "const", mir.OpCopy: "copy", mir.OpCompare: "compare", mir.OpSelect: "select", mir.OpPhi: "phi",
+		mir.OpJump: "jump", mir.OpBranch: "branch", mir.OpRet: "ret", mir.OpNewBox: "newbox", mir.OpFieldGet: "field_get",
+		mir.OpFieldSet: "field_set", mir.OpTypeCheck: "check", mir.OpTypeCast: "cast",
+	}[in.Op]
+}
+
+// listShapes leaves out the shapes that any program has, unless there are no others.
+func listShapes(shapes map[string]bool) string {
+	all := slices.Sorted(maps.Keys(shapes))
+	telling := slices.DeleteFunc(slices.Clone(all), func(s string) bool {
+		return s == "const" || s == "copy" || s == "jump" || s == "ret" || s == "print" || s == "newbox"
+	})
+	if len(telling) == 0 {
+		telling = all
+	}
+	return strings.Join(telling, ", ")
+}
+
+// changes lists the shapes of which the optimized module has fewer, or else more.
+func (r *Result) changes() string {
+	counts := map[string]int{}
+	for sign, m := range map[int]*mir.Module{1: r.Before, -1: r.After} {
+		for _, f := range m.Functions {
+			for _, in := range f.Instrs() {
+				counts[shape(in)] += sign
+			}
+		}
+	}
+	removed, added := map[string]bool{}, map[string]bool{}
+	for s, count := range counts {
+		if count > 0 {
+			removed[s] = true
+		} else if count < 0 {
+			added[s] = true
+		}
+	}
+	switch {
+	case len(removed) > 0:
+		return "removes " + listShapes(removed)
+	case len(added) > 0:
+		return "adds " + listShapes(added)
+	}
+	return "moves instructions, or changes their operands"
+}

@@ -1,0 +1,235 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Calls counts calls in the code, and as they were executed.
+type Calls struct {
+	InCode   int64 `json:"in_code"`
+	Executed int64 `json:"executed"`
+}
+
+// Census describes the collection calls of one module, and of a run of it.
+type Census struct {
+	Generic Calls `json:"generic"`
+	Helper  Calls `json:"helper"`
+	// Eligible counts the generic calls that are eligible and ran on ordinary arguments.
+	Eligible int `json:"eligible"`
+	// Missed lists those of them that are in a loop. Opportunities lists the calls
+	// that are not eligible, but whose receivers were always of one type.
+	Missed        []corpus.Site `json:"-"`
+	Opportunities []corpus.Site `json:"opportunities,omitempty"`
+
+	contradiction string
+}
+
+// TakeCensus counts the calls of a valid module.
+func TakeCensus(m *mir.Module, profile *interp.Profile) Census { return takeCensus(m, profile, true) }
+
+// takeCensus leaves out, unless complete, all that Missed does not need.
+func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
+	var census Census
+	for position, f := range m.Functions {
+		var search *originSearch
+		for b, block := range f.Blocks {
+			for i, in := range block.Instrs {
+				if in.Op != mir.OpMethod && (!complete || in.Op != mir.OpCall) {
+					continue
+				}
+				site := profile.Functions[position].At(b, i)
+				if in.Op == mir.OpCall {
+					if mir.HelperNamed(in.Name) != nil && m.Function(in.Name) == nil {
+						census.Helper.add(site.Runs)
+					}
+					continue
+				}
+				if site.Collection > 0 || site.Runs == 0 && hasHelper(in) {
+					census.Generic.add(site.Collection)
+				}
+				if site.Ordinary == 0 {
+					continue
+				}
+				if search == nil {
+					search = newOriginSearch(f)
+				}
+				census.classify(search, b, in, site)
+			}
+		}
+	}
+	byRuns := func(a, b corpus.Site) int { return cmp.Compare(b.Runs, a.Runs) }
+	slices.SortStableFunc(census.Missed, byRuns)
+	slices.SortStableFunc(census.Opportunities, byRuns)
+	return census
+}
+
+func (c *Calls) add(runs int64) { c.InCode, c.Executed = c.InCode+1, c.Executed+runs }
+
+func hasHelper(in *mir.Instr) bool {
+	access := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name))
+	extra := len(in.Args) - 1 - access.Arity()
+	return access != mir.NoAccess && (extra == 0 || extra == 1 && in.MayRepeat)
+}
+
+// classify files a call that ran on ordinary arguments.
+func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran interp.Site) {
+	f := search.Func
+	seen, alwaysOne := ran.Receivers.Only()
+	site := corpus.Site{
+		Function: f.Name, Block: f.BlockID(f.Blocks[block].Label), Box: f.ValueID(in.Args[0]), Method: in.Name,
+		Receiver: seen.String(), Runs: ran.Ordinary,
+	}
+	for _, t := range [...]mir.Type{mir.TypeArray, mir.TypeMap} {
+		if !search.comesOnlyFrom(in.Args[0], t) {
+			continue
+		}
+		if ran.Receivers != t.Set() {
+			c.contradiction = fmt.Sprintf("%s was traced to a newbox of an %s, but its receiver was %s", site, t, ran.Receivers)
+		}
+		if c.Eligible++; search.inLoop(block) {
+			c.Missed = append(c.Missed, site)
+		}
+		return
+	}
+	if alwaysOne {
+		c.Opportunities = append(c.Opportunities, site)
+	}
+}
+
+func (r *Result) checkHot() {
+	census := takeCensus(r.After, r.AfterProfile, false)
+	if census.contradiction != "" {
+		r.Inconclusive = census.contradiction
+	} else if len(census.Missed) > 0 {
+		calls := "calls in loops are"
+		if len(census.Missed) == 1 {
+			calls = "call in a loop is"
+		}
+		r.report(Missed, "%d eligible collection %s still generic", len(census.Missed), calls).Sites = census.Missed
+	}
+}
+
+func missedRuns(sites []corpus.Site) (runs int64) {
+	for _, site := range sites {
+		runs += site.Runs
+	}
+	return runs
+}
+
+// originSearch traces receivers back through copies, phis and selects.
+type originSearch struct {
+	*mir.Flow
+	defs  []mir.Def
+	loops *cfg.Forest
+	// answers holds, for arrays and for maps, what is known of each value.
+	answers [2][]answer
+}
+
+type answer uint8
+
+const (
+	notAsked answer = iota
+	onlyFrom        // or, during a search, so far
+	elsewhere
+)
+
+func newOriginSearch(f *mir.Function) *originSearch {
+	s := &originSearch{Flow: mir.NewFlow(f)}
+	s.defs = s.Defs()
+	s.answers = [2][]answer{make([]answer, len(s.defs)), make([]answer, len(s.defs))}
+	return s
+}
+
+func (s *originSearch) inLoop(block int) bool {
+	if s.loops == nil {
+		s.loops = s.Loops()
+	}
+	return s.loops.Depth(block) > 0
+}
+
+// Inputs returns the values that a copy, phi or select in the block at node passes on, or else none.
+func Inputs(flow *mir.Flow, def mir.Def) []mir.Value {
+	switch in := def.Instr; {
+	case in == nil:
+		return nil
+	case in.Op == mir.OpCopy:
+		return in.Args
+	case in.Op == mir.OpSelect:
+		return in.Args[1:]
+	case in.Op == mir.OpPhi:
+		var inputs []mir.Value
+		for i, label := range in.Labels {
+			if flow.IsPred(label, int(def.Node)) {
+				inputs = append(inputs, in.Args[i])
+			}
+		}
+		return inputs
+	}
+	return nil
+}
+
+// comesOnlyFrom reports whether every origin of v is a newbox of an array, or of a map.
+func (s *originSearch) comesOnlyFrom(v mir.Value, t mir.Type) bool {
+	answers, wanted := s.answers[t-mir.TypeArray], [...]string{mir.ArrayBox, mir.MapBox}[t-mir.TypeArray]
+	type visit struct {
+		value mir.Value
+		from  int
+	}
+	if answers[v] != notAsked {
+		return answers[v] == onlyFrom
+	}
+	answers[v] = onlyFrom
+	visits := []visit{{v, -1}}
+	for at := 0; at < len(visits); at++ {
+		def := s.defs[visits[at].value]
+		inputs := Inputs(s.Flow, def)
+		fails := inputs == nil && (def.Instr == nil || def.Instr.Op != mir.OpNewBox || def.Instr.Name != wanted)
+		for _, input := range inputs {
+			if fails = fails || answers[input] == elsewhere; answers[input] == notAsked {
+				answers[input], visits = onlyFrom, append(visits, visit{input, at})
+			}
+		}
+		if fails {
+			for _, visited := range visits {
+				answers[visited.value] = notAsked
+			}
+			for ; at >= 0; at = visits[at].from {
+				answers[visits[at].value] = elsewhere
+			}
+			return false
+		}
+	}
+	return true
+}
+
+// missedCause tells apart the ways in which a pass can overlook a call: by how
+// the receiver reaches it or, if it does so directly, by the call itself.
+func (r *Result) missedCause(site corpus.Site) string {
+	f := r.After.Function(site.Function)
+	search := newOriginSearch(f)
+	through := map[mir.Op]bool{}
+	seen := map[mir.Value]bool{}
+	for work := []mir.Value{f.ValueByID(site.Box)}; len(work) > 0; work = work[1:] {
+		if def := search.defs[work[0]]; !seen[work[0]] {
+			seen[work[0]], through[def.Instr.Op] = true, true
+			work = append(work, Inputs(search.Flow, def)...)
+		}
+	}
+	switch {
+	case through[mir.OpSelect]:
+		return "a receiver that comes through a select"
+	case through[mir.OpPhi]:
+		return "a receiver that comes through a phi"
+	case through[mir.OpCopy]:
+		return "a receiver that comes through copies"
+	}
+	return strings.Join([]string{site.Receiver, methodShape(site.Method)}, " ")
+}

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// Kind is the kind of a finding.
+type Kind = corpus.Kind
+
+// The kinds of finding.
+const (
+	Mismatch Kind = "mismatch" // the optimized module means something else
+	Invalid  Kind = "invalid"  // it breaks a rule of SSA
+	Crash    Kind = "crash"    // the optimizer failed, or wrote no MIR
+	Hang     Kind = "hang"     // the optimizer, or the optimized program, does not finish
+	Missed   Kind = "missed"   // a hot call stayed generic
+	Slow     Kind = "slow"     // the optimized program costs much more
+	Engine   Kind = "engine"   // native code, or a runner, disagrees with the interpreter
+)
+
+// Finding is one thing wrong.
+type Finding struct {
+	Kind    Kind
+	Message string
+	// Stderr is what the optimizer or runner wrote there.
+	Stderr string
+	// Sites lists the missed calls, those that ran most often first.
+	Sites []corpus.Site
+	// TimedOut is set if a command gave no answer in time.
+	TimedOut bool
+	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
+	FromWrongValue bool
+	// cause is set where the finding itself says what Result.Cause is to.
+	cause string
+}
+
+// Result is what the checks made of one case.
+type Result struct {
+	// After is nil if the optimizer gave no module.
+	Before, After *mir.Module
+	// Expected is the original's outcome. Actual is the optimized module's: on
+	// the interpreter, or for a finding of the kind Engine, on that engine.
+	Expected, Actual outcome.Outcome
+	// AfterProfile is nil if the optimized module was not run.
+	BeforeProfile, AfterProfile *interp.Profile
+
+	Findings []Finding
+	// Inconclusive says why the checks could not tell, if they could not.
+	Inconclusive string
+	// Discarded is set if that was so before any optimizer was called.
+	Discarded bool
+	// Waived is set if the programs agree only with the waived differences allowed.
+	Waived bool
+	// CostBefore and CostAfter are set by Perf.
+	CostBefore, CostAfter uint64
+
+	setup  outcome.Setup
+	waive  interp.Differences // with which Actual was found
+	stderr string
+	agreed bool // both ran to their ends on the interpreter, with no finding about their meaning
+}
+
+// Find returns the finding of that kind, or nil.
+func (r *Result) Find(kind Kind) *Finding {
+	for i := range r.Findings {
+		if r.Findings[i].Kind == kind {
+			return &r.Findings[i]
+		}
+	}
+	return nil
+}
+
+func (r *Result) report(kind Kind, format string, args ...any) *Finding {
+	r.Findings = append(r.Findings, Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Stderr: r.stderr})
+	return &r.Findings[len(r.Findings)-1]
+}
+
+// Coverage counts the instructions that the optimizer changed or added, and those
+// of them that the run never reached: nothing was learnt about the latter.
+func (r *Result) Coverage() (changed, unreached int) {
+	if r.AfterProfile == nil {
+		return 0, 0
+	}
+	type line struct {
+		function string
+		block    int64
+		text     string
+	}
+	lineOf := func(f *mir.Function, block *mir.Block, in *mir.Instr) line {
+		return line{f.Name, f.BlockID(block.Label), f.InstrText(in)}
+	}
+	unchanged := map[line]int{}
+	for _, f := range r.Before.Functions {
+		for block, in := range f.Instrs() {
+			unchanged[lineOf(f, block, in)]++
+		}
+	}
+	for position, f := range r.After.Functions {
+		for b, block := range f.Blocks {
+			for i, in := range block.Instrs {
+				if l := lineOf(f, block, in); unchanged[l] > 0 {
+					unchanged[l]--
+				} else if changed++; r.AfterProfile.Functions[position].At(b, i).Runs == 0 {
+					unreached++
+				}
+			}
+		}
+	}
+	return changed, unreached
+}

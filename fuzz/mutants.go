@@ -1,0 +1,42 @@
+package fuzz
+
+import (
+	"context"
+	"time"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native"
+)
+
+// Hunt is the search for one planted bug on one seed.
+type Hunt struct {
+	// Programs is the number that it took, or that were tried in vain.
+	Programs int           `json:"programs"`
+	Caught   bool          `json:"caught"`
+	Elapsed  time.Duration `json:"nanoseconds"`
+}
+
+// MutantCampaign returns a campaign that looks for a planted bug, and stops when it is caught.
+func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
+	c := &Campaign{Seed: seed, Count: most, Engine: Interp, MaxFindings: 1}
+	c.Checker, c.NoShrink = check.Checker{Optimizer: mutant, Checks: check.Equiv, Limits: Limits}, true
+	switch mutant.Area {
+	case mutants.Incomplete:
+		c.Checker.Checks, c.Spellings = check.Hot, []mir.Spelling{mir.AsIs, mir.UnifiedCalls}
+	case mutants.Lowering:
+		c.Engine, c.Native = Wasm, native.Options{Tamper: mutant.Tamper}
+	}
+	return c
+}
+
+// HuntMutant counts the programs that it takes to catch a planted bug.
+func HuntMutant(ctx context.Context, mutant mutants.Mutant, seed, most uint64) (Hunt, error) {
+	began := time.Now()
+	result, err := MutantCampaign(mutant, seed, most).Run(ctx)
+	if err == nil {
+		err = context.Cause(ctx)
+	}
+	return Hunt{result.Programs, len(result.Findings) > 0, time.Since(began)}, err
+}

@@ -1,0 +1,182 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Triage turns failing programs into a short list of findings: it shrinks them,
+// folds those with one cause, and saves them. It is not safe for concurrent use.
+type Triage struct {
+	Checker check.Checker
+	// Spellings are those in which each program is checked; none for the program as it is.
+	Spellings []mir.Spelling
+	// Jobs is the number of things done at once.
+	Jobs int
+	// NoShrink reports each program as it is.
+	NoShrink bool
+	// Out, if set, is the folder that findings are saved in.
+	Out string
+	// Reproduce, if set, returns the command that shows a finding again, given its program's path.
+	Reproduce func(path string) string
+	// Ignore, if set, is asked about each new finding. One that it accepts is counted, but not saved or listed.
+	Ignore func(*corpus.Finding) bool
+
+	findings []*corpus.Finding
+	byCause  map[key]*corpus.Finding
+	buckets  map[key]*bucket
+	ofKind   map[check.Kind]*backoff
+	timeouts int
+}
+
+type key struct {
+	kind  check.Kind
+	cause string
+}
+
+// bucket holds the failures that look alike before they are shrunk.
+type bucket struct {
+	backoff
+	finding *corpus.Finding // what the last one shrank to
+}
+
+// backoff makes shrinking ever rarer while it finds nothing new. Shrinking each
+// of a thousand failures would take hours with a slow optimizer.
+type backoff struct{ repeats, skipped int }
+
+// due reports whether it is time to shrink again, after that many repeats for free.
+func (b *backoff) due(free int) bool {
+	b.skipped++
+	return b.repeats < free || bits.Len(uint(b.skipped)) > b.repeats-free+1
+}
+
+func (b *backoff) shrunk(wasNew bool) {
+	if b.skipped, b.repeats = 0, b.repeats+1; wasNew {
+		b.repeats = 0
+	}
+}
+
+// mostOfKind bounds the findings of each kind. Further failures count towards the last.
+const mostOfKind = 20
+
+// Origin says where a program came from.
+type Origin struct {
+	Name  string
+	Index *uint64
+}
+
+func (t *Triage) spellings() []mir.Spelling {
+	if len(t.Spellings) == 0 {
+		return []mir.Spelling{mir.AsIs}
+	}
+	return t.Spellings
+}
+
+// Findings lists the findings so far, in the order they were found.
+func (t *Triage) Findings() []*corpus.Finding { return t.findings }
+
+// Add takes the results of checking one program, in each spelling. checker is what made them.
+func (t *Triage) Add(ctx context.Context, checker *check.Checker, origin Origin, results ...*check.Result) error {
+	var kinds []check.Kind
+	for _, r := range results {
+		for i := range r.Findings {
+			if f := &r.Findings[i]; !slices.Contains(kinds, f.Kind) {
+				kinds = append(kinds, f.Kind)
+				if err := t.add(ctx, checker, origin, r, f); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin, r *check.Result, f *check.Finding) error {
+	if t.buckets == nil {
+		t.byCause, t.buckets, t.ofKind = map[key]*corpus.Finding{}, map[key]*bucket{}, map[check.Kind]*backoff{}
+	}
+	if f.TimedOut {
+		t.timeouts++
+	}
+	looks := key{f.Kind, r.Cause(ctx, f)}
+	if t.buckets[looks] == nil {
+		t.buckets[looks] = &bucket{}
+	}
+	if t.ofKind[f.Kind] == nil {
+		t.ofKind[f.Kind] = &backoff{}
+	}
+	b, kind := t.buckets[looks], t.ofKind[f.Kind]
+	// A new look is shrunk at once, unless new looks keep turning out to be old bugs.
+	const freeInBucket, freeInKind = 2, 40
+	switch known := t.ofOneKind(f.Kind); {
+	case b.finding != nil && (f.TimedOut || t.NoShrink || len(known) >= mostOfKind || !b.due(freeInBucket)):
+		b.finding.Count++
+		return nil
+	case len(known) >= mostOfKind || b.finding == nil && len(known) > 0 && !kind.due(freeInKind):
+		known[len(known)-1].Count++
+		return nil
+	}
+	failure := Failure{Checker: checker, Result: r, Kind: f.Kind}
+	if !t.NoShrink {
+		failure = failure.Shrink(ctx, t.Jobs, nil)
+	}
+	finding := failure.Finding(ctx)
+	finding.Origin, finding.Index = origin.Name, origin.Index
+	old := t.byCause[key{finding.Kind, finding.Cause}]
+	if b.shrunk(old == nil); b.finding == nil {
+		kind.shrunk(old == nil)
+	}
+	if old != nil {
+		b.finding = old
+		old.Count++
+		return nil
+	}
+	b.finding, t.byCause[key{finding.Kind, finding.Cause}] = finding, finding
+	if t.Ignore != nil && t.Ignore(finding) {
+		return nil
+	}
+	if len(t.Spellings) > 1 {
+		finding.Spellings = failure.Spellings(ctx, t.Spellings)
+	}
+	t.findings = append(t.findings, finding)
+	return t.save(finding)
+}
+
+func (t *Triage) ofOneKind(kind check.Kind) []*corpus.Finding {
+	return slices.DeleteFunc(slices.Clone(t.findings), func(f *corpus.Finding) bool { return f.Kind != kind })
+}
+
+func (t *Triage) save(f *corpus.Finding) error {
+	if t.Out == "" {
+		return nil
+	}
+	if t.Reproduce != nil {
+		f.Reproduce = t.Reproduce(f.PathIn(t.Out))
+	}
+	if err := f.Save(t.Out); err != nil {
+		return &SaveError{err}
+	}
+	return nil
+}
+
+// SaveError says that a finding could not be saved. It is among the Findings all the same.
+type SaveError struct{ Err error }
+
+func (e *SaveError) Error() string { return "cannot save a finding: " + e.Err.Error() }
+
+// Flush saves the counts of the findings that were met again since they were saved.
+func (t *Triage) Flush() error {
+	var err error
+	for _, f := range t.findings {
+		if f.Count > 1 {
+			err = errors.Join(err, t.save(f))
+		}
+	}
+	return err
+}

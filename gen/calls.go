@@ -1,0 +1,285 @@
+package gen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// fixed is a small function that is the same in every program that has it.
+type fixed struct {
+	name   string
+	params int
+	build  func(b *mir.Builder, params []mir.Value) mir.Value
+}
+
+var (
+	identity = fixed{"Util.same", 1, func(_ *mir.Builder, p []mir.Value) mir.Value { return p[0] }}
+	measure  = fixed{"Util.measure", 1, func(b *mir.Builder, p []mir.Value) mir.Value { return b.Method("length", p[0]) }}
+	divide   = fixed{"Util.divide", 2, func(b *mir.Builder, p []mir.Value) mir.Value { return b.Apply(mir.Div, p...) }}
+	endless  = fixed{"Util.endless", 1, func(b *mir.Builder, p []mir.Value) mir.Value { return b.Call(b.Func.Name, p[0]) }}
+	poke     = fixed{"Util.poke", 3, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpMethod, "set", p...)
+		return mir.NoValue
+	}}
+	grow = fixed{"Util.grow", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpMethod, "push", p...)
+		return p[1]
+	}}
+	reset = fixed{"Util.reset", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpFieldSet, "count", p...)
+		b.Effect(mir.OpFieldSet, "next", p...)
+		return mir.NoValue
+	}}
+	say = fixed{"Util.say", 1, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Print(p[0])
+		return p[0]
+	}}
+	// relay has an effect only through the function that it calls.
+	relay = fixed{"Util.relay", 1, func(b *mir.Builder, p []mir.Value) mir.Value { return b.Call("Util.say/1", p[0]) }}
+	// pair shows both of its parameters, of which a call may leave one out.
+	pair = fixed{"Util.pair", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Print(p[1])
+		return p[0]
+	}}
+	fresh = fixed{"Util.fresh", 0, func(b *mir.Builder, _ []mir.Value) mir.Value { return b.NewBox(mir.ArrayBox) }}
+)
+
+// define adds a fixed function under a name, unless the module has it already.
+func (p *program) define(name string, x fixed) {
+	if p.made[name] {
+		return
+	}
+	if p.made == nil {
+		p.made = map[string]bool{}
+	}
+	b := mir.NewFunction(name, x.params)
+	b.Ret(x.build(b, b.Func.Params))
+	p.made[name], p.module.Functions = true, append(p.module.Functions, b.Func)
+}
+
+func (p *program) need(x fixed) string {
+	name := x.name + "/" + strconv.Itoa(x.params)
+	p.define(name, x)
+	return name
+}
+
+func (f *function) callFixed(x fixed, args ...mir.Value) mir.Value { return f.call(f.need(x), args...) }
+
+// call calls a function by its name, or now and then through a value that holds the name.
+func (f *function) call(name string, args ...mir.Value) mir.Value {
+	if f.chance(10) {
+		return f.Define(mir.OpCallValue, "", append([]mir.Value{f.use(f.str(name))}, args...)...).Dst
+	}
+	return f.Call(name, args...)
+}
+
+// helper is a random function. It returns an int.
+type helper struct {
+	name   string
+	params []kind
+}
+
+func (f *function) canCall() bool { return f.weight <= 12 && (f.isMain || len(f.helpers) > 0) }
+
+// callHelper calls a random function, often twice: with other constants, or with one collection for two parameters.
+func (f *function) callHelper() {
+	if f.isMain && (len(f.helpers) == 0 || f.chance(40)) {
+		f.newHelper()
+	}
+	h := f.helpers[max(len(f.helpers)-1-f.Intn(3), 0)]
+	if !f.isMain {
+		h = f.helpers[0] // which calls no other, so the cost stays small
+	}
+	for range 1 + f.Intn(2) {
+		args := make([]mir.Value, len(h.params))
+		for i, k := range h.params {
+			if k == aTable {
+				k = oneOf(f, intArray, f.tableKind())
+			}
+			if args[i] = f.any(k); k <= aScalar && f.chance(50) {
+				args[i] = f.fresh(k)
+			}
+		}
+		if result := f.call(h.name, args...); f.chance(80) {
+			f.observeInt(result)
+		} else {
+			f.dropResult()
+		}
+	}
+}
+
+func (p *program) newHelper() {
+	h := &helper{}
+	for range 1 + p.Intn(3) {
+		k := oneOf(p, anInt, intArray, intArray, intMap, aTable, aString, aScalar)
+		if !p.has(kindNeeds[k]) {
+			k = anInt
+		}
+		h.params = append(h.params, k)
+	}
+	h.name = mir.MethodFunction("Work", "step"+strconv.Itoa(len(p.helpers)), len(h.params))
+	f := p.newFunction(h.name, h.params, 20)
+	f.maxWeight = 4
+	useParams := func(mir.Value) {
+		for i, k := range h.params {
+			if v := f.use(f.vars[1+i].value); k >= intArray {
+				f.access(k, v)
+			} else {
+				f.observe(k, v)
+			}
+		}
+		if f.chance(40) && f.has(Jumps) && len(f.loops) > 0 {
+			f.jumpStatement()
+		} else if f.chance(50) {
+			f.statement()
+		}
+	}
+	if f.chance(60) {
+		f.repeat(shape{trips: f.trips(3)}, useParams)
+	} else {
+		f.scoped(func() { useParams(mir.NoValue) })
+	}
+	f.Ret(f.vars[sum].value)
+	p.helpers = append(p.helpers, h)
+}
+
+// oddCalls makes the calls that a careless inliner or purity analysis gets wrong.
+func (f *function) oddCalls() {
+	a := f.intLeaf()
+	switch f.Intn(6) {
+	case 0:
+		f.Print(f.callFixed(pair, a)) // a missing argument is null
+		f.Print(f.callFixed(pair, f.changing(), a))
+	case 1:
+		f.Print(f.callFixed(pair, a, f.changing(), f.intLeaf()))
+	case 2:
+		f.need(say)
+		for range 1 + f.Intn(2) {
+			f.callFixed(oneOf(f, relay, say), a)
+			f.dropResult()
+		}
+	case 3:
+		if f.has(Arrays) {
+			first, second := f.callFixed(fresh), f.callFixed(fresh)
+			f.do("push", first, a)
+			f.Print(second)
+		}
+	case 4:
+		name := f.either(f.str(f.need(say)), f.str(f.need(identity)))
+		f.observeInt(f.Define(mir.OpCallValue, "", name, a).Dst)
+	default:
+		f.Print(f.callFixed(identity, f.fresh(aScalar)))
+		f.Print(f.callFixed(identity, f.fresh(aScalar)))
+	}
+}
+
+// recursion calls a function that counts down, and passes its other parameters on in another order.
+func (f *function) recursion() {
+	k := oneOf(f, anInt, intArray, aTable)
+	if !f.has(kindNeeds[k]) {
+		k = anInt
+	}
+	name := mir.MethodFunction("Work", "descend"+strconv.Itoa(len(f.module.Functions)), 3)
+	g := f.newFunction(name, []kind{anInt, k, k}, 0)
+	g.maxWeight, g.vars[1].frozen = 1, true
+	n, a, b := g.Func.Params[0], g.Func.Params[1], g.Func.Params[2]
+	g.leaveIf(g.with(mir.Le, n, 0), func() { g.Ret(g.changing()) })
+	g.access(k, a)
+	result := g.Call(name, g.with(mir.Sub, n, 1), b, a)
+	if g.chance(60) { // or it is a tail call
+		g.access(k, b)
+		result = g.Apply(mir.Add, g.Apply(mir.Mul, result, n), g.vars[sum].value)
+	}
+	g.Ret(result)
+
+	first, second := k, k
+	if k == aTable {
+		first, second = intArray, f.tableKind()
+	}
+	f.observeInt(f.call(name, f.Int(f.between(1, 4)), f.any(first), f.any(second)))
+}
+
+// tableMethods are the methods of a box that acts as an array. Each does
+// something more than an array would, so that calling the array's instead shows.
+var tableMethods = []fixed{
+	{"get", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
+		return b.Apply(mir.Add, b.Method("get", items(b), p[1]), b.Int(int64(len(b.Func.Name))))
+	}},
+	{"set", 3, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpMethod, "set", items(b), p[1], b.Apply(mir.Xor, p[2], b.Int(1)))
+		return p[1]
+	}},
+	{"push", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpMethod, "push", items(b), b.Apply(mir.Sub, p[1], b.Int(1)))
+		return p[1]
+	}},
+	{"length", 1, func(b *mir.Builder, _ []mir.Value) mir.Value {
+		b.Print(items(b))
+		return b.Int(-1)
+	}},
+}
+
+func items(b *mir.Builder) mir.Value { return b.Define(mir.OpFieldGet, "items", b.Func.Params[0]).Dst }
+
+// tableBoxes are the names of such boxes; the second is a trap for a test of the name's prefix or suffix.
+var tableBoxes = [...]string{"Stack", "RingArrayBox"}
+
+func (f *function) newTableBox() mir.Value {
+	which := f.Intn(4) / 3
+	name := tableBoxes[which]
+	f.makesBox[which] = true
+	box, items := f.NewBox(name), f.any(intArray)
+	if f.chance(50) {
+		f.setField(box, "items", items)
+		return box
+	}
+	f.define(mir.MethodFunction(name, "birth", 1), fixed{params: 2, build: func(b *mir.Builder, p []mir.Value) mir.Value {
+		b.Effect(mir.OpFieldSet, "items", p...)
+		return mir.NoValue
+	}})
+	f.do("birth", box, items)
+	return box
+}
+
+// defineBoxMethods gives each such box that the program makes the methods that it may call on one.
+func (p *program) defineBoxMethods() {
+	for i, box := range tableBoxes {
+		for _, method := range tableMethods {
+			if p.makesBox[i] && slices.Contains(p.tableCalls, method.name) {
+				p.define(mir.MethodFunction(box, method.name, method.params-1), method)
+			}
+		}
+	}
+}
+
+// on returns the name of a method, having noted it if the receiver may be such a box.
+func (f *function) on(k kind, name string) string {
+	if k >= aBox && !slices.Contains(f.tableCalls, name) {
+		f.tableCalls = append(f.tableCalls, name)
+	}
+	return name
+}
+
+func (f *function) boxStatement() {
+	box := f.any(aBox)
+	switch choice := f.Intn(8); {
+	case choice == 0:
+		f.setField(box, "items", f.any(intArray))
+	case choice == 1:
+		f.access(intArray, f.field(box, "items"))
+	case choice == 2 && f.has(TypeOps):
+		f.Print(f.Define(mir.OpTypeCheck, oneOf(f, "Stack", "StackBox", mir.ArrayBox, mir.MapBox, "RingArray"), f.either(box, f.any(intArray))).Dst)
+	case choice == 3 && f.has(Maps): // one field, and two kinds of collection
+		holder := f.NewBox("Holder")
+		for _, k := range []kind{intArray, intMap} {
+			f.setField(holder, "held", f.any(k))
+			f.access(k, f.field(holder, "held"))
+		}
+	case choice == 4 && f.has(Irregular):
+		f.Print(oneOf(f, box, f.Method("toString", box)))
+	default:
+		f.access(aBox, box)
+	}
+}

@@ -1,0 +1,154 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// join is a block that several paths lead to, with what each path had in the variables.
+type join struct {
+	block    *mir.Block
+	numVars  int
+	preds    []mir.Label
+	arrivals []mir.Value // numVars for each predecessor
+}
+
+func (f *function) newJoin() *join { return &join{block: f.Func.NewBlock(), numVars: len(f.vars)} }
+
+// arrive notes that the current block is about to go to j, and returns the label to go to.
+func (f *function) arrive(j *join) mir.Label {
+	j.preds = append(j.preds, f.Block.Label)
+	j.arrivals = slices.Grow(j.arrivals, 2*j.numVars)
+	for _, v := range f.vars[:j.numVars] {
+		j.arrivals = append(j.arrivals, v.value)
+	}
+	return j.block.Label
+}
+
+// enter goes on in j, with a phi for each variable that differs between its paths.
+func (f *function) enter(j *join) {
+	f.Block, f.vars = j.block, f.vars[:j.numVars]
+	for at := range f.vars {
+		v := &f.vars[at]
+		v.value = j.arrivals[at]
+		// The compiler also leaves phis with one input, and phis whose inputs are all the same.
+		needsPhi := v.kind >= intArray && f.chance(f.carryRate/4)
+		for pred := range j.preds {
+			needsPhi = needsPhi || j.arrivals[pred*j.numVars+at] != v.value
+		}
+		if needsPhi {
+			phi := f.Phi()
+			for pred, label := range j.preds {
+				phi.AddIncoming(j.arrivals[pred*j.numVars+at], label)
+			}
+			v.value = phi.Dst
+		}
+	}
+}
+
+// fork ends the block with a branch. Now and then it negates the condition and exchanges the targets.
+func (f *function) fork(cond mir.Value, then, otherwise mir.Label) {
+	if f.has(Bits) && f.chance(8) {
+		cond, then, otherwise = f.Apply(mir.Not, cond), otherwise, then
+	}
+	f.Branch(cond, then, otherwise)
+}
+
+// branch builds an if, with an else unless otherwise is nil.
+func (f *function) branch(cond mir.Value, then, otherwise func()) {
+	end, before := f.newJoin(), slices.Clone(f.vars)
+	side := func(block *mir.Block, build func()) {
+		f.Block = block
+		copy(f.vars, before)
+		f.scoped(build)
+		f.Jump(f.arrive(end))
+	}
+	if otherwise == nil && f.chance(50) {
+		otherwise = func() {}
+	}
+	thenBlock := f.Func.NewBlock()
+	if otherwise == nil {
+		f.fork(cond, thenBlock.Label, f.arrive(end))
+		side(thenBlock, then)
+	} else {
+		elseBlock := f.Func.NewBlock()
+		f.fork(cond, thenBlock.Label, elseBlock.Label)
+		side(thenBlock, then)
+		side(elseBlock, otherwise)
+	}
+	f.enter(end)
+}
+
+// leaveIf builds a path that does not come back: leave must end its block.
+func (f *function) leaveIf(cond mir.Value, leave func()) {
+	away, onward, before := f.Func.NewBlock(), f.Func.NewBlock(), slices.Clone(f.vars)
+	f.fork(cond, away.Label, onward.Label)
+	f.Block = away
+	leave()
+	f.Block, f.vars = onward, before
+}
+
+func (f *function) ifStatement() {
+	var otherwise func()
+	if f.chance(50) {
+		otherwise = func() { f.statements(1) }
+	}
+	f.branch(f.condition(), func() { f.statements(1) }, otherwise)
+}
+
+// shortCircuit builds a && b or a || b as the compiler does: a phi of conditions, and a branch on it.
+func (f *function) shortCircuit() {
+	first := f.condition()
+	at := f.declare(aScalar, f.Const(mir.Bool(f.chance(50))))
+	f.branch(first, func() { f.vars[at].value = f.condition() }, nil)
+	cond := f.vars[at].value
+	f.vars = f.vars[:at]
+	f.branch(cond, func() { f.observeInt(f.intLeaf()) }, nil)
+	if f.chance(30) {
+		f.Print(cond)
+	}
+}
+
+// sameTest branches twice on one condition, or on two that nearly agree.
+func (f *function) sameTest() {
+	a, b, op := f.intLeaf(), f.intLeaf(), f.comparison()
+	if f.chance(40) {
+		b = f.with(mir.Add, a, f.between(-1, 1))
+	}
+	cond := f.Apply(op, a, b)
+	again := func() {
+		if f.chance(60) {
+			cond = f.Apply(f.comparison(), a, b)
+		}
+		f.branch(cond, func() { f.observeInt(a) }, nil)
+	}
+	if first := cond; f.chance(50) {
+		f.branch(first, again, nil)
+	} else {
+		f.branch(first, func() { f.observeInt(b) }, nil)
+		again()
+	}
+}
+
+// jumpStatement breaks out of, or continues, an enclosing loop; or returns early.
+func (f *function) jumpStatement() {
+	target := f.loops[max(f.Intn(len(f.loops)), f.Intn(len(f.loops)), f.Intn(len(f.loops)))]
+	counter := f.vars[target.counter]
+	late := func() mir.Value { return f.with(mir.Eq, f.use(counter.value), target.last) }
+	switch choice := f.Intn(5); {
+	case choice < 2 && target.exit != nil:
+		f.leaveIf(late(), func() {
+			if f.chance(50) {
+				f.observeInt(f.intLeaf())
+			}
+			f.Jump(f.arrive(target.exit))
+		})
+	case choice < 4 && target.next != nil:
+		f.leaveIf(late(), target.next)
+	case f.isMain:
+		f.leaveIf(f.known(false), func() { f.Ret(f.intLeaf()) })
+	default:
+		f.leaveIf(late(), func() { f.Ret(f.Apply(mir.Xor, f.vars[sum].value, f.intLeaf())) })
+	}
+}

@@ -1,0 +1,352 @@
+package gen
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// loop is a loop whose body is being built.
+type loop struct {
+	counter int    // its variable
+	last    int64  // the counter's value on the last trip
+	exit    *join  // nil if the body may not break
+	next    func() // ends the block by going on to the next trip; nil if the body may not
+}
+
+// header is a block that a loop comes back to, with a phi for each variable that the loop carries.
+type header struct {
+	block *mir.Block
+	phis  []*mir.Instr // by variable; nil for one that is not carried
+}
+
+// carried chooses the variables that a loop may change: sum, the given ones, and some others.
+func (f *function) carried(needed ...int) []bool {
+	carries := make([]bool, len(f.vars))
+	for at, v := range f.vars {
+		rate := 40
+		if v.kind >= intArray {
+			rate = f.carryRate
+		}
+		carries[at] = slices.Contains(needed, at) || !f.quiet && (at == sum || !v.frozen && f.chance(rate))
+	}
+	return carries
+}
+
+func (f *function) newHeader(carries []bool) *header {
+	h := &header{f.Func.NewBlock(), make([]*mir.Instr, len(carries))}
+	from := f.Block
+	f.Block = h.block
+	for at, carried := range carries {
+		if carried {
+			h.phis[at] = f.Phi()
+		}
+	}
+	f.Block = from
+	return h
+}
+
+// feed gives the header's phis their inputs from the current block, and returns the label to go to.
+func (f *function) feed(h *header) mir.Label {
+	for at, phi := range h.phis {
+		if phi == nil {
+			continue
+		}
+		v := f.vars[at].value
+		readsOther := v != phi.Dst && slices.ContainsFunc(h.phis, func(other *mir.Instr) bool { return other != nil && other.Dst == v })
+		if readsOther && !f.has(PhiSwap) || !readsOther && f.chance(f.copyRate/2) {
+			v = f.Copy(v)
+		}
+		phi.AddIncoming(v, f.Block.Label)
+	}
+	return h.block.Label
+}
+
+func (f *function) enterHeader(h *header) {
+	f.Block = h.block
+	for at, phi := range h.phis {
+		if f.vars[at].frozen = phi == nil || f.vars[at].limit > 0; phi != nil {
+			f.vars[at].value = phi.Dst
+		}
+	}
+}
+
+// inLoop runs build with the loop open, and then lets the variables be assigned as before.
+func (f *function) inLoop(l *loop, trips int64, build func()) {
+	outer, weight := slices.Clone(f.vars[:l.counter]), f.weight
+	f.loops, f.weight = append(f.loops, l), f.weight*max(trips, 1)
+	build()
+	f.loops, f.weight = f.loops[:len(f.loops)-1], weight
+	if !f.quiet && f.chance(15) {
+		f.observeInt(f.vars[l.counter].value) // the counter outlives the loop
+	}
+	f.vars = f.vars[:l.counter]
+	for at := range outer {
+		f.vars[at].frozen = outer[at].frozen
+	}
+}
+
+// shape is how a counted loop is written.
+type shape struct {
+	trips int64
+	// bound, if set, builds in the header the value that an upward counter must stay below.
+	bound func() mir.Value
+	// plain asks for the textbook form: up from 0 by 1, tested at the top, never left early.
+	plain bool
+	// carry lists variables that the body must be able to assign.
+	carry []int
+}
+
+// trips chooses how often a loop runs, within what the enclosing loops have left.
+func (f *function) trips(most int64) int64 {
+	return max(1, min(oneOf[int64](f, 2, 3, 3, 4, 2, 5, 1, 7, 9, 17), most, f.maxWeight/f.weight))
+}
+
+// repeat builds a counted loop around body, which gets the counter.
+func (f *function) repeat(s shape, body func(i mir.Value)) {
+	start, step := int64(0), int64(1)
+	free := !s.plain && s.bound == nil
+	if free && f.chance(30) {
+		start, step = f.between(0, 2), oneOf[int64](f, 1, 1, 2, 3)
+	}
+	limit := start + max(s.trips-1, 0)*step + 1
+	if free && s.trips > 0 && f.chance(25) {
+		start, step = limit-1, -step
+	}
+	testsAtTop := !free || s.trips == 0 || f.chance(80)
+	test := f.loopTest(s, start+s.trips*step, step)
+
+	l := &loop{counter: f.declare(anInt, f.Int(start)), last: start + (s.trips-1)*step}
+	f.vars[l.counter].limit = limit
+	h, exit := f.newHeader(f.carried(append(s.carry, l.counter)...)), f.newJoin()
+	f.Jump(f.feed(h))
+	next := func() {
+		counter := &f.vars[l.counter].value
+		if step < 0 && f.chance(70) {
+			*counter = f.with(mir.Sub, f.use(*counter), -step)
+		} else {
+			*counter = f.with(mir.Add, f.use(*counter), step)
+		}
+		if testsAtTop {
+			f.Jump(f.feed(h))
+			return
+		}
+		cond, holds := test(*counter)
+		f.forkOn(cond, holds, f.feed(h), f.arrive(exit))
+	}
+	if !s.plain {
+		l.exit, l.next = exit, next
+	}
+	f.inLoop(l, s.trips, func() {
+		f.enterHeader(h)
+		if testsAtTop {
+			cond, holds := test(f.vars[l.counter].value)
+			first := f.Func.NewBlock()
+			f.forkOn(cond, holds, first.Label, f.arrive(exit))
+			f.Block = first
+		}
+		f.recopyCollections()
+		f.scoped(func() { body(f.vars[l.counter].value) })
+		next()
+		f.enter(exit)
+	})
+	f.recopyCollections()
+}
+
+func (f *function) forkOn(cond mir.Value, holds bool, then, otherwise mir.Label) {
+	if !holds {
+		then, otherwise = otherwise, then
+	}
+	f.Branch(cond, then, otherwise)
+}
+
+// loopTest returns a builder of the loop's test, which says whether the loop goes on when the test holds or fails.
+func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (mir.Value, bool) {
+	op, bound := mir.Lt, s.bound
+	if step < 0 {
+		op = mir.Gt
+	}
+	if bound == nil {
+		switch form := f.Intn(8); {
+		case s.plain:
+		case form == 6:
+			op = mir.Ne
+		case form == 7 || form == 5:
+			op, end = op+1, end-step // <= or >=
+		}
+		bound = func() mir.Value { return f.Int(end) }
+		if f.chance(40) {
+			outside := f.Int(end)
+			if f.chance(40) {
+				outside = f.opaque(outside, f.Int(f.smallInt()))
+			}
+			bound = func() mir.Value { return f.use(outside) }
+		}
+	}
+	form := f.Intn(10)
+	return func(counter mir.Value) (mir.Value, bool) {
+		counter, limit := f.use(counter), bound()
+		switch {
+		case form == 8:
+			return f.Apply([...]mir.Operator{mir.Lt: mir.Gt, mir.Le: mir.Ge, mir.Gt: mir.Lt, mir.Ge: mir.Le, mir.Ne: mir.Ne}[op], limit, counter), true
+		case form == 9:
+			return f.Apply([...]mir.Operator{mir.Lt: mir.Ge, mir.Le: mir.Gt, mir.Gt: mir.Le, mir.Ge: mir.Lt, mir.Ne: mir.Eq}[op], counter, limit), false
+		}
+		return f.Apply(op, counter, limit), true
+	}
+}
+
+// recopyCollections copies the collections that the loop carries, which with
+// their phis makes the cycles that simple type analyses cannot get through.
+func (f *function) recopyCollections() {
+	for at := range f.vars {
+		if v := &f.vars[at]; v.kind >= intArray && !v.frozen && f.chance(f.carryRate/2) {
+			v.value = f.Copy(v.value)
+		}
+	}
+}
+
+func (f *function) canLoop() bool {
+	return len(f.loops) < f.options.Depth && 2*f.weight <= f.maxWeight && !f.full()
+}
+
+func (f *function) loopStatement() {
+	f.repeat(shape{trips: f.trips(17)}, func(mir.Value) { f.statements(1 + f.Intn(3)) })
+}
+
+// nest builds loops that deep, with a collection in use at the bottom.
+func (f *function) nest(depth int) {
+	most := int64(4)
+	if depth > 3 {
+		most = f.between(1, 2)
+	}
+	f.repeat(shape{trips: f.trips(most)}, func(mir.Value) {
+		if f.chance(25) {
+			f.statement()
+		}
+		if depth > 1 {
+			f.nest(depth - 1)
+		} else {
+			f.touchCollection()
+			f.statement()
+		}
+		if f.chance(20) && !f.full() {
+			f.statement()
+		}
+	})
+}
+
+// triangular builds a loop that runs up to an enclosing counter, so not at all on that one's first trip.
+func (f *function) triangular() {
+	outer, _ := f.counter()
+	if f.weight*outer.limit > 2*f.maxWeight {
+		f.loopStatement()
+		return
+	}
+	f.repeat(shape{trips: outer.limit, bound: func() mir.Value { return f.use(outer.value) }}, func(mir.Value) { f.statements(2) })
+}
+
+// overCollection walks an array by its length, read anew on each trip, while the body may change it.
+func (f *function) overCollection() {
+	array := f.newCollection(intArray)
+	trips := f.core + 3
+	f.repeat(shape{trips: trips, plain: true, bound: func() mir.Value { return f.length(f.use(array)) }}, func(i mir.Value) {
+		read := func() { f.observeInt(f.Method("get", f.use(array), f.use(i))) }
+		read()
+		switch f.Intn(5) {
+		case 0:
+			f.branch(f.with(mir.Lt, i, 2), func() { f.do("push", f.alias(intArray, array), f.intLeaf()) }, nil)
+		case 1, 2:
+			f.pop(f.alias(intArray, array))
+			if f.has(Edges) {
+				f.reveal(f.Method("get", array, i)) // the test at the top no longer holds
+			}
+		case 3:
+			if f.has(Edges) {
+				f.reveal(f.Method("get", array, f.with(oneOf(f, mir.Add, mir.Sub), i, 1)))
+			}
+		default:
+			f.do("set", array, i, f.intExpr(1))
+			read()
+		}
+	})
+	f.Print(array)
+}
+
+// irreducible builds a loop of two halves, either of which can be entered first.
+func (f *function) irreducible() {
+	trips, cond := f.trips(4)+1, f.condition()
+	l := &loop{counter: f.declare(anInt, f.Int(0))}
+	f.vars[l.counter].limit = trips
+	carries := f.carried(l.counter)
+	first, second, exit := f.newHeader(carries), f.newHeader(carries), f.newJoin()
+	f.Branch(cond, f.feed(first), f.feed(second))
+	before := slices.Clone(f.vars)
+	f.inLoop(l, trips, func() {
+		f.enterHeader(first)
+		f.scoped(func() { f.statements(1) })
+		f.Jump(f.feed(second))
+		copy(f.vars, before)
+		f.enterHeader(second)
+		f.scoped(f.touchCollection)
+		counter := &f.vars[l.counter].value
+		*counter = f.with(mir.Add, *counter, 1)
+		f.Branch(f.with(mir.Lt, *counter, trips), f.feed(first), f.arrive(exit))
+		f.enter(exit)
+	})
+}
+
+// rotation passes values round through a loop's phis: ints, collections, or things of different types.
+func (f *function) rotation() {
+	k := oneOf(f, anInt, anInt, intArray, aTable, aScalar, aString)
+	if !f.has(kindNeeds[k]) {
+		k = anInt
+	}
+	f.scoped(func() {
+		var ring []int
+		for i := range oneOf(f, 2, 2, 2, 3, 3, 4, 6) {
+			switch {
+			case k != aTable:
+				ring = append(ring, f.declare(k, f.fresh(k)))
+			case i == 0: // the other type takes a trip for each place in the ring to get round
+				ring = append(ring, f.declare(k, f.any(f.tableKind())))
+			default:
+				ring = append(ring, f.declare(k, f.any(intArray)))
+			}
+		}
+		shifts := f.chance(30) // the last takes a new value, not the first's
+		f.repeat(shape{trips: max(f.trips(5), min(int64(len(ring)), f.maxWeight/f.weight)), carry: ring}, func(mir.Value) {
+			f.observe(k, f.vars[ring[len(ring)-1]].value)
+			order := slices.Clone(ring)
+			if k == aTable || f.chance(50) {
+				slices.Reverse(order)
+			}
+			incoming := f.vars[order[0]].value
+			if shifts && k == anInt {
+				incoming = f.Apply(mir.Add, incoming, f.vars[order[1]].value)
+			}
+			for i, at := range order[1:] {
+				f.vars[order[i]].value = f.vars[at].value
+			}
+			f.vars[order[len(order)-1]].value = incoming
+		})
+	})
+}
+
+// longChain passes a collection through many copies and phis before it is used in a loop.
+func (f *function) longChain() {
+	k := f.collectionKind()
+	v, throughPhis := f.any(k), f.chance(40)
+	for range oneOf(f, 5, 9, 14, 18, 34, 70) {
+		if v = f.Copy(v); throughPhis && f.chance(50) {
+			from := f.Block.Label
+			next := f.Func.NewBlock()
+			f.Jump(next.Label)
+			f.Block = next
+			phi := f.Phi()
+			phi.AddIncoming(v, from)
+			v = phi.Dst
+		}
+	}
+	f.repeat(shape{trips: f.trips(2)}, func(mir.Value) { f.access(k, v) })
+}

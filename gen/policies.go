@@ -1,0 +1,70 @@
+package gen
+
+// policy builds one kind of statement.
+type policy struct {
+	weight int
+	needs  Features
+	fits   func(*function) bool // whether it can be built here; nil if anywhere
+	build  func(*function)
+}
+
+// policies starts with one that always fits. It is set in init, as statements contain statements.
+var policies []policy
+
+func init() {
+	type fn = function
+	inLoop := func(f *fn) bool { return len(f.loops) > 0 }
+	canNest := func(f *fn) bool { return inLoop(f) && f.canLoop() }
+	loops, kernel := (*fn).canLoop, (*fn).canRunKernel
+	policies = []policy{
+		{2, 0, nil, (*fn).arithmetic},
+		{2, 0, nil, (*fn).scalarStatement},
+		{2, Strings, nil, (*fn).stringMethods},
+
+		{4, 0, loops, (*fn).loopStatement},
+		{1, 0, canNest, (*fn).triangular},
+		{3, 0, inLoop, (*fn).ifStatement},
+		{1, 0, nil, (*fn).shortCircuit},
+		{1, Redundancy, nil, (*fn).sameTest},
+		{4, Jumps, inLoop, (*fn).jumpStatement},
+		{1, Irreducible, loops, (*fn).irreducible},
+		{2, 0, loops, (*fn).rotation},
+		{1, 0, loops, (*fn).longChain},
+		{1, Mixed, loops, (*fn).changingType},
+
+		{4, 0, nil, (*fn).touchCollection},
+		{5, Edges, nil, (*fn).edgeAccess},
+		{1, 0, inLoop, (*fn).freshCollection},
+		{1, Arrays, loops, (*fn).overCollection},
+		{1, Maps | Strings, nil, (*fn).keyTwins},
+		{1, Arrays | Aliasing, nil, (*fn).nestedCollections},
+		{2, kindNeeds[aTable], nil, (*fn).mergedCollections},
+		{1, Aliasing, inLoop, (*fn).rebind},
+		{4, Helpers | Arrays | Maps, nil, (*fn).helperCall},
+
+		{6, Redundancy, nil, (*fn).sandwich},
+		{3, Redundancy, nil, (*fn).repeatedExpression},
+		{1, Redundancy, nil, (*fn).crossedChoices},
+		{1, Redundancy | Arrays | Maps, nil, (*fn).twinObjects},
+		{3, Hoisting, loops, (*fn).invariantLoad},
+		{2, Hoisting, loops, (*fn).invariantWork},
+		{2, Hoisting, loops, (*fn).neverRuns},
+		{1, Hoisting, nil, (*fn).guardedDivision},
+
+		{3, Algebra, nil, (*fn).intAlgebra},
+		{3, Algebra, nil, (*fn).otherAlgebra},
+		{3, Algebra, nil, (*fn).constantOperands},
+		{2, Algebra, nil, (*fn).twinConstants},
+		{2, Algebra, nil, (*fn).truthiness},
+
+		{2, Functions, (*fn).canCall, (*fn).callHelper},
+		{2, Functions, nil, (*fn).oddCalls},
+		{1, Functions | Recursion, func(f *fn) bool { return f.isMain && f.canCall() }, (*fn).recursion},
+		{2, kindNeeds[aBox], nil, (*fn).boxStatement},
+
+		{1, Kernels | Arrays, kernel, (*fn).matmul},
+		{1, Kernels | Arrays, kernel, (*fn).linidx},
+		{1, Kernels | Arrays | Maps, kernel, (*fn).mapKernel},
+		{1, Kernels | Arrays, func(f *fn) bool { return f.weight == 1 && f.canLoop() }, (*fn).neighbours},
+	}
+}

@@ -1,0 +1,161 @@
+package gen
+
+import (
+	"math"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// trap prepares operands, and returns a builder of an instruction that nearly
+// always traps on them. As they come first, it is invariant in any loop put between.
+func (f *function) trap() func() mir.Value {
+	switch choice := f.Intn(20); {
+	case choice < 6:
+		return f.divisionTrap()
+	case choice < 12:
+		wrong := f.notAnInt()
+		return func() mir.Value { return f.identity(wrong, false) }
+	case choice < 15:
+		return f.operandTrap()
+	}
+	return f.callTrap()
+}
+
+func (f *function) divisionTrap() func() mir.Value {
+	op, a, b := oneOf(f, mir.Div, mir.Mod), f.intLeaf(), f.hidden(mir.Int(0))
+	switch choice := f.Intn(9); {
+	case choice < 2 && f.has(Irregular):
+		a, b = f.hidden(mir.Int(math.MinInt64)), f.Int(-1)
+	case choice == 2:
+		a = b
+	case choice == 3:
+		a = f.Int(0)
+	case choice == 4 && f.has(Floats):
+		a, b = f.fresh(aFloat), f.hidden(mir.Float(0))
+	}
+	return func() mir.Value { return f.Apply(op, a, b) }
+}
+
+// notAnInt returns a value that no int can be subtracted from.
+func (f *function) notAnInt() mir.Value {
+	switch choice := f.Intn(8); {
+	case choice < 2 && f.has(Strings):
+		return f.hidden(mir.String(oneOf(f, "7", "a", "")))
+	case choice == 2 && f.has(Floats):
+		return f.hidden(mir.Float(1.5))
+	case choice == 3 && f.has(Arrays|Edges):
+		return f.Method("get", f.any(intArray), f.Int(-1))
+	case choice == 4 && f.has(Arrays):
+		return f.any(intArray)
+	case choice == 5:
+		return f.Apply(mir.Lt, f.intLeaf(), f.intLeaf())
+	}
+	return f.hidden(oneOf(f, mir.Const{}, mir.Bool(true)))
+}
+
+func (f *function) operandTrap() func() mir.Value {
+	wrong, null, n := f.notAnInt(), f.hidden(mir.Const{}), f.intLeaf()
+	switch choice := f.Intn(9); {
+	case choice == 0 && f.has(Bits):
+		op := oneOf(f, mir.Neg, mir.BitNot, mir.Not)
+		return func() mir.Value { return f.Apply(op, f.Apply(op, null)) }
+	case choice == 1 && f.has(TypeOps):
+		return func() mir.Value { return f.Define(mir.OpTypeCast, "Integer", wrong).Dst }
+	case choice == 2 && f.has(Boxes):
+		return func() mir.Value { return f.field(wrong, "count") }
+	case choice == 3 && f.has(Strings):
+		s := f.any(aString)
+		return func() mir.Value { return f.Apply(mir.Add, s, null) }
+	case choice == 4 && f.has(Arrays):
+		array := f.any(intArray)
+		return func() mir.Value { return f.Select(array, n, oneOf(f, n, null)) }
+	case choice == 5: // a branch traps even where both ways lead to the same place
+		return func() mir.Value {
+			if f.chance(50) {
+				f.branch(null, func() {}, nil)
+				return n
+			}
+			next := f.Func.NewBlock()
+			f.Branch(null, next.Label, next.Label)
+			f.Block = next
+			return n
+		}
+	}
+	op := oneOf(f, mir.Lt, mir.Ge, mir.Sub, mir.Mul, mir.And, mir.Le)
+	return func() mir.Value { return f.Apply(op, wrong, n) }
+}
+
+func (f *function) callTrap() func() mir.Value {
+	k, n := f.collectionKind(), f.Int(0)
+	c := f.any(k)
+	switch choice := f.Intn(10); {
+	case choice == 0 && f.has(Functions):
+		return func() mir.Value { return f.callFixed(divide, n, n) }
+	case choice == 1 && f.has(Functions|Recursion|Irregular):
+		return func() mir.Value { return f.callFixed(endless, n) }
+	case choice == 2 && f.has(Arrays|Irregular):
+		array := f.NewBox(mir.ArrayBox)
+		f.do("push", array, array)
+		return func() mir.Value { return f.Method("toString", array) }
+	case choice < 5 && k != anInt: // the other kind's method
+		name := map[bool]string{true: "push", false: "has"}[k.isMap()]
+		return func() mir.Value { return f.Method(name, c, n) }
+	case choice == 5 && f.has(Edges): // the wrong number of arguments
+		name := oneOf(f, "get", "push", "length")
+		return func() mir.Value { return f.Method(name, c, n, n) }
+	}
+	// A receiver that is a collection on every path but the one taken.
+	receiver := f.opaque(f.Const(oneOf(f, mir.Const{}, mir.Const{}, mir.Int(3))), c)
+	if f.chance(50) {
+		return func() mir.Value { return f.length(receiver) }
+	}
+	return func() mir.Value { return f.Method("get", receiver, n) }
+}
+
+// endInTrap traps between two prints, often with a result that nothing uses, and often in a loop.
+func (f *function) endInTrap() {
+	trap, used := f.trap(), f.chance(50)
+	between := func() {
+		f.Print(f.intLeaf())
+		if result := trap(); used && f.chance(50) {
+			f.Print(f.intLeaf()) // sinking the instruction to its use would move the trap past this
+			f.Print(result)
+		} else if used {
+			f.Print(result)
+		}
+	}
+	if f.chance(30) && f.canLoop() {
+		f.repeat(shape{trips: 2}, func(mir.Value) { f.sometimes(between) })
+	} else {
+		between()
+	}
+	f.Print(f.vars[sum].value)
+}
+
+// neverRuns puts a trap or an effect where no run gets to it, though hoisting or speculation would.
+func (f *function) neverRuns() {
+	harm := f.trap()
+	if k := f.collectionKind(); k != anInt && f.chance(25) {
+		c, key, v := f.any(k), f.Int(0), f.changing()
+		harm = func() mir.Value {
+			f.do("set", c, key, v)
+			return v
+		}
+	}
+	build := func() { f.Print(harm()) }
+	switch f.Intn(4) {
+	case 0:
+		f.branch(f.known(false), build, nil)
+	case 1:
+		f.repeat(shape{trips: f.trips(2)}, func(mir.Value) { f.branch(f.known(false), build, nil) })
+	default:
+		f.repeat(shape{}, func(mir.Value) { build() })
+	}
+}
+
+// guardedDivision divides only where a test has shown that it can.
+func (f *function) guardedDivision() {
+	at, divisor := f.declare(anInt, f.intLeaf()), f.with(mir.And, f.intLeaf(), f.between(0, 1))
+	dividend := f.vars[at].value
+	f.branch(f.with(mir.Ne, divisor, 0), func() { f.vars[at].value = f.Apply(oneOf(f, mir.Div, mir.Mod), dividend, divisor) }, nil)
+}

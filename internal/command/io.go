@@ -1,0 +1,72 @@
+package command
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// cappedBuffer keeps what is written, up to a limit.
+type cappedBuffer struct {
+	data     []byte
+	limit    int64
+	overflow func()
+}
+
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	if int64(len(b.data)+len(p)) > b.limit {
+		b.overflow()
+	} else {
+		b.data = append(b.data, p...)
+	}
+	return len(p), nil
+}
+
+// excerpt keeps the start and the end of what is written.
+type excerpt struct {
+	mutex      sync.Mutex
+	start, end []byte
+	skipped    bool
+}
+
+func (e *excerpt) Write(p []byte) (int, error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	n := min(len(p), keptStderr-len(e.start))
+	e.start, e.end = append(e.start, p[:n]...), append(e.end, p[n:]...)
+	if extra := len(e.end) - keptStderr; extra > 0 {
+		e.end, e.skipped = e.end[:copy(e.end, e.end[extra:])], true
+	}
+	return len(p), nil
+}
+
+// String returns the text so far, and starts afresh.
+func (e *excerpt) String() string {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	gap := ""
+	if e.skipped {
+		gap = "\n…\n"
+	}
+	text := string(e.start) + gap + string(e.end)
+	e.start, e.end, e.skipped = nil, nil, false
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// scratch is a temporary folder with a command's input file, and a place for its output.
+type scratch struct{ dir, in, out string }
+
+func newScratch(input []byte) (scratch, error) {
+	dir, err := os.MkdirTemp("", "prepcheck-")
+	if err != nil {
+		return scratch{}, err
+	}
+	s := scratch{dir, filepath.Join(dir, "program.json"), filepath.Join(dir, "optimized.json")}
+	if err = os.WriteFile(s.in, input, 0o600); err != nil {
+		s.remove()
+	}
+	return s, err
+}
+
+func (s scratch) remove() { _ = os.RemoveAll(s.dir) }

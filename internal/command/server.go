@@ -1,0 +1,103 @@
+package command
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// server is a long-lived optimizer process.
+type server struct {
+	process *exec.Cmd
+	stdin   io.WriteCloser
+	pipe    *os.File
+	stdout  *bufio.Reader
+	stderr  excerpt
+}
+
+func (o *Optimizer) takeServer() (*server, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if n := len(o.idle); n > 0 {
+		s := o.idle[n-1]
+		o.idle = o.idle[:n-1]
+		return s, nil
+	}
+	// A pipe of our own, unlike exec's, can be closed to end a read that a child would keep waiting.
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = writer.Close() }()
+	s := &server{process: o.process(context.Background(), o.words), pipe: reader, stdout: bufio.NewReader(reader)}
+	s.process.Stdout, s.process.Stderr = writer, &s.stderr
+	if s.stdin, err = s.process.StdinPipe(); err == nil {
+		err = s.process.Start()
+	}
+	if err != nil {
+		_ = reader.Close()
+		return nil, o.cannotStart(err)
+	}
+	return s, nil
+}
+
+func (s *server) stop() {
+	_ = killGroup(s.process)
+	_ = s.process.Wait()
+	_ = s.pipe.Close()
+}
+
+// Close ends the persistent processes.
+func (o *Optimizer) Close() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	for _, s := range o.idle {
+		s.stop()
+	}
+	o.idle = nil
+}
+
+// askServer sends a module as one line, and reads one line back. After any failure, the next module gets a new process.
+func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error) {
+	s, err := o.takeServer()
+	if err != nil {
+		return Result{}, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeout)
+	defer cancel()
+	keepWaiting := context.AfterFunc(ctx, func() { _ = s.pipe.SetReadDeadline(time.Now()) })
+	// JSON has line breaks only between its tokens, where a space does as well.
+	line := append(bytes.ReplaceAll(bytes.ReplaceAll(bytes.TrimSpace(input), []byte("\r"), nil), []byte("\n"), []byte(" ")), '\n')
+	go func() { _, _ = s.stdin.Write(line) }() // a process that does not read it fails to answer
+	answer, err := s.readLine(o.MaxOutput)
+	if keepWaiting() && err == nil {
+		o.mutex.Lock()
+		defer o.mutex.Unlock()
+		o.idle = append(o.idle, s)
+		return Result{Stdout: answer, Stderr: s.stderr.String()}, nil
+	}
+	s.stop()
+	if errors.Is(err, io.EOF) {
+		return Result{Stderr: s.stderr.String(), Status: -1, Ending: s.process.ProcessState.String() + " before it answered"}, nil
+	}
+	return Result{}, o.failure(cmp.Or(context.Cause(ctx), err), s.stderr.String())
+}
+
+func (s *server) readLine(limit int64) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := s.stdout.ReadSlice('\n')
+		if line = append(line, part...); int64(len(line)) > limit {
+			return nil, errFlood
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}

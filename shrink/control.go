@@ -1,0 +1,186 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+func takeBranch(at site, side int) edit {
+	return func(d *draft) {
+		if _, in := at.in(d.Module); in.Op == mir.OpBranch {
+			ssa.TakeBranch(in, side)
+		}
+	}
+}
+
+// dropUnreached takes out the functions that never ran, and the sides of branches that were never taken.
+func dropUnreached(s *subject) []edit {
+	edits := dropFunctions(s)
+	for at, in := range s.instrs {
+		if in.Op != mir.OpBranch || s.runs(at) == 0 {
+			continue
+		}
+		for side, label := range in.Labels {
+			if s.runs(site{at.function, s.infos()[at.function].Node(label), 0}) == 0 {
+				edits = append(edits, takeBranch(at, 1-side))
+			}
+		}
+	}
+	return edits
+}
+
+func takeSide(side int) reduction {
+	return func(s *subject) []edit {
+		var edits []edit
+		for at, in := range s.instrs {
+			if in.Op == mir.OpBranch {
+				edits = append(edits, takeBranch(at, side))
+			}
+		}
+		return edits
+	}
+}
+
+// loopExit is a branch that may leave a loop, and the side that does.
+type loopExit struct {
+	site
+	side int
+	info *ssa.Info
+	loop *cfg.Loop
+}
+
+func (s *subject) loopExits() []loopExit {
+	var exits []loopExit
+	for at, in := range s.instrs {
+		info := s.infos()[at.function]
+		if loop := info.Loops().Innermost[at.block]; in.Op == mir.OpBranch && loop != nil {
+			if side := slices.IndexFunc(in.Labels, func(l mir.Label) bool { return !info.Loops().Contains(loop, info.Node(l)) }); side >= 0 {
+				exits = append(exits, loopExit{at, side, info, loop})
+			}
+		}
+	}
+	return exits
+}
+
+// skipLoops leaves loops at their first chance.
+func skipLoops(s *subject) []edit {
+	var edits []edit
+	for _, exit := range s.loopExits() {
+		edits = append(edits, takeBranch(exit.site, exit.side))
+	}
+	return edits
+}
+
+// latch returns the one block that jumps back to a loop that is tested at its top, or -1.
+func (e loopExit) latch() int {
+	latches := slices.DeleteFunc(slices.Clone(e.info.Preds[e.loop.Header]), func(pred int) bool { return !e.info.Loops().Contains(e.loop, pred) })
+	if e.block != e.loop.Header || len(latches) != 1 || len(e.info.Succs[latches[0]]) != 1 {
+		return -1
+	}
+	return latches[0]
+}
+
+// runOnce makes the loop's body run once and go on to the exit. With keepEdge it
+// stays a loop, by a branch back that is never taken.
+func (e loopExit) runOnce(latchAt int, keepEdge bool) edit {
+	return func(d *draft) {
+		f, test := e.in(d.Module)
+		header, latch := f.Blocks[e.block], f.Blocks[latchAt]
+		if test.Op != mir.OpBranch {
+			return
+		}
+		exit := test.Labels[e.side]
+		ssa.TakeBranch(test, 1-e.side)
+		*latch.Terminator() = mir.Instr{Op: mir.OpJump, Labels: []mir.Label{exit}}
+		if keepEdge {
+			never := &mir.Instr{Op: mir.OpConst, Dst: f.NewValue(), Const: mir.Bool(false)}
+			*latch.Terminator() = mir.Instr{Op: mir.OpBranch, Args: []mir.Value{never.Dst}, Labels: []mir.Label{header.Label, exit}}
+			d.later = append(d.later, func() { ssa.InsertBeforeEnd(latch, never) })
+		}
+		// After the loop, each of its phis stands for what it would have been on a second trip.
+		for node, block := range f.Blocks {
+			if node >= len(e.info.Succs) || e.info.Loops().Contains(e.loop, node) {
+				continue
+			}
+			for _, in := range block.Instrs {
+				for i, arg := range in.Reads() {
+					if int(arg) < len(e.info.Defs) && int(e.info.Defs[arg].Node) == e.block && e.info.Defs[arg].Instr != nil && e.info.Defs[arg].Instr.Op == mir.OpPhi {
+						in.Args[i] = e.info.Defs[arg].Instr.Incoming(latch.Label)
+					}
+					if in.Op == mir.OpPhi && in.Labels[i] == header.Label {
+						in.Labels[i] = latch.Label
+					}
+				}
+			}
+		}
+	}
+}
+
+func onceEach(s *subject, keepEdge bool) []edit {
+	var edits []edit
+	for _, exit := range s.loopExits() {
+		if latch := exit.latch(); latch >= 0 {
+			edits = append(edits, exit.runOnce(latch, keepEdge))
+		}
+	}
+	return edits
+}
+
+func runLoopsOnce(s *subject) []edit { return onceEach(s, false) }
+
+// emptyLoops is for a failure that needs a loop, but not its counter.
+func emptyLoops(s *subject) []edit { return onceEach(s, true) }
+
+func eachFunction(s *subject, change func(*mir.Function)) []edit {
+	var edits []edit
+	for i := range s.Functions {
+		edits = append(edits, func(d *draft) {
+			ssa.DeleteUnreachable(d.Functions[i])
+			change(d.Functions[i])
+		})
+	}
+	return edits
+}
+
+// tidy merges blocks and propagates copies.
+func tidy(s *subject) []edit { return eachFunction(s, ssa.Tidy) }
+
+// mergeBlocks is for a failure that needs its copies.
+func mergeBlocks(s *subject) []edit {
+	return eachFunction(s, func(f *mir.Function) { ssa.MergeBlocks(f) })
+}
+
+// bypassBlocks sends the one predecessor of a block that only jumps straight on, and
+// moves constants to the entry block where that leaves such a block.
+func bypassBlocks(s *subject) []edit {
+	var edits []edit
+	for at, in := range s.instrs {
+		info := s.infos()[at.function]
+		instrs := info.Func.Blocks[at.block].Instrs[:at.index]
+		if in.Op != mir.OpJump || at.block == 0 || len(info.Preds[at.block]) != 1 ||
+			slices.ContainsFunc(instrs, func(in *mir.Instr) bool { return in.Op != mir.OpConst }) {
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			f, jump := at.in(d.Module)
+			block, pred := f.Blocks[at.block], f.Blocks[info.Preds[at.block][0]]
+			for i, label := range pred.Terminator().Labels {
+				if label == block.Label {
+					pred.Terminator().Labels[i] = jump.Labels[0]
+				}
+			}
+			for _, phi := range f.Blocks[info.Node(jump.Labels[0])].Instrs {
+				if i := slices.Index(phi.Labels, block.Label); phi.Op == mir.OpPhi && i >= 0 {
+					phi.AddIncoming(phi.Args[i], pred.Label)
+				}
+			}
+			d.later = append(d.later, func() {
+				f.Blocks[0].Instrs, block.Instrs = slices.Insert(f.Blocks[0].Instrs, 0, block.Instrs[:at.index]...), block.Instrs[at.index:]
+			})
+		})
+	}
+	return edits
+}

@@ -1,0 +1,304 @@
+package shrink
+
+import (
+	"math"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// cuts is in the order of how much each is likely to remove for one question.
+var cuts = []reduction{
+	dropUnreached,
+	dropOutput,
+	harmless(dropEffects),
+	harmless(skipLoops),
+	harmless(takeSide(1)),
+	tidy,
+	dropFunctions,
+	useValues(func(seen observed) mir.Const { return seen.last }),
+	runLoopsOnce,
+	dropEffects,
+	takeSide(1),
+	takeSide(0),
+	inline,
+	useOperand(0),
+	useOperand(1),
+	useOperand(2),
+	useValues(func(seen observed) mir.Const { return seen.first }),
+	emptyLoops,
+	mergeBlocks,
+	bypassBlocks,
+}
+
+var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters}
+
+// dropOutput deletes prints, returned values, and results that nothing uses.
+// With them goes all that is outside the slice of the output that is left.
+func dropOutput(s *subject) []edit {
+	var edits []edit
+	entry, _ := s.Entry(s.reducer.Setup.Entry)
+	for at, in := range s.instrs {
+		switch {
+		case in.Op == mir.OpRet && len(in.Args) > 0 && s.Functions[at.function] == entry:
+			edits = append(edits, func(d *draft) {
+				_, ret := at.in(d.Module)
+				ret.Args = nil
+			})
+		case !s.isUsed(at, in) && (isPrint(in) || onlyComputes(in) || in.Op == mir.OpNop):
+			edits = append(edits, func(d *draft) { d.delete(at) })
+		}
+	}
+	return edits
+}
+
+func isPrint(in *mir.Instr) bool { return in.Op == mir.OpCall && mir.IsPrint(in.Name) }
+
+// dropEffects deletes stores and calls whose results nothing uses.
+func dropEffects(s *subject) []edit {
+	var edits []edit
+	for at, in := range s.instrs {
+		if !in.Op.IsTerminator() && !s.isUsed(at, in) && !onlyComputes(in) && !isPrint(in) {
+			edits = append(edits, func(d *draft) { d.delete(at) })
+		}
+	}
+	return edits
+}
+
+func dropFunction(name string) edit {
+	return func(d *draft) {
+		d.later = append(d.later, func() {
+			d.Functions = slices.DeleteFunc(d.Functions, func(f *mir.Function) bool { return f.Name == name })
+		})
+	}
+}
+
+// dropFunctions deletes functions that never ran.
+func dropFunctions(s *subject) []edit {
+	var edits []edit
+	for i, f := range s.Functions {
+		if s.runs(site{function: i}) == 0 {
+			edits = append(edits, dropFunction(f.Name))
+		}
+	}
+	return edits
+}
+
+// useValues replaces values by constants that they were at run time.
+func useValues(choose func(observed) mir.Const) reduction {
+	return func(s *subject) []edit {
+		var edits []edit
+		for at, in := range s.instrs {
+			if in.Op == mir.OpConst || !s.isUsed(at, in) {
+				continue
+			}
+			seen := s.values()[at.function][in.Dst]
+			c := choose(seen)
+			const longestString = 200
+			if c.Type > mir.TypeString || len(c.Text) > longestString || c.Type == mir.TypeFloat && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)) {
+				continue
+			}
+			edits = append(edits, func(d *draft) {
+				_, in := at.in(d.Module)
+				*in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c}
+			})
+		}
+		return edits
+	}
+}
+
+// useOperand replaces values by their operand at that position, where it had the same type.
+func useOperand(position int) reduction {
+	return func(s *subject) []edit {
+		var edits []edit
+		for at, in := range s.instrs {
+			if len(in.Reads()) <= position || !s.isUsed(at, in) || in.Op == mir.OpSelect && position == 0 {
+				continue
+			}
+			info, operand := s.infos()[at.function], in.Args[position]
+			seen := s.values()[at.function]
+			def := info.Defs[operand]
+			available := in.Op != mir.OpPhi || def.Node >= 0 && int(def.Node) != at.block && info.Dominates(int(def.Node), at.block)
+			if available && (in.Op == mir.OpPhi || seen[in.Dst].last.Type == seen[operand].last.Type) {
+				edits = append(edits, func(d *draft) { d.replace(d.Functions[at.function], in.Dst, operand) })
+			}
+		}
+		return append(edits, useStored(s, position)...)
+	}
+}
+
+// useStored replaces a collection that was read from another, or from a field, by one that was stored in any.
+func useStored(s *subject, skip int) []edit {
+	var edits []edit
+	var stored []site
+	for at, in := range s.instrs {
+		if in.Op == mir.OpFieldSet || in.Op == mir.OpMethod && (in.Name == "set" || in.Name == "push") {
+			stored = append(stored, at)
+		}
+	}
+	const fewStores = 12
+	for at, in := range s.instrs {
+		if len(stored) > fewStores || !s.isUsed(at, in) || in.Op != mir.OpFieldGet && in.Op != mir.OpMethod {
+			continue
+		}
+		seen, passed := s.values()[at.function], 0
+		for _, from := range stored {
+			_, store := from.in(s.Module)
+			v := store.Args[len(store.Args)-1]
+			if from.function == at.function && seen[v].last.Type > mir.TypeString && seen[v].last == seen[in.Dst].last {
+				if passed++; passed == skip+1 {
+					edits = append(edits, func(d *draft) { d.replace(d.Functions[at.function], in.Dst, v) })
+				}
+			}
+		}
+	}
+	return edits
+}
+
+// inline replaces the one call of a function by its body.
+func inline(s *subject) []edit {
+	byName, calls := s.ByName(), map[int][]site{}
+	for at, in := range s.instrs {
+		name := in.Name
+		switch in.Op {
+		case mir.OpMethod:
+			name = mir.MethodFunction(s.values()[at.function][in.Args[0]].last.Text, in.Name, len(in.Args)-1)
+		case mir.OpCallValue:
+			name = s.values()[at.function][in.Args[0]].last.Text
+		}
+		if callee, ok := byName[name]; ok && in.Op >= mir.OpMethod && in.Op <= mir.OpCallValue {
+			calls[callee] = append(calls[callee], at)
+		}
+	}
+	var edits []edit
+	for callee, f := range s.Functions {
+		sites := calls[callee]
+		if len(sites) == 0 || slices.ContainsFunc(sites, func(at site) bool { return at.function == callee }) {
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			body := f.Clone()
+			ssa.DeleteUnreachable(body)
+			for _, at := range sites {
+				caller, call := at.in(d.Module)
+				d.later = append(d.later, func() { inlineCall(caller, call, body) })
+			}
+			dropFunction(f.Name)(d)
+		})
+	}
+	return edits
+}
+
+func inlineCall(caller *mir.Function, call *mir.Instr, body *mir.Function) {
+	ssa.Expand(caller, mir.NewFlow(caller).Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
+		if in == call && in.Op == mir.OpCallValue {
+			ssa.Inline(b, body, in.Dst, in.Args[1:])
+		} else if in == call {
+			ssa.Inline(b, body, in.Dst, in.Args)
+		}
+		return in == call
+	})
+	ssa.Tidy(caller)
+}
+
+// shareConstants replaces each constant by an equal one, or else by the one before it of its type.
+func shareConstants(s *subject) []edit {
+	var equal, alike []edit
+	for function, info := range s.infos() {
+		first, previous := map[mir.Const]*mir.Instr{}, map[mir.Type]*mir.Instr{}
+		for _, in := range info.Reached() {
+			if in.Op != mir.OpConst {
+				continue
+			}
+			share := func(kept *mir.Instr) edit {
+				return func(d *draft) {
+					f, def := d.Functions[function], info.Defs[kept.Dst]
+					_, moved := site{function, int(def.Node), int(def.Index)}.in(d.Module)
+					d.replace(f, in.Dst, kept.Dst)
+					d.later = append(d.later, func() {
+						if !info.Dominates(int(def.Node), int(info.Defs[in.Dst].Node)) {
+							ssa.DeleteIf(f, func(in *mir.Instr) bool { return in == moved })
+							f.Blocks[0].Instrs = slices.Insert(f.Blocks[0].Instrs, 0, moved)
+						}
+					})
+				}
+			}
+			if kept := first[in.Const]; kept != nil {
+				equal = append(equal, share(kept))
+				continue
+			}
+			if kept := previous[in.Const.Type]; kept != nil {
+				alike = append(alike, share(kept))
+			}
+			first[in.Const], previous[in.Const.Type] = in, in
+		}
+	}
+	if s.Size() <= smallEnough {
+		return equal
+	}
+	return append(equal, alike...)
+}
+
+// smallEnough is the size below which giving two constants one value makes a program no easier to read.
+const smallEnough = 12
+
+// lowerConstants makes large ints small, and long strings short.
+func lowerConstants(s *subject) []edit {
+	var edits []edit
+	for at, in := range s.instrs {
+		c := in.Const
+		switch {
+		case in.Op != mir.OpConst:
+			continue
+		case c.Type == mir.TypeInt && (c.Bits > 9 || c.Bits < -9):
+			c.Bits = 1
+		case c.Type == mir.TypeString && len(c.Text) > 3:
+			c.Text = "a"
+		default:
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			_, in := at.in(d.Module)
+			in.Const = c
+		})
+	}
+	return edits
+}
+
+// returnPrinted returns a value instead of printing it just before returning nothing.
+func returnPrinted(s *subject) []edit {
+	var edits []edit
+	for at, in := range s.instrs {
+		instrs := s.Functions[at.function].Blocks[at.block].Instrs
+		if end := instrs[len(instrs)-1]; at.index == len(instrs)-2 && isPrint(in) && len(in.Args) == 1 && end.Op == mir.OpRet && len(end.Args) == 0 {
+			edits = append(edits, func(d *draft) {
+				d.Functions[at.function].Blocks[at.block].Terminator().Args = slices.Clone(in.Args)
+				d.delete(at)
+			})
+		}
+	}
+	return edits
+}
+
+// dropParameters drops a function's last parameter if it is unused, and that argument of its calls.
+func dropParameters(s *subject) []edit {
+	var edits []edit
+	for i, f := range s.Functions {
+		last := len(f.Params) - 1
+		if last < 0 || s.uses()[i][f.Params[last]] > 0 {
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			d.Functions[i].Params = d.Functions[i].Params[:last]
+			for _, caller := range d.Functions {
+				for _, in := range caller.Instrs() {
+					if in.Op == mir.OpCall && in.Name == f.Name {
+						in.Args = in.Args[:min(last, len(in.Args))]
+					}
+				}
+			}
+		})
+	}
+	return edits
+}
