@@ -19,8 +19,11 @@ func (r *Result) Cause(ctx context.Context, f *Finding) string {
 	case f.Kind == Missed:
 		f.cause = r.missedCause(f.Sites[0])
 	case f.Kind == Mismatch:
-		f.cause = r.firstWrongValue(ctx)
-		if f.FromWrongValue = f.cause != ""; !f.FromWrongValue {
+		// An instruction that stayed as it was only shows the harm done elsewhere.
+		before, after := r.firstWrongValue(ctx)
+		if f.FromWrongValue = before != after; f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
+			f.cause = describeChange(before, after)
+		} else {
 			f.cause = r.mismatchCause()
 		}
 	default:
@@ -55,8 +58,8 @@ func (r *Result) mismatchCause() string {
 	switch {
 	case sameSoFar && expected.End == outcome.Trapped && len(actual.Output) >= len(expected.Output):
 		return "a trap is dropped or delayed" + r.trapping()
-	case sameSoFar && actual.End == outcome.Trapped:
-		return "a trap is added or hastened (" + actual.Trap.String() + ")"
+	case r.Before.Size() > largestDescribed:
+		return "the outcome differs: " + actual.Trap.String()
 	}
 	return r.changes()
 }
@@ -87,6 +90,9 @@ func methodShape(name string) string {
 func shape(in *mir.Instr) string {
 	switch in.Op {
 	case mir.OpBinop, mir.OpUnop:
+		if in.Operator == mir.Div || in.Operator == mir.Mod {
+			return "division"
+		}
 		return in.Operator.String()
 	case mir.OpMethod:
 		return methodShape(in.Name) + "()"
@@ -113,28 +119,39 @@ func listShapes(shapes map[string]bool) string {
 	telling := slices.DeleteFunc(slices.Clone(all), func(s string) bool {
 		return s == "const" || s == "copy" || s == "jump" || s == "ret" || s == "print" || s == "newbox"
 	})
+	if len(telling) == 0 && shapes["newbox"] {
+		return "newbox"
+	}
 	if len(telling) == 0 {
 		telling = all
 	}
 	return strings.Join(telling, ", ")
 }
 
-// changes lists the shapes of which the optimized module has fewer, or else more.
+// changes lists the shapes of which the optimized module has fewer; or else more; or else those that moved.
 func (r *Result) changes() string {
-	counts := map[string]int{}
+	type place struct {
+		function, shape string
+		block           int64
+	}
+	counts, placed := map[string]int{}, map[place]int{}
 	for sign, m := range map[int]*mir.Module{1: r.Before, -1: r.After} {
 		for _, f := range m.Functions {
-			for _, in := range f.Instrs() {
+			for block, in := range f.Instrs() {
 				counts[shape(in)] += sign
+				placed[place{f.Name, shape(in), f.BlockID(block.Label)}] += sign
 			}
 		}
 	}
-	removed, added := map[string]bool{}, map[string]bool{}
-	for s, count := range counts {
-		if count > 0 {
-			removed[s] = true
-		} else if count < 0 {
-			added[s] = true
+	removed, added, moved := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for at, count := range placed {
+		switch {
+		case counts[at.shape] > 0:
+			removed[at.shape] = true
+		case counts[at.shape] < 0:
+			added[at.shape] = true
+		case count != 0:
+			moved[at.shape] = true
 		}
 	}
 	switch {
@@ -142,6 +159,8 @@ func (r *Result) changes() string {
 		return "removes " + listShapes(removed)
 	case len(added) > 0:
 		return "adds " + listShapes(added)
+	case len(moved) > 0:
+		return "moves " + listShapes(moved)
 	}
-	return "moves instructions, or changes their operands"
+	return "changes operands"
 }

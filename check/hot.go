@@ -52,7 +52,7 @@ func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
 					}
 					continue
 				}
-				if site.Collection > 0 || site.Runs == 0 && hasHelper(in) {
+				if site.Collection > 0 || site.Runs == 0 && HasHelper(in) {
 					census.Generic.add(site.Collection)
 				}
 				if site.Ordinary == 0 {
@@ -73,10 +73,11 @@ func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
 
 func (c *Calls) add(runs int64) { c.InCode, c.Executed = c.InCode+1, c.Executed+runs }
 
-func hasHelper(in *mir.Instr) bool {
+// HasHelper reports whether in is a method call that a hot helper could stand for, on an array or a map.
+func HasHelper(in *mir.Instr) bool {
 	access := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name))
 	extra := len(in.Args) - 1 - access.Arity()
-	return access != mir.NoAccess && (extra == 0 || extra == 1 && in.MayRepeat)
+	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1 && in.MayRepeat)
 }
 
 // classify files a call that ran on ordinary arguments.

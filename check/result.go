@@ -75,6 +75,19 @@ func (r *Result) Find(kind Kind) *Finding {
 	return nil
 }
 
+// BySeverity lists the kinds, wrong answers first.
+var BySeverity = []Kind{Mismatch, Invalid, Crash, Hang, Engine, Slow, Missed}
+
+// Worst returns the most severe finding, or nil.
+func (r *Result) Worst() *Finding {
+	for _, kind := range BySeverity {
+		if f := r.Find(kind); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
 func (r *Result) report(kind Kind, format string, args ...any) *Finding {
 	r.Findings = append(r.Findings, Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Stderr: r.stderr})
 	return &r.Findings[len(r.Findings)-1]

@@ -25,9 +25,9 @@ type pairing struct {
 	latest        map[int64]mir.Const
 }
 
-// firstWrongValue runs both modules, and names the first instruction of the
-// original whose value the optimized module gets wrong; or returns "".
-func (r *Result) firstWrongValue(ctx context.Context) string {
+// firstWrongValue runs both modules, and finds the first instruction of the original
+// whose value the optimized module gets wrong. It returns its shape in each, or "".
+func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
 	options := interp.Options{Setup: r.setup, Waive: r.waive}
 	options.Limits.Steps = tracedSteps
 	byName, ofBefore, ofAfter := r.After.ByName(), map[int]*pairing{}, map[int]*pairing{}
@@ -43,14 +43,13 @@ func (r *Result) firstWrongValue(ctx context.Context) string {
 		}
 	}
 	interp.Run(ctx, r.After, options)
-	cause := ""
 	options.Waive, options.Observe = 0, func(function int, v mir.Value, c mir.Const) {
-		if p := ofBefore[function]; p != nil && cause == "" {
-			cause = p.compare(v, c)
+		if p := ofBefore[function]; p != nil && before == "" {
+			before, after = p.compare(v, c)
 		}
 	}
 	interp.Run(ctx, r.Before, options)
-	return cause
+	return before, after
 }
 
 func definitions(f *mir.Function) []*mir.Instr {
@@ -105,19 +104,19 @@ func newPairing(before, after *mir.Function) *pairing {
 }
 
 // compare is told each value of the original as it is defined.
-func (p *pairing) compare(v mir.Value, want mir.Const) string {
+func (p *pairing) compare(v mir.Value, want mir.Const) (before, after string) {
 	p.latest[p.before.ValueID(v)] = want
 	p.seen[v]++
 	def, kept := p.defs[v], p.kept[v]
 	if def == nil || !p.used[v] {
-		return ""
+		return "", ""
 	}
 	if history := p.history[kept]; kept != mir.NoValue {
 		// A value that was hoisted is defined fewer times, and keeps what it had last.
 		if len(history) == 0 || p.alike(v, want, history[min(p.seen[v], len(history))-1]) {
-			return ""
+			return "", ""
 		}
-		return describeChange(shape(def), shape(p.afterDefs[kept]))
+		return shape(def), shape(p.afterDefs[kept])
 	}
 	if standIn := p.standIn[v]; standIn != mir.NoValue {
 		got, known := p.latest[p.after.ValueID(standIn)]
@@ -125,10 +124,10 @@ func (p *pairing) compare(v mir.Value, want mir.Const) string {
 			got, known = source.Const, true
 		}
 		if known && !p.alike(v, want, got) {
-			return describeChange(shape(def), "copy")
+			return shape(def), "copy"
 		}
 	}
-	return ""
+	return "", ""
 }
 
 func (p *pairing) alike(v mir.Value, a, b mir.Const) bool {

@@ -54,6 +54,9 @@ func Programs() []Program { return programsIn("programs", "semantics", "regressi
 // Benchmarks lists the benchmarks, which are too long for the interpreter.
 func Benchmarks() []Program { return programsIn("benchmarks") }
 
+// MoreBenchmarks lists programs of other shapes, which show whether the speed of those is general.
+func MoreBenchmarks() []Program { return programsIn("benchmarks/more") }
+
 // Named returns a built-in program. It panics if there is none of that name.
 func Named(name string) Program {
 	return Program{name, read(strings.TrimSuffix(name, ".boxcall") + ".out")}

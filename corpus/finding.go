@@ -55,6 +55,8 @@ type Finding struct {
 	// Origin says where the first of them came from, and Index which it was, if it was generated.
 	Origin string  `json:"origin,omitempty"`
 	Index  *uint64 `json:"index,omitempty"`
+	// Stage is the part of the gate that found it.
+	Stage string `json:"stage,omitempty"`
 	// Blame is the rewrite at fault; or for an outside optimizer, the difference that it made.
 	Blame  string `json:"blame,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
@@ -81,6 +83,9 @@ type record struct {
 func (f *Finding) Name() string {
 	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(f.Before.SourceJSON()))
 }
+
+// Folder is the folder that the finding was saved in, or loaded from.
+func (f *Finding) Folder() string { return filepath.Dir(f.Program) }
 
 // PathIn is where Save puts the finding's program.
 func (f *Finding) PathIn(dir string) string { return filepath.Join(dir, f.Name(), programFile) }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -57,12 +58,21 @@ func counterpart(path, role, otherRole string) string {
 	return ""
 }
 
+// Name is the entry's folder, or else its file.
+func (e Entry) Name() string { return cmp.Or(e.Folder, e.Path) }
+
+// Finding reads the entry. A plain file becomes a finding of the kind Case.
+func (e Entry) Finding(maxSize int64) (*Finding, error) {
+	if e.Folder != "" {
+		return Load(e.Folder, maxSize)
+	}
+	m, err := mir.ReadFile(e.Path, maxSize)
+	return &Finding{Kind: Case, Program: e.Path, Origin: filepath.Base(e.Path), Count: 1, Before: m}, err
+}
+
 // Read reads the entry's program.
 func (e Entry) Read(maxSize int64) (*mir.Module, error) {
-	if e.Folder == "" {
-		return mir.ReadFile(e.Path, maxSize)
-	}
-	finding, err := Load(e.Folder, maxSize)
+	finding, err := e.Finding(maxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ var Limits = outcome.Limits{Steps: 20_000_000, Memory: 64 << 20, Output: 16 << 2
 // Campaign holds the settings of a run of the fuzzer. Its programs and
 // findings depend on these, but not on Jobs.
 type Campaign struct {
-	Triage
+	*Triage
 	Generator gen.Options
 	Seed      uint64
 	// Count is the number of programs, over all shards. If it is 0, the campaign runs for Time.
@@ -64,8 +64,6 @@ func (c *Campaign) Generate(index uint64) *mir.Module {
 const (
 	stretch   = 16
 	fullEvery = 16
-	// mostTimeouts ends a campaign against a command that does not answer, as each costs so long.
-	mostTimeouts = 3
 )
 
 // batch is some programs on their way from a worker to the triage.
@@ -145,7 +143,7 @@ func (c *Campaign) deal(ctx context.Context, work, inOrder chan<- *batch) {
 func (c *Campaign) checkerFor(tier native.Tier) *check.Checker {
 	checker, options := c.Checker, c.Native
 	options.Tier = tier
-	checker.Engine, checker.Discard = c.Engine.Native(wasm.Options{Options: options}), true
+	checker.Engine, checker.Discard = c.Engine.Native(wasm.Options{Options: options, Watchdog: true}), true
 	return &checker
 }
 
@@ -179,7 +177,7 @@ func (c *Campaign) take(ctx, running context.Context, b *batch, result *Result) 
 			result.Findings = result.Findings[:c.MaxFindings]
 			return false, nil
 		}
-		if c.timeouts >= mostTimeouts {
+		if c.GaveUp() {
 			result.Inconclusive = append(result.Inconclusive, "the campaign stopped early, as the command keeps giving no answer")
 			return false, nil
 		}

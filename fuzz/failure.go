@@ -157,7 +157,8 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 	if culprit, ok := f.blame(ctx); ok {
 		finding.Cause, finding.Blame = culprit.Pass+": "+culprit.Rule, culprit.Text
 	} else if r.After != nil && r.Before.Size()+r.After.Size() <= largestDiffed {
-		finding.Blame = udiff.Unified("program", "optimized", r.Before.Text(), r.After.Text())
+		before := r.Before.Text()
+		finding.Blame, _ = udiff.ToUnified("program", "optimized", before, udiff.Lines(before, r.After.Text()), largestDiffed)
 	}
 	if f.Kind == check.Mismatch {
 		if finding.Waivable = r.Waivable(ctx).Names(); finding.Waivable != nil {

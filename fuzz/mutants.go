@@ -20,8 +20,8 @@ type Hunt struct {
 
 // MutantCampaign returns a campaign that looks for a planted bug, and stops when it is caught.
 func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
-	c := &Campaign{Seed: seed, Count: most, Engine: Interp, MaxFindings: 1}
-	c.Checker, c.NoShrink = check.Checker{Optimizer: mutant, Checks: check.Equiv, Limits: Limits}, true
+	triage := &Triage{Checker: check.Checker{Optimizer: mutant, Checks: check.Equiv, Limits: Limits}, NoShrink: true}
+	c := &Campaign{Triage: triage, Seed: seed, Count: most, Engine: Interp, MaxFindings: 1}
 	switch mutant.Area {
 	case mutants.Incomplete:
 		c.Checker.Checks, c.Spellings = check.Hot, []mir.Spelling{mir.AsIs, mir.UnifiedCalls}

@@ -21,6 +21,8 @@ type Triage struct {
 	Jobs int
 	// NoShrink reports each program as it is.
 	NoShrink bool
+	// Stage, if set, is recorded in new findings.
+	Stage string
 	// Out, if set, is the folder that findings are saved in.
 	Out string
 	// Reproduce, if set, returns the command that shows a finding again, given its program's path.
@@ -32,6 +34,7 @@ type Triage struct {
 	byCause  map[key]*corpus.Finding
 	buckets  map[key]*bucket
 	ofKind   map[check.Kind]*backoff
+	misses   backoff
 	timeouts int
 }
 
@@ -78,6 +81,12 @@ func (t *Triage) spellings() []mir.Spelling {
 	return t.Spellings
 }
 
+// GaveUp reports whether a command has given no answer so often that going on would only cost time.
+func (t *Triage) GaveUp() bool {
+	const mostTimeouts = 2
+	return t.timeouts >= mostTimeouts
+}
+
 // Findings lists the findings so far, in the order they were found.
 func (t *Triage) Findings() []*corpus.Finding { return t.findings }
 
@@ -113,9 +122,14 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	}
 	b, kind := t.buckets[looks], t.ofKind[f.Kind]
 	// A new look is shrunk at once, unless new looks keep turning out to be old bugs.
-	const freeInBucket, freeInKind = 2, 40
+	// A miss is in nearly every program, and its look says little, so all misses share one count.
+	const freeInBucket, freeInKind, freeMisses = 2, 40, 6
+	pace, free := &b.backoff, freeInBucket
+	if f.Kind == check.Missed {
+		pace, free = &t.misses, freeMisses
+	}
 	switch known := t.ofOneKind(f.Kind); {
-	case b.finding != nil && (f.TimedOut || t.NoShrink || len(known) >= mostOfKind || !b.due(freeInBucket)):
+	case b.finding != nil && (f.TimedOut || t.NoShrink || len(known) >= mostOfKind || !pace.due(free)):
 		b.finding.Count++
 		return nil
 	case len(known) >= mostOfKind || b.finding == nil && len(known) > 0 && !kind.due(freeInKind):
@@ -127,9 +141,9 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 		failure = failure.Shrink(ctx, t.Jobs, nil)
 	}
 	finding := failure.Finding(ctx)
-	finding.Origin, finding.Index = origin.Name, origin.Index
+	finding.Origin, finding.Index, finding.Stage = origin.Name, origin.Index, t.Stage
 	old := t.byCause[key{finding.Kind, finding.Cause}]
-	if b.shrunk(old == nil); b.finding == nil {
+	if pace.shrunk(old == nil && f.Kind != check.Missed); b.finding == nil {
 		kind.shrunk(old == nil)
 	}
 	if old != nil {

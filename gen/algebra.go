@@ -10,8 +10,8 @@ func (f *function) arithmetic() { f.assign(anInt, f.intExpr(1+f.Intn(2))) }
 
 // awkwardInt returns an int that tends to be negative or at an edge, and is no constant.
 func (f *function) awkwardInt() mir.Value {
-	switch f.Intn(4) {
-	case 0:
+	switch f.Intn(5) {
+	case 0, 4:
 		return f.Apply(mir.Sub, f.Int(-f.between(1, 9)), f.with(mir.And, f.intLeaf(), 7))
 	case 1:
 		return f.hidden(mir.Int(oneOf(f, edgeInts[:4]...)))
@@ -24,7 +24,7 @@ func (f *function) awkwardInt() mir.Value {
 // awkwardFloat returns NaN, an infinity, -0 or another float.
 func (f *function) awkwardFloat() mir.Value {
 	choice := f.Intn(6)
-	if choice >= 3 {
+	if choice >= 4 {
 		return f.hidden(mir.Float(oneOf(f, math.Copysign(0, -1), 0, oneOf(f, floats...), oneOf(f, floats...))))
 	}
 	huge := f.Const(mir.Float(1e308))
@@ -36,26 +36,27 @@ func (f *function) awkwardFloat() mir.Value {
 }
 
 // identities are operations with an operand that makes them trivial on ints, or nearly so.
+// The earlier ones are in more optimizers, and are drawn more often.
 var identities = []struct {
 	op      mir.Operator
 	operand int64
 }{
-	{mir.Add, 0}, {mir.Add, 0}, {mir.Sub, 0}, {mir.Mul, 1}, {mir.Mul, 1}, {mir.Mul, 0}, {mir.Mul, 2}, {mir.Mul, -1}, {mir.Mul, 8}, {mir.Div, 1}, {mir.Div, 2},
-	{mir.Mod, 1}, {mir.Mod, 2}, {mir.And, 0}, {mir.And, -1}, {mir.And, 1}, {mir.Or, 0}, {mir.Or, -1}, {mir.Xor, 0}, {mir.Xor, -1}, {mir.Shl, 0}, {mir.Shr, 0},
+	{mir.Mul, 1}, {mir.Mul, 1}, {mir.Mul, 0}, {mir.Sub, 0}, {mir.Add, 0}, {mir.Mul, 1}, {mir.Div, 1}, {mir.Mul, 2}, {mir.Or, 0}, {mir.Xor, 0}, {mir.And, 0}, {mir.Mod, 1},
+	{mir.And, -1}, {mir.Shl, 0}, {mir.Shr, 0}, {mir.Mul, -1}, {mir.Or, -1}, {mir.Xor, -1}, {mir.Mul, 8}, {mir.And, 1}, {mir.Mod, 2}, {mir.Div, 2},
 }
 
 // identity applies one of the identities to x, or applies an operator to x and itself.
 func (f *function) identity(x mir.Value, safe bool) mir.Value {
-	if f.chance(20) {
+	if f.chance(15) {
 		op := oneOf(f, mir.Sub, mir.Xor, mir.And, mir.Or, mir.Le, mir.Lt, mir.Ge, mir.Sub)
 		return f.Apply(op, x, x)
 	}
-	id := oneOf(f, identities...)
+	id := identities[min(f.Intn(len(identities)), f.Intn(len(identities)))]
 	if id.op >= mir.Shl && !f.has(Bits) {
 		id.op = mir.Add
 	}
-	if c := f.Int(id.operand); f.chance(30) && (!safe || id.op != mir.Div && id.op != mir.Mod) {
-		return f.Apply(id.op, c, x)
+	if f.chance(25) && (!safe || id.op != mir.Div && id.op != mir.Mod) {
+		return f.Apply(id.op, f.Int(id.operand), x)
 	}
 	return f.with(id.op, x, id.operand)
 }
@@ -63,12 +64,12 @@ func (f *function) identity(x mir.Value, safe bool) mir.Value {
 // intAlgebra builds the shapes that algebraic rules match, on ints that break the careless ones.
 func (f *function) intAlgebra() {
 	x := f.awkwardInt()
-	for range 1 + f.Intn(3) {
-		switch f.Intn(8) {
+	for range 3 + f.Intn(4) {
+		switch f.Intn(9) {
 		case 0, 1:
 			f.Print(f.identity(x, true))
-		case 2, 3:
-			f.observeInt(f.with(oneOf(f, mir.Div, mir.Mod), x, 1<<f.between(1, 4)*oneOf[int64](f, 1, 1, 1, -1)))
+		case 2, 3, 8:
+			f.Print(f.with(oneOf(f, mir.Div, mir.Mod), x, 1<<f.between(1, 4)*oneOf[int64](f, 1, 1, 1, -1)))
 		case 4: // x+1 > x, and the like
 			stepped, op := f.with(oneOf(f, mir.Add, mir.Sub, mir.Mul), x, f.between(1, 2)), f.comparison()
 			f.Print(f.Apply(op, stepped, oneOf(f, x, x, f.Int(f.between(0, 5)))))
@@ -103,6 +104,12 @@ func (f *function) otherAlgebra() {
 		return
 	}
 	s := f.hidden(mir.String(f.stringValue()))
+	for range 2 + f.Intn(2) {
+		f.stringAlgebra(s)
+	}
+}
+
+func (f *function) stringAlgebra(s mir.Value) {
 	switch f.Intn(6) {
 	case 0:
 		f.Print(f.with(mir.Add, s, 0))
@@ -127,9 +134,9 @@ func (f *function) otherAlgebra() {
 func (f *function) floatAlgebra() {
 	x := f.awkwardFloat()
 	float := func(values ...float64) mir.Value { return f.Const(mir.Float(oneOf(f, values...))) }
-	for range 1 + f.Intn(3) {
-		switch f.Intn(8) {
-		case 0:
+	for range 3 + f.Intn(4) {
+		switch f.Intn(10) {
+		case 0, 8, 9:
 			f.Print(f.Apply(oneOf(f, mir.Sub, mir.Eq, mir.Ne, mir.Le, mir.Eq), x, x))
 		case 1:
 			f.Print(f.Apply(oneOf(f, mir.Add, mir.Sub, mir.Mul), x, float(0, 0, 1, -1)))
@@ -159,9 +166,9 @@ func (f *function) floatAlgebra() {
 
 // constantOperands gives a constant folder work at the edges of each type.
 func (f *function) constantOperands() {
-	for range 1 + f.Intn(3) {
+	for range 3 + f.Intn(4) {
 		edge := func() mir.Value { return f.Int(oneOf(f, f.intValue(), -f.between(1, 20), oneOf(f, edgeInts...))) }
-		switch choice := f.Intn(10); {
+		switch choice := f.Intn(13); {
 		case choice == 0:
 			f.Print(f.Apply(f.comparison(), edge(), edge()))
 		case choice == 1:
@@ -179,13 +186,21 @@ func (f *function) constantOperands() {
 		case choice == 5 && f.has(Bits):
 			f.Print(f.Apply(oneOf(f, mir.Neg, mir.BitNot, mir.Not), edge()))
 		default:
-			op := f.intOperator()
-			if op == mir.Div || op == mir.Mod || op >= mir.Shl {
-				f.Print(f.with(op, edge(), oneOf[int64](f, 2, 3, -2, -7, 64, 65, 63, 32)))
-			} else {
-				f.Print(f.Apply(op, edge(), edge()))
-			}
+			f.constantInts(edge())
 		}
+	}
+}
+
+// constantInts applies an operator where languages disagree: on signs, on wide shifts and on overflow.
+func (f *function) constantInts(edge mir.Value) {
+	switch choice := f.Intn(8); {
+	case choice < 3:
+		signs := oneOf(f, [2]int64{-1, 1}, [2]int64{-1, 1}, [2]int64{1, -1}, [2]int64{-1, -1})
+		f.Print(f.with(oneOf(f, mir.Div, mir.Mod), f.Int(signs[0]*oneOf[int64](f, 7, 11, 1<<53+3)), signs[1]*f.between(2, 5)))
+	case choice < 6 && f.has(Bits):
+		f.Print(f.with(oneOf(f, mir.Shl, mir.Shr), edge, oneOf[int64](f, 64, 65, 67, 63, 33, 1, -1)))
+	default:
+		f.Print(f.with(oneOf(f, mir.Add, mir.Sub, mir.Mul, mir.Mul, mir.And, mir.Or, mir.Xor), edge, oneOf(f, edgeInts...)))
 	}
 }
 
@@ -215,9 +230,15 @@ func (f *function) twinConstants() {
 
 // truthiness branches, selects and negates on values that are no bools.
 func (f *function) truthiness() {
+	for range 2 {
+		f.testOddValue()
+	}
+}
+
+func (f *function) testOddValue() {
 	c := oneOf(f, mir.Int(2), mir.Int(0), mir.Int(-1), mir.Int(1<<32), mir.Int(256), mir.Bool(true), mir.Bool(false), mir.Const{})
 	if f.has(Strings) && f.chance(35) {
-		c = mir.String(oneOf(f, "", "0", "false", " "))
+		c = mir.String(oneOf(f, "", "", "0", "false", " "))
 	} else if f.has(Floats) && f.chance(25) {
 		c = mir.Float(oneOf(f, 0, 0.5, math.Copysign(0, -1)))
 	}
@@ -263,15 +284,14 @@ func (f *function) repeatedExpression() {
 	} else {
 		first()
 	}
-	switch f.Intn(5) {
-	case 0:
-		f.Print(f.Apply(op, f.use(a), f.use(b)))
-	case 1:
-		f.Print(f.Apply(other, a, b))
-	case 2:
-		f.Print(f.Apply(op, a, a))
-	default:
-		f.Print(f.Apply(op, b, a))
+	for _, near := range []struct {
+		op          mir.Operator
+		left, right mir.Value
+		percent     int
+	}{{op, b, a, 80}, {other, a, b, 60}, {op, a, b, 30}, {op, a, a, 20}} {
+		if f.chance(near.percent) {
+			f.Print(f.Apply(near.op, f.use(near.left), f.use(near.right)))
+		}
 	}
 }
 
@@ -348,12 +368,12 @@ func (f *function) stringMethods() {
 		s = f.str(f.stringValue())
 	}
 	position := func() mir.Value { return f.Int(f.between(-1, 6)) }
-	switch f.Intn(12) {
-	case 0, 1, 2:
-		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.chance(25) {
+	switch f.Intn(14) {
+	case 0, 1, 2, 12, 13:
+		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.chance(20) {
 			s = f.NewBox(mir.StringBox, s)
 		}
-		if f.chance(30) {
+		if f.chance(20) {
 			s = f.either(s, f.fresh(aString))
 		}
 		f.observeInt(f.length(f.use(s)))

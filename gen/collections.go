@@ -25,7 +25,7 @@ func (k kind) element() kind {
 
 // collectionKind returns a kind of array or map; or anInt, if the program may have neither.
 func (p *program) collectionKind() kind {
-	for _, k := range []kind{oneOf(p, intArray, intArray, intArray, intMap, intMap, anyArray, anyMap), intArray, intMap} {
+	for _, k := range []kind{oneOf(p, intArray, intArray, intArray, intArray, intMap, intMap, intMap, anyArray, anyMap), intArray, intMap} {
 		if p.has(kindNeeds[k]) {
 			return k
 		}
@@ -369,10 +369,16 @@ func (f *function) mergedCollections() {
 		f.observeInt(f.length(f.either(f.any(f.collectionKind()), f.any(aString))))
 		return
 	}
-	table := f.fresh(aTable)
-	f.access(aTable, table)
+	// Each side arrives in one of the two, so a type taken from either side is wrong for one.
+	a, b, cond := f.any(intArray), f.any(f.tableKind()), f.condition()
 	if f.chance(50) {
-		f.assign(aTable, table)
+		a, b = b, a
+	}
+	for _, table := range []mir.Value{f.choose(cond, a, b), f.choose(cond, b, a)} {
+		f.access(aTable, table)
+		if f.chance(50) {
+			f.observeInt(f.Method(f.on(aTable, "length"), table))
+		}
 	}
 }
 

@@ -131,6 +131,15 @@ func (f *function) sameTest() {
 	}
 }
 
+// severalLatches builds a loop that some trips leave early for the next, having changed less than the others.
+func (f *function) severalLatches() {
+	f.repeat(shape{trips: max(f.trips(4), 2)}, func(mir.Value) {
+		f.leaveIf(f.condition(), f.loops[len(f.loops)-1].next)
+		f.vars[sum].value = f.Apply(mir.Add, f.vars[sum].value, f.changing())
+		f.statement()
+	})
+}
+
 // jumpStatement breaks out of, or continues, an enclosing loop; or returns early.
 func (f *function) jumpStatement() {
 	target := f.loops[max(f.Intn(len(f.loops)), f.Intn(len(f.loops)), f.Intn(len(f.loops)))]
@@ -145,7 +154,12 @@ func (f *function) jumpStatement() {
 			f.Jump(f.arrive(target.exit))
 		})
 	case choice < 4 && target.next != nil:
-		f.leaveIf(late(), target.next)
+		f.leaveIf(oneOf(f, late, f.condition)(), func() {
+			if f.chance(50) { // so the latches bring different sums
+				f.vars[sum].value = f.Apply(mir.Add, f.vars[sum].value, f.changing())
+			}
+			target.next()
+		})
 	case f.isMain:
 		f.leaveIf(f.known(false), func() { f.Ret(f.intLeaf()) })
 	default:

@@ -129,7 +129,7 @@ func (f *function) either(a, b mir.Value) mir.Value {
 }
 
 func (f *function) choose(cond, then, otherwise mir.Value) mir.Value {
-	if f.chance(40) {
+	if f.chance(50) {
 		return f.Select(cond, then, otherwise)
 	}
 	at := f.declare(aScalar, otherwise)
@@ -150,14 +150,14 @@ func (f *function) opaque(v, decoy mir.Value) mir.Value {
 // hidden returns a constant as it is, or in a way that hides its value and perhaps its type.
 func (f *function) hidden(c mir.Const) mir.Value {
 	v := f.Const(c)
-	switch choice := f.Intn(6); {
+	switch choice := f.Intn(7); {
 	case choice == 2 && f.has(Functions):
 		return f.callFixed(identity, v)
 	case choice == 3 && f.has(Arrays) && (f.has(Irregular) || c.Type != mir.TypeNull && c.Type != mir.TypeFloat):
 		holder := f.NewBox(mir.ArrayBox)
 		f.do("push", holder, v)
 		return f.Method("get", holder, f.Int(0))
-	case choice >= 4:
+	case choice >= 5:
 		return f.opaque(v, f.intConst())
 	}
 	return f.use(v)

@@ -83,12 +83,12 @@ func (f *function) declare(k kind, v mir.Value) int {
 // outermost level add none, so that each depends little on those before it.
 func (f *function) declareInitial() {
 	f.declare(anInt, f.intConst())
-	for _, k := range []kind{intArray, anInt, oneOf(f, intMap, intMap, intArray), oneOf(f, aString, aString, aFloat, aScalar)} {
+	for _, k := range []kind{intArray, intMap, oneOf(f, aString, aString, aFloat, aScalar)} {
 		if f.has(kindNeeds[k]) {
 			f.declare(k, f.fresh(k))
 		}
 	}
-	if k := oneOf(f, intArray, anyArray, anyMap, rowArray, aBox, aTable, aScalar, aFloat); f.has(kindNeeds[k]) {
+	if k := oneOf(f, intArray, anyArray, anyMap, rowArray, aBox, aTable, aScalar, aFloat); f.has(kindNeeds[k]) && f.chance(50) {
 		f.declare(k, f.fresh(k))
 	}
 }

@@ -87,15 +87,15 @@ func Generate(source Source, options Options) *mir.Module {
 func (p *program) chooseStyle() {
 	p.features = DefaultFeatures&^p.options.Without | p.options.With
 	for feature := Features(1); feature <= DefaultFeatures; feature <<= 1 {
-		if p.chance(15) && feature&(p.options.With|Arrays) == 0 {
+		if p.chance(7) && feature&(p.options.With|Arrays) == 0 {
 			p.features &^= feature
 		}
 	}
-	p.core = int64(2 + p.Intn(3))
-	p.copyRate, p.carryRate, p.printRate = oneOf(p, 0, 10, 25, 50), oneOf(p, 30, 0, 70, 100), oneOf(p, 60, 0, 30, 100)
+	p.core = oneOf[int64](p, 2, 2, 2, 3, 4)
+	p.copyRate, p.carryRate, p.printRate = oneOf(p, 0, 0, 10, 10, 40), oneOf(p, 30, 0, 70, 100), oneOf(p, 100, 0, 50, 80, 100)
 	p.policies = make([]*policy, 0, 4*len(policies))
 	for i := range policies {
-		weight := policies[i].weight * oneOf(p, 1, 1, 1, 0, 3)
+		weight := policies[i].weight * oneOf(p, 1, 1, 1, 1, 1, 0, 2, 3)
 		if i == 0 {
 			weight = policies[i].weight
 		}
@@ -117,18 +117,18 @@ func oneOf[T any](source Source, choices ...T) T { return choices[source.Intn(le
 
 // main builds the entry function, and with it all that it calls.
 func (p *program) main() {
-	f := p.newFunction(oneOf(p, "main", "main", "main", "Main.main/0"), nil, p.options.Size*5/6)
+	f := p.newFunction(oneOf(p, "main", "main", "main", "Main.main/0"), nil, p.options.Size*9/10)
 	f.isMain = true
 	f.declareInitial()
 	p.Section()
-	f.nest(min(oneOf(p, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8), p.options.Depth))
+	f.nest(min(oneOf(p, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 6, 7, 8), p.options.Depth))
 	for !f.full() {
 		p.Section()
 		f.statement()
 	}
 	p.Section()
 	f.observeFrom(0)
-	if p.has(Traps) && p.chance(35) {
+	if p.has(Traps) && p.chance(45) {
 		f.endInTrap()
 	}
 	f.Ret(f.result())

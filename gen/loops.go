@@ -221,7 +221,7 @@ func (f *function) nest(depth int) {
 		most = f.between(1, 2)
 	}
 	f.repeat(shape{trips: f.trips(most)}, func(mir.Value) {
-		if f.chance(25) {
+		if f.chance(30) {
 			f.statement()
 		}
 		if depth > 1 {

@@ -4,14 +4,14 @@ import "github.com/prepcheck/prepcheck/mir"
 
 // alias returns another name for a collection or box, by a way that an alias analysis has to follow.
 func (f *function) alias(k kind, c mir.Value) mir.Value {
-	if !f.has(Aliasing) {
+	if !f.has(Aliasing) || k == anInt && !f.has(Boxes) {
 		return f.use(c)
 	}
 	switch choice := f.Intn(8); {
-	case choice == 2:
+	case choice == 1:
 		return f.Copy(c)
-	case choice == 3 || choice == 4:
-		return f.opaque(c, f.any(k))
+	case choice >= 2 && choice <= 4:
+		return f.opaque(c, f.decoy(k))
 	case choice == 5 && f.has(Functions):
 		return f.callFixed(identity, c)
 	case choice == 6 && f.has(Boxes):
@@ -24,6 +24,14 @@ func (f *function) alias(k kind, c mir.Value) mir.Value {
 		return f.Method("get", holder, f.Int(0))
 	}
 	return f.use(c)
+}
+
+// decoy returns another object like those of a kind; anInt stands for a box with fields.
+func (f *function) decoy(k kind) mir.Value {
+	if k == anInt {
+		return f.NewBox("Holder")
+	}
+	return f.any(k)
 }
 
 // location is a piece of state, and the ways to read and change it. Each takes
@@ -58,8 +66,8 @@ func (f *function) elementLocation(k kind) location {
 	l.write = func(c mir.Value) { f.do("set", c, key, f.changing()) }
 	l.change = func(c mir.Value) {
 		sameKey := key
-		switch choice := f.Intn(6); {
-		case choice == 0 && f.has(Functions):
+		switch choice := f.Intn(7); {
+		case choice%5 == 0 && f.has(Functions):
 			f.callFixed(poke, c, key, f.changing())
 			f.dropResult()
 			return
@@ -208,19 +216,18 @@ func (f *function) sandwich() {
 	}
 	first, between, last := l.read, l.change, l.read
 	switch f.Intn(5) {
-	case 0, 1:
+	case 0:
 		first = l.write
 	case 2:
 		first, between, last = l.write, l.read, l.write
 	}
 	first(l.object)
-	if f.chance(90) {
-		f.sometimes(func() { between(other) })
-	}
+	between(other)
 	last(l.object)
-	if f.chance(20) {
-		l.read(other)
-	}
+	// Operands are at hand now, so a second round is cheap; its change may sit in another block.
+	l.read(l.object)
+	f.sometimes(func() { l.change(oneOf(f, other, l.object)) })
+	l.read(l.object)
 }
 
 // invariantLoad reads one location on each trip of a loop that may also change it.

@@ -9,13 +9,13 @@ import (
 // trap prepares operands, and returns a builder of an instruction that nearly
 // always traps on them. As they come first, it is invariant in any loop put between.
 func (f *function) trap() func() mir.Value {
-	switch choice := f.Intn(20); {
-	case choice < 6:
+	switch choice := f.Intn(22); {
+	case choice < 5:
 		return f.divisionTrap()
-	case choice < 12:
+	case choice < 15:
 		wrong := f.notAnInt()
 		return func() mir.Value { return f.identity(wrong, false) }
-	case choice < 15:
+	case choice < 18:
 		return f.operandTrap()
 	}
 	return f.callTrap()

@@ -10,7 +10,7 @@ import (
 func tamper(change func(lir.Expr) *lir.Expr) func(*lir.Func) {
 	var rewrite func(*lir.Expr) *lir.Expr
 	rewrite = func(e *lir.Expr) *lir.Expr {
-		if e == nil || e.X == nil {
+		if e == nil || e.X == nil || e.ReadsMemory() { // the inlined runtime is left alone, and with it the step limit
 			return e
 		}
 		copied := *e

@@ -6,6 +6,7 @@ package mutants
 import (
 	"context"
 	"embed"
+	"fmt"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
@@ -35,13 +36,18 @@ func All() []Mutant {
 	return slices.Concat(typingBugs, guardBugs, aliasingBugs, hoistingBugs, redundancyBugs, deadCodeBugs, algebraBugs, phiBugs, loweringBugs, incompletePasses)
 }
 
-// Named returns the planted bug with that name.
-func Named(name string) (Mutant, bool) {
-	all := All()
-	if at := slices.IndexFunc(all, func(m Mutant) bool { return m.Name == name }); at >= 0 {
-		return all[at], true
+// Named returns the planted bugs with these names, among which Unguarded counts.
+func Named(names ...string) ([]Mutant, error) {
+	known := append(All(), Unguarded)
+	chosen := make([]Mutant, len(names))
+	for i, name := range names {
+		at := slices.IndexFunc(known, func(m Mutant) bool { return m.Name == name })
+		if at < 0 {
+			return nil, fmt.Errorf("no planted bug named %q", name)
+		}
+		chosen[i] = known[at]
 	}
-	return Mutant{}, false
+	return chosen, nil
 }
 
 // Optimize applies the mutant to a copy of m.

@@ -170,7 +170,7 @@ var guardBugs = []Mutant{
 // Unguarded rewrites every correctly typed call to a current helper with no
 // guard, as Hakorune does. It is right on ordinary arguments, if the results of
 // set and push are not used and has is only branched on.
-var Unguarded = Combine(
+var Unguarded = Mutant{Name: "unguarded", Area: "guards", About: "no helper has a guard", Rewrite: Combine(
 	Mutant{Rewrite: unguarded(mir.TypeArray, "get", 1, "array.slot_load_hi", anyCall)},
 	Mutant{Rewrite: unguarded(mir.TypeArray, "set", 2, "array.slot_store_hih", anyCall)},
 	Mutant{Rewrite: unguarded(mir.TypeArray, "push", 1, "array.slot_append_hh", anyCall)},
@@ -178,4 +178,4 @@ var Unguarded = Combine(
 	Mutant{Rewrite: unguarded(mir.TypeMap, "set", 2, "map.slot_store_hhh", anyCall)},
 	Mutant{Rewrite: unguarded(mir.TypeMap, "has", 1, "map.probe_hh", anyCall)},
 	Mutant{Rewrite: eachFunction(func(info *ssa.Info) { rewriteExactly(info, Optimistic(info)) })},
-)
+).Rewrite}

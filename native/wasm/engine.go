@@ -6,6 +6,7 @@ package wasm
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bytecodealliance/wasmtime-go/v37"
@@ -20,6 +21,9 @@ type Options struct {
 	native.Options
 	// Fuel makes Measure count the WebAssembly instructions that a run executes.
 	Fuel bool
+	// Watchdog stops a run with a step limit that takes far longer than that allows,
+	// which only wrong native code can. It makes code a little slower.
+	Watchdog bool
 	// Parallel compiles on every core, which suits a caller that has no workers of its own.
 	Parallel bool
 }
@@ -42,12 +46,14 @@ type compiledRuntime struct {
 	engine  *wasmtime.Engine
 	module  *wasmtime.Module
 	imports []*lir.Func
+	alarms  atomic.Int64 // how often the watchdog has gone off
 }
 
 func compileRuntime(options Options) (*compiledRuntime, error) {
 	config := wasmtime.NewConfig()
 	config.SetConsumeFuel(options.Fuel)
 	config.SetParallelCompilation(options.Parallel)
+	config.SetEpochInterruption(options.Watchdog)
 	config.SetMaxWasmStack(stackBytes)
 	config.SetNativeUnwindInfo(false)
 	if options.Tier == native.Quick || options.Fuel {

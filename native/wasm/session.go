@@ -22,7 +22,8 @@ import (
 // session is a compiled unit, linked to the runtime and to a memory that its programs use in turn.
 type session struct {
 	ctx      context.Context
-	fuel     bool
+	options  Options
+	compiled *compiledRuntime
 	data     []byte
 	store    *wasmtime.Store
 	memory   *wasmtime.Memory
@@ -45,12 +46,13 @@ func (e *Engine) newSession(ctx context.Context, unit *native.Unit, starts []*li
 	if err != nil {
 		return nil, native.Fault(err.Error())
 	}
-	s := &session{ctx: ctx, fuel: e.options.Fuel, data: unit.Data.Bytes}
+	s := &session{ctx: ctx, options: e.options, compiled: compiled, data: unit.Data.Bytes}
 	if s.module, err = wasmtime.NewModule(compiled.engine, code); err != nil {
 		return nil, native.Fault(err.Error())
 	}
 	s.store = wasmtime.NewStore(compiled.engine)
-	if err := s.link(compiled, imports); err != nil {
+	s.store.SetEpochDeadline(1)
+	if err := s.link(imports); err != nil {
 		s.close()
 		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + err.Error()}
 	}
@@ -62,7 +64,7 @@ func (s *session) close() {
 	s.module.Close()
 }
 
-func (s *session) link(compiled *compiledRuntime, imports []*lir.Func) error {
+func (s *session) link(imports []*lir.Func) error {
 	pages := uint32(firstPages + len(s.data)>>16)
 	var err error
 	if s.memory, err = wasmtime.NewMemory(s.store, wasmtime.NewMemoryType(pages, false, 0, false)); err != nil {
@@ -72,10 +74,10 @@ func (s *session) link(compiled *compiledRuntime, imports []*lir.Func) error {
 		"hostWrite": s.write, "hostFloatText": s.floatText, "hostInterrupted": s.interrupted, "hostEnd": s.end,
 	}
 	externs := []wasmtime.AsExtern{s.memory}
-	for _, f := range compiled.imports {
+	for _, f := range s.compiled.imports {
 		externs = append(externs, s.hostFunc(f, hosts[f.Name]))
 	}
-	library, err := wasmtime.NewInstance(s.store, compiled.module, externs)
+	library, err := wasmtime.NewInstance(s.store, s.compiled.module, externs)
 	if err != nil {
 		return err
 	}
@@ -140,18 +142,24 @@ func (s *session) execute(r *run) bool {
 	s.running, s.report = r, nil
 	memory := s.memory.UnsafeData(s.store)
 	binary.LittleEndian.PutUint64(memory[memoryStartAt:], uint64(dataAt+copy(memory[dataAt:], s.data)+15)&^15)
-	if s.fuel {
+	if s.options.Fuel {
 		_ = s.store.SetFuel(math.MaxInt64) // fails only on an engine without fuel
 	}
-	start := s.instance.GetFunc(s.store, r.start.Name)
+	start, alarms := s.instance.GetFunc(s.store, r.start.Name), s.compiled.alarms.Load()
+	callOff := s.watch(r.Limits.Steps)
 	runtime.LockOSThread()
 	began := threadTime()
 	_, err := start.Call(s.store, r.printed)
 	r.result.CPUTime += threadTime() - began
 	runtime.UnlockOSThread()
-	if s.fuel {
+	if s.options.Fuel {
 		left, _ := s.store.GetFuel()
 		r.result.Fuel += math.MaxInt64 - left
+	}
+	if inTime := callOff(); s.report == nil && !inTime {
+		err = errors.New("it ran for far longer than its steps allow")
+	} else if s.report == nil && s.compiled.alarms.Load() != alarms {
+		return s.execute(r) // another run's alarm stops every run on the engine
 	}
 	if s.report != nil && s.report.GaveUp() {
 		r.result.GaveUp = true
@@ -161,6 +169,19 @@ func (s *session) execute(r *run) bool {
 	r.result.Outcome = s.ending(err)
 	r.result.Output = output
 	return false
+}
+
+// watch sets the watchdog, and returns a function that calls it off and reports whether that was in time.
+func (s *session) watch(steps int64) func() bool {
+	const patience, perStep = 20 * time.Second, 100 * time.Nanosecond
+	s.store.SetEpochDeadline(1)
+	if !s.options.Watchdog || steps == 0 {
+		return func() bool { return true }
+	}
+	return time.AfterFunc(patience+time.Duration(min(steps, 1<<40))*perStep, func() {
+		s.compiled.alarms.Add(1)
+		s.compiled.engine.IncrementEpoch()
+	}).Stop
 }
 
 func (s *session) ending(err error) outcome.Outcome {

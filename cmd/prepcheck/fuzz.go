@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+const defaultCount = 2000
+
+type fuzzer struct {
+	checkFlags
+	reportFlags
+	generator       generatorFlags
+	campaign        fuzz.Campaign
+	shard           string
+	stats, noShrink bool
+}
+
+func fuzzCommand() *cobra.Command {
+	var f fuzzer
+	c := &cobra.Command{
+		Use:   "fuzz",
+		Short: "Check random programs, and shrink what fails",
+		Long: `Generate programs, check each, shrink those that fail, and fold findings with one
+cause. The same seed and count give the same programs and findings for any --jobs.
+Ctrl-C ends the campaign with a summary.`,
+		Example: `  prepcheck fuzz --count 2000
+  prepcheck fuzz --optimizer 'python3 opt.py' --checks equiv --time 5m
+  prepcheck fuzz --runner 'hakorune --mir-json-file {}'`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return f.run() },
+	}
+	flags := c.Flags()
+	flags.Uint64Var(&f.campaign.Count, "count", defaultCount, "the number of programs, over all shards")
+	flags.DurationVar(&f.campaign.Time, "time", 0, "run for this long instead")
+	c.MarkFlagsMutuallyExclusive("count", "time")
+	flags.IntVar(&f.campaign.MaxFindings, "max-findings", 0, "stop at this many different findings")
+	flags.StringVar(&f.shard, "shard", "", "check only the share `i/n` of the programs; see prepcheck merge")
+	flags.BoolVar(&f.stats, "stats", false, "also describe the programs, and how often each rewrite fired")
+	flags.BoolVar(&f.noShrink, "no-shrink", false, "report failing programs as they are")
+	f.generator.register(c)
+	f.checkFlags.register(flags, fuzz.Limits)
+	f.registerRunner(flags)
+	f.reportFlags.register(flags)
+	f.registerOut(flags)
+	_ = flags.MarkHidden("entry")
+	return c
+}
+
+func (f *fuzzer) configure() error {
+	c := &f.campaign
+	if f.flags.Changed("runner") {
+		f.generator.preset = cmp.Or(f.generator.preset, "vm")
+	}
+	checker, spellings, err := f.checker()
+	generator, generatorErr := f.generator.options()
+	if err = cmp.Or(err, generatorErr); err != nil {
+		return err
+	}
+	if c.Count == 0 || f.flags.Changed("time") && c.Time <= 0 || c.MaxFindings < 0 {
+		return errors.New("--count and --time must be above 0, and --max-findings cannot be negative")
+	} else if c.Time > 0 {
+		c.Count = 0
+	}
+	if _, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &c.Shard, &c.Shards); f.shard != "" && (err != nil || c.Shards == 0 || c.Shard > c.Shards) {
+		return fmt.Errorf("--shard is i/n, with i from 1 to n, not %q", f.shard)
+	}
+	if f.stats {
+		c.Stats, checker.Optimizer = fuzz.NewStats(checker.Optimizer)
+	}
+	c.Triage = &fuzz.Triage{Checker: *checker, Spellings: spellings, Jobs: f.jobs, NoShrink: f.noShrink, Out: f.out, Reproduce: f.reproduce}
+	c.Generator, c.Seed, c.Engine = generator, f.generator.seed, fuzz.EngineName(f.engine)
+	return nil
+}
+
+func (f *fuzzer) run() error {
+	defer f.close()
+	if err := f.configure(); err != nil {
+		return err
+	}
+	collectRarely()
+	var bar progress
+	c := &f.campaign
+	c.Progress = func(result *fuzz.Result) {
+		bar.show(fmt.Sprintf("fuzzing, %d found", len(result.Findings)), result.Programs, int(c.Count/max(c.Shards, 1)))
+	}
+	began := time.Now()
+	result, err := c.Run(interruptible())
+	bar.clear()
+	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
+	r.AddCampaign(result)
+	return f.finish(r, err)
+}
+
+func mergeCommand() *cobra.Command {
+	var flags reportFlags
+	c := &cobra.Command{
+		Use:   "merge REPORT.json...",
+		Short: "Join the JSON reports of a campaign's shards",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, paths []string) error {
+			shards := make([]*report.Report, len(paths))
+			for i, path := range paths {
+				shards[i] = &report.Report{}
+				if err := corpus.ReadJSON(path, shards[i]); err != nil {
+					return err
+				}
+				if err := shards[i].Check(); err != nil {
+					return fmt.Errorf("%s: %w", path, err)
+				}
+			}
+			merged := report.Merge(shards...)
+			for _, f := range merged.Findings {
+				if stored, err := corpus.Load(f.Folder(), mir.DefaultMaxFileSize); err == nil {
+					f.Before, f.After = stored.Before, stored.After
+				}
+			}
+			return flags.finish(merged, nil)
+		},
+	}
+	flags.register(c.Flags())
+	return c
+}

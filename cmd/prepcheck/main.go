@@ -1,0 +1,101 @@
+// Command prepcheck checks optimizers of Hakorune's MIR. It holds flags and printing, nothing else.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/native/cc"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+// The exit codes that are no verdict of a report.
+const (
+	exitBadInput     = 2
+	exitInconclusive = 3
+)
+
+// exit ends the program with a code, once all has been said.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// version is set by the linker in a release.
+var version string
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	root := &cobra.Command{
+		Use:   "prepcheck",
+		Short: "Differential fuzzing and verification for optimizers of Hakorune's MIR",
+		Long: `prepcheck runs MIR programs on a reference interpreter and, optimized, as native
+code. It asks whether they still mean the same, whether every hot collection
+call was rewritten, and how fast they are against C.
+
+FILE is MIR JSON or text MIR (.mir); - is standard input.
+Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
+3 inconclusive.`,
+		Example: `  prepcheck fuzz --count 2000
+  prepcheck check before.json after.json
+  prepcheck verify --optimizer './my-optimizer --fast'`,
+		Version: versionText(), SilenceUsage: true, SilenceErrors: true,
+	}
+	cobra.EnableCommandSorting = false
+	root.AddCommand(verifyCommand(), fuzzCommand(), checkCommand(), shrinkCommand(), explainCommand(), benchCommand(),
+		runCommand(), optCommand(), buildCommand(), genCommand(), corpusCommand(), mutantsCommand(), mergeCommand(), initCommand())
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
+	err := root.Execute()
+	var code exit
+	if err == nil || errors.As(err, &code) {
+		return int(code)
+	}
+	warn("%v", err)
+	if errors.Is(err, cc.ErrNoCompiler) || errors.Is(err, errInterrupted) || errors.As(err, &bench.Inconclusive{}) {
+		return exitInconclusive
+	}
+	return exitBadInput
+}
+
+func warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "prepcheck: "+report.Printable(fmt.Sprintf(format, args...)))
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// interruptible returns a context that Ctrl-C ends, so that a command can sum up
+// and end its children. A second Ctrl-C ends the program at once.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals)
+		cancel(errInterrupted)
+	}()
+	return ctx
+}
+
+// collectRarely suits commands that go through many small programs, and keep little.
+func collectRarely() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(800)
+		debug.SetMemoryLimit(2 << 30)
+	}
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/report"
+	"github.com/prepcheck/prepcheck/shrink"
+)
+
+type shrinker struct {
+	checkFlags
+	test, output, kind string
+	asText             bool
+	bar                progress
+}
+
+func shrinkCommand() *cobra.Command {
+	var s shrinker
+	c := &cobra.Command{
+		Use:   "shrink FILE",
+		Short: "Reduce a failing module to a few lines",
+		Long: `Find the smallest module that still fails in the same way, and write it as JSON.
+With -o, the file holds the best so far at all times; Ctrl-C keeps it too.
+It exits with 0 when done, 2 if FILE does not fail, and 3 if interrupted.`,
+		Example: `  prepcheck shrink big.json --optimizer ./opt -o small.mir
+  prepcheck shrink big.json --test ./still-crashes.sh -o small.json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return s.run(args[0]) },
+	}
+	flags := c.Flags()
+	flags.StringVarP(&s.output, "output", "o", "", "write to this `file`; as text MIR if it ends in .mir")
+	flags.BoolVar(&s.asText, "text", false, "write text MIR")
+	flags.StringVar(&s.test, "test", "", "a `command` that is given the path of a candidate, as JSON, and exits with 0 if that is still of interest")
+	flags.StringVar(&s.kind, "kind", "", "the kind of finding to keep, if FILE has several (default the most severe)")
+	s.register(flags, check.DefaultLimits)
+	s.registerRunner(flags)
+	c.MarkFlagsMutuallyExclusive("test", "optimizer")
+	c.MarkFlagsMutuallyExclusive("test", "runner")
+	return c
+}
+
+func (s *shrinker) run(path string) error {
+	defer s.close()
+	m, err := s.read(path)
+	if err = cmp.Or(err, refuseOverwrite(path, s.output)); err != nil {
+		return err
+	}
+	collectRarely()
+	ctx, reduce := interruptible(), s.byChecks
+	if s.flags.Changed("test") {
+		reduce = s.byTest
+	}
+	shrunk, summary, err := reduce(ctx, m)
+	if s.bar.clear(); err != nil {
+		return fmt.Errorf("%s: %w", inputName(path), err)
+	}
+	if err := emitModule(s.output, shrunk, s.asText); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Shrunk from %d to %d instructions.\n%s", m.Size(), shrunk.Size(), report.Printable(summary))
+	return context.Cause(ctx)
+}
+
+func (s *shrinker) improved(best *mir.Module) {
+	s.bar.show("shrinking; instructions left", best.Size(), 0)
+	if info, err := os.Stat(s.output); s.output != "" && s.output != "-" && (err != nil || info.Mode().IsRegular()) {
+		_ = emitModule(s.output, best, s.asText) // the last write reports what is wrong
+	}
+}
+
+func (s *shrinker) byTest(ctx context.Context, m *mir.Module) (*mir.Module, string, error) {
+	test, err := s.command(s.test)
+	if err != nil {
+		return nil, "", err
+	}
+	first, err := test.RunOn(ctx, m.SourceJSON())
+	if err != nil {
+		return nil, "", fmt.Errorf("the test: %w", err)
+	} else if first.Status != 0 {
+		return nil, "", fmt.Errorf("nothing to shrink: the test ends with %s on it, where 0 means of interest\n%s", first.Ending, first.Stderr)
+	}
+	interesting := func(ctx context.Context, candidate *mir.Module) bool {
+		result, err := test.RunOn(ctx, candidate.SourceJSON())
+		return err == nil && result.Status == 0
+	}
+	return shrink.Shrink(ctx, m, interesting, shrink.Options{Jobs: s.jobs, Setup: outcome.Setup{Entry: s.entry, Limits: s.limits}, Progress: s.improved}), "", nil
+}
+
+func (s *shrinker) byChecks(ctx context.Context, m *mir.Module) (*mir.Module, string, error) {
+	checker, spellings, err := s.checker()
+	if err != nil {
+		return nil, "", err
+	}
+	problem := errors.New("nothing to shrink: it passes the checks " + checker.Checks.String())
+	for _, spelling := range spellings {
+		r, err := checker.One(ctx, m.Respelt(spelling))
+		if err != nil {
+			return nil, "", err
+		}
+		found := r.Worst()
+		if s.kind != "" {
+			found, problem = r.Find(corpus.Kind(s.kind)), errors.New("nothing to shrink: it has no finding of the kind "+s.kind)
+		}
+		if found != nil {
+			finding := fuzz.Failure{Checker: checker, Result: r, Kind: found.Kind}.Shrink(ctx, s.jobs, s.improved).Finding(ctx)
+			return finding.Before, report.FindingText(finding), nil
+		} else if r.Inconclusive != "" {
+			problem = errors.New("nothing to shrink: it has no finding, and " + r.Inconclusive)
+		}
+	}
+	return nil, "", problem
+}

@@ -1,0 +1,175 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+//go:embed page.html
+var pageSource string
+
+var pages = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pageSource)) })
+
+func render[T any](name string, data T) []byte {
+	var page bytes.Buffer
+	if err := pages().ExecuteTemplate(&page, name, data); err != nil {
+		panic(err) // the template is part of the program
+	}
+	return page.Bytes()
+}
+
+type findingView struct {
+	Title         string
+	Facts         []fact
+	Before, After []codeLine
+	Traces        []explain.Trace
+	Graphs        []*drawing
+}
+
+type codeLine struct {
+	Text    string
+	Changed bool
+}
+
+// listing returns a module's text, with the lines marked that other lacks.
+func listing(m, other *mir.Module) []codeLine {
+	if m == nil || m.Size() > mostDrawn {
+		return nil
+	}
+	otherLines := map[string]int{}
+	if other != nil {
+		for line := range strings.Lines(other.Text()) {
+			otherLines[line]++
+		}
+	}
+	var lines []codeLine
+	for line := range strings.Lines(m.Text()) {
+		lines = append(lines, codeLine{line, other != nil && otherLines[line] <= 0})
+		otherLines[line]--
+	}
+	return lines
+}
+
+func markTrace(marked map[int64]bool, trace explain.Trace) {
+	for _, path := range trace.Paths {
+		for _, id := range path.Values {
+			marked[id] = true
+		}
+	}
+}
+
+func viewFinding(f *corpus.Finding) findingView {
+	view := findingView{Title: Title(f), Facts: facts(f, false), Before: listing(f.Before, f.After), After: listing(f.After, f.Before)}
+	drawn, marked := f.Before, map[string]map[int64]bool{}
+	for _, site := range f.Sites[:min(len(f.Sites), shownSites)] {
+		if f.After == nil {
+			break
+		}
+		traces, _ := explain.Value(f.After, "", site.Function, site.Box)
+		if drawn = f.After; marked[site.Function] == nil {
+			marked[site.Function] = map[int64]bool{}
+		}
+		for _, trace := range traces {
+			markTrace(marked[site.Function], trace)
+		}
+		view.Traces = append(view.Traces, traces...)
+	}
+	if drawn != nil && drawn.Size() <= mostDrawn {
+		for _, function := range drawn.Functions {
+			view.Graphs = append(view.Graphs, draw(function, marked[function.Name]))
+		}
+	}
+	return view
+}
+
+// The chart of ratios has a logarithmic axis, as they span orders of magnitude.
+const (
+	chartLeft, chartWidth = 190, 560
+	chartRow              = 24
+)
+
+type chart struct {
+	Height float64
+	Ticks  []mark
+	Bars   []mark
+}
+
+type mark struct {
+	X, Y, Low, High float64
+	Label, Value    string
+}
+
+func chartOf(rows []bench.Row) *chart {
+	if len(rows) == 0 {
+		return nil
+	}
+	least, most := 10.0, 1500.0
+	for _, row := range rows {
+		least, most = min(least, max(row.Low, 0.1)), max(most, row.High)
+	}
+	x := func(percent float64) float64 {
+		return math.Round(chartLeft + chartWidth*math.Log(max(percent, least)/least)/math.Log(most/least))
+	}
+	c := &chart{Height: float64(len(rows)+1) * chartRow}
+	for _, tier := range append([]float64{25, 50}, bench.Tiers...) {
+		c.Ticks = append(c.Ticks, mark{X: x(tier), Label: fmt.Sprintf("%.0f%%", tier)})
+	}
+	for i, row := range rows {
+		c.Bars = append(c.Bars, mark{x(row.PercentOfC), float64(i+1)*chartRow + 8, x(row.Low), x(row.High), row.Name + ", " + row.Engine, fmt.Sprintf("%.0f%%", row.PercentOfC)})
+	}
+	return c
+}
+
+// HTML returns the report as one page that needs no other file.
+func (r *Report) HTML() []byte {
+	var findings []findingView
+	for _, f := range r.Findings {
+		findings = append(findings, viewFinding(f))
+	}
+	return render("report", struct {
+		*Report
+		Tables [][][]string
+		Chart  *chart
+		Views  []findingView
+	}{r, r.tables(), chartOf(r.Cases), findings})
+}
+
+// ExplanationHTML returns an explanation as one page, with each function's graph. The
+// given traces are highlighted, or else all; pointing at a call highlights its own.
+func ExplanationHTML(title string, e *explain.Explanation, highlighted []explain.Trace) []byte {
+	type functionView struct {
+		*explain.Function
+		Graph *drawing
+	}
+	var views []functionView
+	for _, f := range e.Functions {
+		traces, marked := slices.Clone(highlighted), map[int64]bool{}
+		for _, call := range f.Calls {
+			if len(highlighted) == 0 {
+				traces = append(traces, call.Trace)
+			}
+		}
+		for _, trace := range traces {
+			if trace.Function == f.Name {
+				markTrace(marked, trace)
+			}
+		}
+		views = append(views, functionView{f, draw(f.Code, marked)})
+	}
+	return render("explanation", struct {
+		Title     string
+		Traces    []explain.Trace
+		Functions []functionView
+	}{title, highlighted, views})
+}

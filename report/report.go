@@ -1,0 +1,266 @@
+// Package report writes results as text, JSON, JUnit XML, Markdown and HTML.
+// Whatever comes from a module or a command stays text in each of them.
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+)
+
+// Verdict is the answer of a checking command.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass         Verdict = "pass"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+)
+
+// ExitCode is the status that stands for the verdict.
+func (v Verdict) ExitCode() int { return map[Verdict]int{Pass: 0, Fail: 1, Inconclusive: 3}[v] }
+
+// Report is the result of check, fuzz, bench or verify.
+type Report struct {
+	// Verdict is set by Conclude.
+	Verdict   Verdict           `json:"verdict"`
+	Programs  int               `json:"programs"`
+	Discarded int               `json:"discarded"`
+	Findings  []*corpus.Finding `json:"findings"`
+	// Reasons says what could not be told.
+	Reasons []string `json:"inconclusive,omitempty"`
+	// Waived counts the programs that passed only with the waived differences allowed.
+	Waived  int     `json:"waived,omitempty"`
+	Seconds float64 `json:"seconds"`
+	Seed    *uint64 `json:"seed,omitempty"`
+
+	Stages []Stage     `json:"stages,omitempty"`
+	Files  []File      `json:"files,omitempty"`
+	Known  []Known     `json:"known,omitempty"`
+	Cases  []bench.Row `json:"cases,omitempty"`
+	Stats  *fuzz.Stats `json:"stats,omitempty"`
+}
+
+// Stage is one part of the gate.
+type Stage struct {
+	Name     string  `json:"name"`
+	Verdict  Verdict `json:"verdict"`
+	Programs int     `json:"programs"`
+	// Failing counts its programs that have a finding which is not known.
+	Failing int     `json:"failing"`
+	Seconds float64 `json:"seconds"`
+	Note    string  `json:"note,omitempty"`
+}
+
+// File is what check made of one module.
+type File struct {
+	Path    string  `json:"path"`
+	Verdict Verdict `json:"verdict"`
+	// Ran is set if there was an optimized module to run.
+	Ran bool `json:"ran"`
+	// Changed counts the instructions that the optimizer changed, and Unreached those of them that did not run.
+	Changed   int `json:"changed"`
+	Unreached int `json:"unreached"`
+	// Before and After are set by the hot check.
+	Before *check.Census `json:"calls_before,omitempty"`
+	After  *check.Census `json:"calls_after,omitempty"`
+	// The costs are set by the perf check.
+	CostBefore uint64 `json:"cost_before,omitempty"`
+	CostAfter  uint64 `json:"cost_after,omitempty"`
+}
+
+// FileOf sums up the result of checking a file, but for its verdict.
+func FileOf(path string, r *check.Result, checks check.Checks) File {
+	file := File{Path: path, CostBefore: r.CostBefore, CostAfter: r.CostAfter, Ran: r.AfterProfile != nil}
+	file.Changed, file.Unreached = r.Coverage()
+	if checks&check.Hot != 0 && file.Ran {
+		before, after := check.TakeCensus(r.Before, r.BeforeProfile), check.TakeCensus(r.After, r.AfterProfile)
+		file.Before, file.After = &before, &after
+	}
+	return file
+}
+
+// Known is an entry of the list of known findings.
+type Known struct {
+	Path  string     `json:"path"`
+	Kind  check.Kind `json:"kind"`
+	Cause string     `json:"cause"`
+	// Gone is set if its program no longer fails.
+	Gone bool `json:"gone"`
+}
+
+// VerdictOf is fail with any finding, and else inconclusive with any reason.
+func VerdictOf(findings, reasons int) Verdict {
+	switch {
+	case findings > 0:
+		return Fail
+	case reasons > 0:
+		return Inconclusive
+	}
+	return Pass
+}
+
+// Conclude sets the verdict, and puts the findings in order.
+func (r *Report) Conclude() {
+	r.Verdict = VerdictOf(len(r.Findings), len(r.Reasons))
+	r.Findings = append([]*corpus.Finding{}, r.Findings...)
+	slices.SortStableFunc(r.Findings, func(a, b *corpus.Finding) int {
+		return cmp.Compare(slices.Index(check.BySeverity, a.Kind), slices.Index(check.BySeverity, b.Kind))
+	})
+}
+
+// AddCampaign adds a campaign's counts, but not its findings.
+func (r *Report) AddCampaign(result *fuzz.Result) {
+	r.Programs, r.Discarded, r.Waived = r.Programs+result.Programs, r.Discarded+result.Discarded, r.Waived+result.Waived
+	r.Reasons = append(r.Reasons, result.Inconclusive...)
+}
+
+// Check returns an error for JSON that was read as a report, but is none.
+func (r *Report) Check() error {
+	if slices.Contains(r.Findings, nil) || r.Verdict != VerdictOf(len(r.Findings), len(r.Reasons)) {
+		return errors.New("not a report from prepcheck's --json")
+	}
+	return nil
+}
+
+// Merge joins the reports of a campaign's shards. Of findings with one cause, it keeps the earliest program's.
+func Merge(shards ...*Report) *Report {
+	merged := &Report{}
+	var all []*corpus.Finding
+	for _, shard := range shards {
+		merged.AddCampaign(&fuzz.Result{Programs: shard.Programs, Discarded: shard.Discarded, Waived: shard.Waived, Inconclusive: shard.Reasons})
+		merged.Seconds, merged.Seed, all = max(merged.Seconds, shard.Seconds), shard.Seed, append(all, shard.Findings...)
+	}
+	index := func(f *corpus.Finding) uint64 { return *cmp.Or(f.Index, new(uint64)) }
+	slices.SortStableFunc(all, func(a, b *corpus.Finding) int { return cmp.Compare(index(a), index(b)) })
+	for _, f := range all {
+		if at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool { return old.Kind == f.Kind && old.Cause == f.Cause }); at >= 0 {
+			merged.Findings[at].Count += f.Count
+		} else {
+			merged.Findings = append(merged.Findings, f)
+		}
+	}
+	merged.Conclude()
+	return merged
+}
+
+// JSON returns any of prepcheck's results as one indented object.
+func JSON[T any](result T) []byte {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(result); err != nil {
+		panic(err) // results hold only finite numbers and strings
+	}
+	return []byte(out.String())
+}
+
+// Count returns a number with its noun.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Headline says the verdict, and what it rests on.
+func (r *Report) Headline() string {
+	parts := []string{Count(len(r.Findings), "finding") + " in " + Count(r.Programs, "program")}
+	if len(r.Findings) == 0 {
+		parts[0] = "no finding in " + Count(r.Programs, "program")
+	}
+	if r.Discarded > 0 {
+		parts = append(parts, fmt.Sprintf("%d discarded", r.Discarded))
+	}
+	if r.Waived > 0 {
+		parts = append(parts, fmt.Sprintf("%d with a waived difference", r.Waived))
+	}
+	if r.Seed != nil {
+		parts = append(parts, fmt.Sprintf("seed %d", *r.Seed))
+	}
+	return fmt.Sprintf("%s: %s (%.1f s)", strings.ToUpper(string(r.Verdict)), strings.Join(parts, ", "), r.Seconds)
+}
+
+// NextStep says what to do about the verdict, or "".
+func (r *Report) NextStep() string {
+	switch gone := slices.IndexFunc(r.Known, func(k Known) bool { return k.Gone }); {
+	case r.Verdict == Fail && r.Findings[0].Reproduce != "":
+		return "see the first finding again with: " + r.Findings[0].Reproduce
+	case r.Verdict == Fail:
+		return "start with the first finding below"
+	case r.Verdict == Inconclusive:
+		return "this is no pass; remove the cause and run again: " + r.Reasons[0]
+	case gone >= 0:
+		return "a known finding is gone; delete " + r.Known[gone].Path
+	}
+	return ""
+}
+
+// Title names a finding in a line.
+func Title(f *corpus.Finding) string {
+	title := string(f.Kind)
+	if f.Cause != "" {
+		title += ": " + f.Cause
+	}
+	if f.Count > 1 {
+		title += " (" + Count(f.Count, "program") + ")"
+	}
+	return title
+}
+
+// fact is a labelled part of a finding.
+type fact struct{ Label, Text string }
+
+// shownSites and shownSize keep a summary short; the JSON and the finding's folder have all.
+const (
+	shownSites = 20
+	shownSize  = 40
+)
+
+func sitesText(sites []corpus.Site) string {
+	var lines []string
+	for _, site := range sites[:min(len(sites), shownSites)] {
+		lines = append(lines, site.String())
+	}
+	if len(sites) > shownSites {
+		lines = append(lines, fmt.Sprintf("and %d more", len(sites)-shownSites))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// facts lists what there is to say of a finding. withCode includes a small program itself.
+func facts(f *corpus.Finding, withCode bool) []fact {
+	all := []fact{{"what", f.Message}, {"calls", sitesText(f.Sites)}, {"from", strings.Trim(f.Origin+", "+f.Stage, ", ")}}
+	if len(f.Waivable) > 0 {
+		all = append(all, fact{"waivable", "--waive " + strings.Join(f.Waivable, ",")})
+	}
+	if len(f.Spellings) > 0 {
+		all = append(all, fact{"spellings", strings.Trim(fmt.Sprint(f.Spellings), "[]")})
+	}
+	isDiff := strings.HasPrefix(f.Blame, "---")
+	if !isDiff {
+		all = append(all, fact{"blame", f.Blame})
+	}
+	if withCode && f.Before != nil && f.Before.Size() <= shownSize {
+		if isDiff {
+			all = append(all, fact{"change", f.Blame})
+		} else {
+			all = append(all, fact{"code", f.Before.Text()})
+		}
+	}
+	all = append(all, fact{"stderr", f.Stderr}, fact{"program", f.Program}, fact{"reproduce", f.Reproduce})
+	for i := range all {
+		all[i].Text = strings.TrimRight(all[i].Text, "\n")
+	}
+	return slices.DeleteFunc(all, func(f fact) bool { return f.Text == "" })
+}

@@ -1,0 +1,181 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+)
+
+// Printable replaces the control characters in text from outside, which a terminal would obey.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Table lines up rows in columns.
+func Table(rows [][]string) string {
+	var out strings.Builder
+	writer := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		_, _ = fmt.Fprintln(writer, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	}
+	_ = writer.Flush()
+	return out.String()
+}
+
+func factsText(all []fact) string {
+	var text strings.Builder
+	for _, f := range all {
+		fmt.Fprintf(&text, "  %-10s %s\n", f.Label, strings.ReplaceAll(f.Text, "\n", "\n"+strings.Repeat(" ", 13)))
+	}
+	return text.String()
+}
+
+// FindingText describes one finding.
+func FindingText(f *corpus.Finding) string { return Title(f) + "\n" + factsText(facts(f, true)) }
+
+// Text returns the report for a terminal, led by the verdict and the next step.
+func (r *Report) Text(color bool) string {
+	var sections []string
+	if next := r.NextStep(); next != "" {
+		sections = append(sections, "Next: "+next+"\n")
+	}
+	for _, table := range r.tables() {
+		sections = append(sections, "\n"+Table(table))
+	}
+	for _, file := range r.Files {
+		if len(r.Files) == 1 && file.Ran {
+			sections = append(sections, file.text())
+		}
+	}
+	for i, f := range r.Findings {
+		sections = append(sections, fmt.Sprintf("\n%d. %s", i+1, FindingText(f)))
+	}
+	if len(r.Reasons) > 1 || len(r.Reasons) == 1 && r.Verdict == Fail {
+		sections = append(sections, "\nInconclusive:\n  "+strings.Join(r.Reasons, "\n  ")+"\n")
+	}
+	if r.Stats != nil {
+		sections = append(sections, "\n"+statsText(r.Stats, r))
+	}
+	headline := r.Headline()
+	if color {
+		headline = fmt.Sprintf("\x1b[1;%dm%s\x1b[0m", map[Verdict]int{Pass: 32, Fail: 31, Inconclusive: 33}[r.Verdict], headline)
+	}
+	return headline + "\n" + Printable(strings.Join(sections, ""))
+}
+
+// tables returns the report's tables, each with its header.
+func (r *Report) tables() [][][]string {
+	stages := [][]string{{"stage", "verdict", "programs", "failing", "seconds", ""}}
+	for _, s := range r.Stages {
+		stages = append(stages, []string{s.Name, string(s.Verdict), fmt.Sprint(s.Programs), fmt.Sprint(s.Failing), fmt.Sprintf("%.1f", s.Seconds), s.Note})
+	}
+	known := [][]string{{"known finding", "state", "what"}}
+	for _, k := range r.Known {
+		known = append(known, []string{k.Path, map[bool]string{true: "gone", false: "still there"}[k.Gone], string(k.Kind) + ": " + k.Cause})
+	}
+	files := [][]string{{"file", "verdict", "changed", "never reached", "eligible calls rewritten"}}
+	for _, f := range r.Files {
+		if len(r.Files) > 1 {
+			files = append(files, []string{f.Path, string(f.Verdict), fmt.Sprint(f.Changed), fmt.Sprint(f.Unreached), f.rewritten()})
+		}
+	}
+	return slices.DeleteFunc([][][]string{stages, known, files, benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
+}
+
+func (f File) rewritten() string {
+	if f.After == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d", max(f.Before.Eligible-f.After.Eligible, 0), f.Before.Eligible)
+}
+
+func (f File) text() string {
+	text := fmt.Sprintf("The optimizer changed %s; the run never reached %d of them.\n", Count(f.Changed, "instruction"), f.Unreached)
+	if f.CostAfter > 0 {
+		text += fmt.Sprintf("WebAssembly instructions executed: %d before, %d after.\n", f.CostBefore, f.CostAfter)
+	}
+	if f.After == nil {
+		return text
+	}
+	row := func(name string, c *check.Census) []string {
+		return []string{"  " + name, fmt.Sprint(c.Generic.InCode), fmt.Sprint(c.Generic.Executed), fmt.Sprint(c.Helper.InCode), fmt.Sprint(c.Helper.Executed)}
+	}
+	text += "Eligible calls rewritten: " + f.rewritten() + " that ran on ordinary arguments.\n" +
+		Table([][]string{{"  calls", "generic, in code", "executed", "helper, in code", "executed"}, row("before", f.Before), row("after", f.After)})
+	if len(f.After.Opportunities) > 0 {
+		text += "Opportunities (not eligible, but always of one type):\n  " + strings.ReplaceAll(sitesText(f.After.Opportunities), "\n", "\n  ") + "\n"
+	}
+	return text
+}
+
+func milliseconds(seconds float64) string {
+	if seconds == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f ms", 1000*seconds)
+}
+
+func benchTable(rows []bench.Row) [][]string {
+	table := [][]string{{"case", "engine", "C", "unoptimized", "optimized", "% of C", "95% interval", "meets", "compile"}}
+	for _, row := range rows {
+		tier := "none"
+		if row.Tier > 0 {
+			tier = fmt.Sprintf("%.0f%%", row.Tier)
+		}
+		if row.GaveUp {
+			tier += " (ran twice)"
+		}
+		table = append(table, []string{
+			row.Name, row.Engine, milliseconds(row.CSeconds), milliseconds(row.UnoptimizedSeconds), milliseconds(row.OptimizedSeconds),
+			fmt.Sprintf("%.0f%%", row.PercentOfC), fmt.Sprintf("%.0f–%.0f%%", row.Low, row.High), tier, fmt.Sprintf("%.0f ms", 1000*row.CompileSeconds),
+		})
+	}
+	return table
+}
+
+// Benchstat returns each round of the benchmarks in the format of go test -bench.
+func (r *Report) Benchstat() string {
+	var lines []string
+	for _, row := range r.Cases {
+		name := strings.Join(strings.Fields(Printable(row.Name)), "_")
+		for i, seconds := range row.Samples {
+			lines = append(lines, fmt.Sprintf("BenchmarkMIR/case=%s/engine=%s 1 %.0f ns/op %.1f percent-of-C\n",
+				name, row.Engine, seconds*float64(time.Second), 100*seconds/row.CSamples[i]))
+		}
+	}
+	return strings.Join(lines, "")
+}
+
+func statsText(s *fuzz.Stats, r *Report) string {
+	share := func(part, whole int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1))) }
+	var depths []string
+	for _, depth := range slices.Sorted(maps.Keys(s.LoopDepths)) {
+		depths = append(depths, fmt.Sprintf("%d: %d", depth, s.LoopDepths[depth]))
+	}
+	rows := [][]string{
+		{"instructions", fmt.Sprintf("median %d, least %d, most %d", s.Size(50), s.Size(0), s.Size(100))},
+		{"programs by loop depth", strings.Join(depths, ", ")},
+		{"instructions executed", share(s.Executed, s.Instructions)},
+		{"programs that trap", share(s.Trapped, r.Programs)},
+		{"programs discarded", share(r.Discarded, r.Programs)},
+		{"programs changed", share(s.Changed, r.Programs)},
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Rewrites)) {
+		rows = append(rows, []string{name, fmt.Sprint(s.Rewrites[name])})
+	}
+	return Table(rows)
+}
