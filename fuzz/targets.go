@@ -89,11 +89,16 @@ func (target Target) Fuzz(f *testing.F) {
 	})
 }
 
-// Try checks the program for one input. If it fails, the error shows it shrunk, and how to see it again.
+// Try checks the program for one input.
 func (target Target) Try(ctx context.Context, data []byte) error {
+	return target.Check(ctx, FromBytes(data, target.Generator))
+}
+
+// Check checks a program. If it fails, the error shows it shrunk, and how to see it again.
+func (target Target) Check(ctx context.Context, m *mir.Module) error {
 	checker := target.Checker
 	checker.Discard = true
-	r, err := checker.One(ctx, FromBytes(data, target.Generator))
+	r, err := checker.One(ctx, m)
 	switch {
 	case err != nil || r.Discarded:
 		return err

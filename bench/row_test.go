@@ -1,0 +1,44 @@
+package bench
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+// rowAt returns rounds whose ratios lie within spread of percent.
+func rowAt(percent, spread float64) Row {
+	row := Row{Name: "case", Engine: "cc"}
+	for i := range DefaultRuns {
+		row.CSamples = append(row.CSamples, 1)
+		row.Samples = append(row.Samples, (percent+spread*float64(i-DefaultRuns/2)/(DefaultRuns/2))/100)
+	}
+	row.summarize()
+	return row
+}
+
+func TestATierNeedsTheWholeInterval(t *testing.T) {
+	for _, c := range [][3]float64{{100, 10, 125}, {120, 30, 500}, {700, 10, 1000}, {2000, 10, 0}} {
+		if row := rowAt(c[0], c[1]); row.Tier != c[2] || row.Low > c[0] || row.High < c[0] {
+			t.Errorf("%v: %+v", c, row)
+		}
+	}
+}
+
+func TestBaseline(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "baseline.json")
+	if err := SaveBaseline(path, []Row{rowAt(100, 10)}); err != nil {
+		t.Fatal(err)
+	}
+	baseline, err := LoadBaseline(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for c, want := range map[[2]float64]bool{{100, 10}: false, {120, 1}: false, {150, 100}: false, {150, 10}: true} {
+		if _, slower := baseline.slowdown(rowAt(c[0], c[1])); slower != want {
+			t.Errorf("%v%% ± %v: slower is %v", c[0], c[1], slower)
+		}
+	}
+	if baseline.Covers([]Case{{Name: "case"}}, []string{"wasm"}) == nil {
+		t.Error("a baseline without the engine would pass anything")
+	}
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"prepcheck": main}) }
+
+// exits runs prepcheck, and requires the exit code that is its first argument.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	var exited *exec.ExitError
+	if err := ts.Exec("prepcheck", args[1:]...); errors.As(err, &exited) {
+		code = exited.ExitCode()
+	} else if err != nil {
+		ts.Fatalf("%v", err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d", code)
+	}
+}
+
+func TestScripts(t *testing.T) {
+	programs, err := filepath.Abs("../../corpus/programs")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", UpdateScripts: *update,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PROGRAMS", programs)
+			return nil
+		},
+	})
+}

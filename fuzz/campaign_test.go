@@ -1,0 +1,164 @@
+package fuzz_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/aotprep"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native"
+	"github.com/prepcheck/prepcheck/native/wasm"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+func campaign(optimizer check.Optimizer, count uint64) *fuzz.Campaign {
+	triage := &fuzz.Triage{Checker: check.Checker{Optimizer: optimizer, Checks: check.Equiv, Limits: fuzz.Limits}, Jobs: 2}
+	return &fuzz.Campaign{Triage: triage, Seed: 1, Count: count, Engine: fuzz.Interp}
+}
+
+func run(t *testing.T, c *fuzz.Campaign) *fuzz.Result {
+	t.Helper()
+	result, err := c.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func planted(t *testing.T, names ...string) []mutants.Mutant {
+	t.Helper()
+	bugs, err := mutants.Named(names...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bugs
+}
+
+func TestBuiltInOptimizerPassesEveryCheck(t *testing.T) {
+	c := campaign(aotprep.Optimizer{}, 500)
+	c.Engine, c.Checker.Checks, c.Checker.Meter = fuzz.Wasm, check.Equiv|check.Hot|check.Perf, fuzz.NewMeter()
+	if result := run(t, c); result.Programs != 500 || result.Failing+result.Discarded+len(result.Inconclusive) > 0 {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestUnguardedRewriteIsRightOnlyOnOrdinaryArguments(t *testing.T) {
+	for without, fails := range map[gen.Features]bool{0: true, gen.Presets["ordinary"]: false} {
+		c := campaign(mutants.Unguarded, 1000)
+		c.Generator.Without, c.MaxFindings = without, 1
+		if result := run(t, c); (len(result.Findings) > 0) != fails {
+			t.Errorf("without %b: %+v", without, result)
+		}
+	}
+}
+
+func TestTooManyDiscardsAreInconclusive(t *testing.T) {
+	c := campaign(aotprep.Optimizer{}, 50)
+	c.Checker.Limits.Steps = 2000
+	if result := run(t, c); result.Discarded == 0 || len(result.Inconclusive) == 0 {
+		t.Errorf("%+v", result)
+	}
+}
+
+func texts(findings []*corpus.Finding) (all []string) {
+	for _, f := range findings {
+		all = append(all, fmt.Sprint(f.Kind, f.Cause, *f.Index, f.Before.Text()))
+	}
+	return all
+}
+
+func TestJobsAndShardsChangeNothing(t *testing.T) {
+	wrong := mutants.Combine(planted(t, "add-commutes", "divide-by-shift")...)
+	whole := run(t, campaign(wrong, 120))
+	serial := campaign(wrong, 120)
+	serial.Jobs = 1
+	if got := run(t, serial); len(whole.Findings) < 2 || !slices.Equal(texts(got.Findings), texts(whole.Findings)) {
+		t.Errorf("one job finds %v, and two %v", texts(got.Findings), texts(whole.Findings))
+	}
+	var shards []*report.Report
+	for shard := range uint64(4) {
+		c := campaign(wrong, 120)
+		c.Shard, c.Shards = shard+1, 4
+		result := run(t, c)
+		shards = append(shards, &report.Report{Programs: result.Programs, Findings: result.Findings})
+	}
+	if merged := report.Merge(shards...); merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
+		t.Errorf("the shards find %v in %d programs, and one run %v", texts(merged.Findings), merged.Programs, texts(whole.Findings))
+	}
+}
+
+func TestFiveBugsAtOnceAreToldApart(t *testing.T) {
+	bugs := planted(t, "add-commutes", "divide-by-shift", "map-get-unguarded", "dead-division", "sequential-phis")
+	findings := run(t, campaign(mutants.Combine(bugs...), 1500)).Findings
+	if len(findings) > 10 {
+		t.Errorf("%d findings: %v", len(findings), texts(findings))
+	}
+	for _, bug := range bugs {
+		checker := campaign(bug, 1).Checker
+		if !slices.ContainsFunc(findings, func(f *corpus.Finding) bool {
+			r, _ := checker.One(t.Context(), f.Before)
+			return r.Worst() != nil
+		}) {
+			t.Errorf("no finding shows %s", bug.Name)
+		}
+	}
+}
+
+// counted counts the calls of an optimizer.
+type counted struct {
+	check.Optimizer
+	calls *atomic.Int64
+}
+
+func (c counted) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, error) {
+	c.calls.Add(1)
+	return c.Optimizer.Optimize(ctx, m)
+}
+
+// TestShrinking shrinks each planted bug's first generated program, and each real program that it breaks.
+func TestShrinking(t *testing.T) {
+	var sizes, calls []int
+	for _, bug := range mutants.All() {
+		hunt := fuzz.MutantCampaign(bug, 1, 500)
+		programs := []*mir.Module{}
+		for _, f := range run(t, hunt).Findings {
+			programs = append(programs, f.Before)
+		}
+		for _, real := range corpus.Programs() {
+			if bug.Area != mutants.Incomplete && bug.Area != mutants.Lowering && real.Name[:len("programs")] == "programs" {
+				programs = append(programs, real.Module())
+			}
+		}
+		checker, count := hunt.Checker, &atomic.Int64{}
+		checker.Optimizer = counted{bug, count}
+		checker.Engine = hunt.Engine.Native(wasm.Options{Options: native.Options{Tier: native.Quick, Tamper: bug.Tamper}})
+		for _, m := range programs {
+			r, _ := checker.One(t.Context(), m)
+			if count.Store(0); r.Worst() == nil {
+				continue
+			}
+			shrunk := fuzz.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(t.Context(), 1, nil).Result.Before
+			sizes, calls = append(sizes, shrunk.Size()), append(calls, int(count.Load()))
+			sound := campaign(aotprep.Optimizer{}, 1).Checker
+			again, _ := checker.One(t.Context(), shrunk)
+			if without, _ := sound.One(t.Context(), shrunk); again.Find(r.Worst().Kind) == nil || without.Worst() != nil || shrunk.Size() > 25 {
+				t.Errorf("%s shrinks to\n%s", bug.Name, shrunk.Text())
+			}
+		}
+	}
+	slices.Sort(sizes)
+	slices.Sort(calls)
+	n := len(sizes)
+	t.Logf("%d failures: median %d instructions, most %d; median %d optimizer calls", n, sizes[n/2], sizes[n-1], calls[n/2])
+	if sizes[n/2] > 12 || calls[n/2] > 128 {
+		t.Fail()
+	}
+}

@@ -1,0 +1,125 @@
+package prepcheck_test
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prepcheck/prepcheck"
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+func with(t *testing.T, bugs ...string) mutants.Mutant {
+	t.Helper()
+	chosen, err := mutants.Named(bugs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mutants.Combine(chosen...)
+}
+
+func verify(t *testing.T, gate prepcheck.Gate, want report.Verdict) *report.Report {
+	t.Helper()
+	gate.Programs, gate.NoBenchmarks, gate.Engine, gate.Checks = 600, true, fuzz.Interp, gate.Checks|check.Equiv
+	r, err := gate.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	} else if r.Verdict != want {
+		t.Fatalf("want %s, got %s", want, r.Text(false))
+	}
+	return r
+}
+
+func TestWaiversHideNoOtherBug(t *testing.T) {
+	r := verify(t, prepcheck.Gate{Optimizer: with(t, "unguarded")}, report.Fail)
+	if ordinary, edges := r.Stages[1], r.Stages[2]; ordinary.Verdict != report.Pass || edges.Verdict != report.Fail {
+		t.Errorf("%+v", r.Stages)
+	}
+	verify(t, prepcheck.Gate{Optimizer: with(t, "unguarded"), Checks: check.Hot, Waive: interp.AllDifferences}, report.Pass)
+	verify(t, prepcheck.Gate{Optimizer: with(t, "phi-any-input", "unguarded"), Waive: interp.AllDifferences}, report.Fail)
+}
+
+// onlyFrom fails unless each finding is one that the optimizer has by itself.
+func onlyFrom(t *testing.T, optimizer check.Optimizer, findings []*corpus.Finding) {
+	t.Helper()
+	checker := check.Checker{Optimizer: optimizer, Checks: check.Equiv}
+	for _, f := range findings {
+		if r, _ := checker.One(t.Context(), f.Before); r.Worst() == nil {
+			t.Errorf("reported an old bug: %s", report.FindingText(f))
+		}
+	}
+}
+
+func TestKnownFindingsHideNoNewBug(t *testing.T) {
+	known := t.TempDir()
+	verify(t, prepcheck.Gate{Optimizer: with(t, "add-commutes"), Out: known}, report.Fail)
+	verify(t, prepcheck.Gate{Optimizer: with(t, "add-commutes"), Known: known}, report.Pass)
+	r := verify(t, prepcheck.Gate{Optimizer: with(t, "add-commutes", "fold-wide-shift"), Known: known}, report.Fail)
+	onlyFrom(t, with(t, "fold-wide-shift"), r.Findings)
+	if r := verify(t, prepcheck.Gate{Known: known}, report.Pass); !r.Known[0].Gone || !strings.Contains(r.NextStep(), "gone") {
+		t.Errorf("%+v", r.Known)
+	}
+}
+
+func TestBaseLeavesOnlyWhatGotWorse(t *testing.T) {
+	old := with(t, "add-commutes")
+	verify(t, prepcheck.Gate{Optimizer: old, Base: old}, report.Pass)
+	r := verify(t, prepcheck.Gate{Optimizer: with(t, "add-commutes", "divide-by-shift"), Base: old}, report.Fail)
+	onlyFrom(t, with(t, "divide-by-shift"), r.Findings)
+}
+
+// The files in testdata/format1 were written by the first release, and must open in every later one.
+func TestFormat1StillOpens(t *testing.T) {
+	entries, err := corpus.Find("testdata/format1/findings")
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := entries[0].Finding(mir.DefaultMaxFileSize)
+	if err != nil || f.Kind != check.Mismatch || f.After == nil || f.Original == nil || f.Expected == f.Actual {
+		t.Errorf("%+v, %v", f, err)
+	}
+	if b, err := bench.LoadBaseline("testdata/format1/baseline.json"); err != nil || b.Rows[0].Name != "linidx" {
+		t.Errorf("%+v, %v", b, err)
+	}
+}
+
+func TestImportsKeepToTheLayout(t *testing.T) {
+	const module = "github.com/prepcheck/prepcheck"
+	layers := []string{
+		"internal/cfg", "mir", "outcome", "corpus", "interp", "gen", "internal/ssa", "internal/typeflow", "aotprep",
+		"native/lir", "native/rt", "native/speculate", "native", "native/wasm", "native/cc", "internal/command", "internal/mutants",
+		"check", "explain", "bench", "shrink", "fuzz", "report", ".", "cmd/prepcheck",
+	}
+	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
+	err := filepath.WalkDir(".", func(dir string, _ os.DirEntry, _ error) error {
+		pkg, err := build.ImportDir(dir, 0)
+		if err != nil {
+			return nil // no Go package here
+		}
+		top, _, _ := strings.Cut(dir, "/")
+		for _, path := range pkg.Imports {
+			imported, ours := strings.CutPrefix(path+"/.", module+"/")
+			if imported = filepath.Clean(imported); strings.Contains(path, "rapid") ||
+				ours && (slices.Index(layers, imported) >= slices.Index(layers, dir) || slices.Contains(banned[top], imported)) {
+				t.Errorf("%s imports %s", dir, path)
+			}
+		}
+		if pkg.Doc == "" {
+			t.Errorf("%s has no doc comment", dir)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,124 @@
+package gen_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// each checks that programs are valid and end, and passes them on.
+func each(t *testing.T, options gen.Options, programs uint64, visit func(*mir.Module, outcome.Outcome, *interp.Profile)) {
+	t.Helper()
+	for index := range programs {
+		m := gen.Generate(gen.Seed(3, index), options)
+		if err := mir.Validate(m); err != nil {
+			t.Fatalf("program %d: %v", index, err)
+		}
+		ended, profile := interp.Run(t.Context(), m, interp.Options{Setup: outcome.Setup{Limits: outcome.Limits{Steps: 2_000_000}}})
+		if !ended.Conclusive() {
+			t.Fatalf("program %d %s", index, ended.Ending())
+		}
+		visit(m, ended, profile)
+	}
+}
+
+func depth(m *mir.Module) (deepest int) {
+	for _, f := range m.Functions {
+		deepest = max(deepest, mir.NewFlow(f).Loops().MaxDepth())
+	}
+	return deepest
+}
+
+func TestDefaultPrograms(t *testing.T) {
+	var sizes []int
+	total, executed, trapped, deepest := 0, 0, 0, 0
+	each(t, gen.Options{}, 200, func(m *mir.Module, ended outcome.Outcome, profile *interp.Profile) {
+		sizes, total, executed, deepest = append(sizes, m.Size()), total+m.Size(), executed+profile.Executed(), max(deepest, depth(m))
+		if ended.End == outcome.Trapped && len(ended.Output) > 0 {
+			trapped++
+		}
+	})
+	if slices.Sort(sizes); sizes[100] < 200 || 100*executed < 80*total || trapped < 20 || trapped >= 100 || deepest != gen.MaxDepth {
+		t.Errorf("median size %d, %d of %d instructions run, %d of 200 trap, depth %d", sizes[100], executed, total, trapped, deepest)
+	}
+}
+
+func TestOnlyTheLastStatementTraps(t *testing.T) {
+	for feature := range gen.FeatureList {
+		each(t, gen.Options{Without: gen.Traps | 1<<feature}, 60, func(m *mir.Module, ended outcome.Outcome, _ *interp.Profile) {
+			if ended.End == outcome.Trapped {
+				t.Fatalf("without %s, a program %s:\n%s", gen.FeatureList[feature].Name, ended.Ending(), m.Text())
+			}
+		})
+	}
+}
+
+func TestDepthIsKept(t *testing.T) {
+	for most := 1; most <= 3; most++ {
+		each(t, gen.Options{Depth: most}, 300, func(m *mir.Module, _ outcome.Outcome, _ *interp.Profile) {
+			if depth(m) > most {
+				t.Fatalf("--depth %d gives loops %d deep", most, depth(m))
+			}
+		})
+	}
+}
+
+func TestFeaturesCanBeLeftOut(t *testing.T) {
+	for features, banned := range map[gen.Features][]string{
+		gen.Presets["vm"]: {"field_set", "neg ", "not ", "<<", ">>", "check ", "release_strong"},
+		gen.Maps:          {"new MapBox"}, gen.Boxes: {"field_"}, gen.Functions | gen.Boxes: {"call "},
+	} {
+		each(t, gen.Options{Without: features}, 300, func(m *mir.Module, _ outcome.Outcome, _ *interp.Profile) {
+			if at := slices.IndexFunc(banned, func(word string) bool { return strings.Contains(m.Text(), word) }); at >= 0 {
+				t.Fatalf("a program holds %q", banned[at])
+			}
+		})
+	}
+}
+
+func TestOrdinaryPresetHasOnlyOrdinaryArguments(t *testing.T) {
+	each(t, gen.Options{Without: gen.Presets["ordinary"]}, 1000, func(m *mir.Module, _ outcome.Outcome, profile *interp.Profile) {
+		for position, f := range m.Functions {
+			for b, block := range f.Blocks {
+				for i, in := range block.Instrs {
+					if site := profile.Functions[position].At(b, i); site.Ordinary != site.Collection {
+						t.Fatalf("%s has other arguments in\n%s", f.InstrText(in), m.Text())
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestOneByteChangesLittle(t *testing.T) {
+	operations := func(data []byte) map[string]int {
+		counts := map[string]int{}
+		for _, f := range gen.Generate(gen.Bytes(data), gen.Options{}).Functions {
+			for _, in := range f.Instrs() {
+				counts[in.Name+in.Operator.String()+in.Const.String()]++
+			}
+		}
+		return counts
+	}
+	data := make([]byte, 1000)
+	original := operations(data)
+	var distances []int
+	for at := 200; at < len(data); at += 7 {
+		changed, distance := slices.Clone(data), 0
+		changed[at]++
+		for operation, count := range operations(changed) {
+			distance += max(count-original[operation], 0)
+		}
+		if distance > 0 {
+			distances = append(distances, distance)
+		}
+	}
+	if slices.Sort(distances); len(distances) == 0 || distances[len(distances)/2] > 20 {
+		t.Errorf("new instructions after changing one byte: %v", distances)
+	}
+}

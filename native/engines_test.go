@@ -1,0 +1,122 @@
+package native_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/aotprep"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native"
+	"github.com/prepcheck/prepcheck/native/cc"
+	"github.com/prepcheck/prepcheck/native/rt"
+	"github.com/prepcheck/prepcheck/native/wasm"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+var engines = map[string]outcome.Engine{
+	"interp":       interp.Engine{},
+	"wasm":         wasm.New(wasm.Options{}),
+	"wasm quick":   wasm.New(wasm.Options{Options: native.Options{Tier: native.Quick}}),
+	"wasm general": wasm.New(wasm.Options{Options: native.Options{Tier: native.General, FirstCollection: 64}}),
+	"cc":           cc.Engine{},
+}
+
+func optimized(t *testing.T, m *mir.Module) *mir.Module {
+	t.Helper()
+	m, err := aotprep.Optimizer{Validate: true}.Optimize(t.Context(), m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func answer(o outcome.Outcome) string {
+	if !o.Conclusive() {
+		return o.Ending()
+	}
+	return fmt.Sprintf("%sexit=%d\n", o.Output, o.ExitCode())
+}
+
+func TestCorpus(t *testing.T) {
+	programs := corpus.Programs()
+	var jobs []outcome.Job
+	for _, program := range programs {
+		jobs = append(jobs, outcome.Job{Module: program.Module()}, outcome.Job{Module: optimized(t, program.Module())})
+	}
+	for name, engine := range engines {
+		for i, ended := range engine.Run(t.Context(), jobs...) {
+			if program := programs[i/2]; answer(ended) != program.Answer {
+				t.Errorf("%s on %s, optimized %v: got %q, want %q", program.Name, name, i%2 == 1, answer(ended), program.Answer)
+			}
+		}
+	}
+}
+
+func TestBenchmarksNeverGiveUp(t *testing.T) {
+	for _, program := range append(corpus.Benchmarks(), corpus.MoreBenchmarks()...) {
+		result := wasm.New(wasm.Options{}).Measure(t.Context(), outcome.Job{Module: optimized(t, program.Module())})[0]
+		if answer(result.Outcome) != program.Answer || result.GaveUp {
+			t.Errorf("%s: got %q, gave up %v", program.Name, answer(result.Outcome), result.GaveUp)
+		}
+	}
+}
+
+func agree(t *testing.T, engine outcome.Engine, options gen.Options, programs uint64) {
+	t.Helper()
+	var jobs []outcome.Job
+	for index := range programs {
+		jobs = append(jobs, outcome.Job{Module: optimized(t, gen.Generate(gen.Seed(7, index), options))})
+	}
+	want := interp.Engine{}.Run(t.Context(), jobs...)
+	for i, got := range engine.Run(t.Context(), jobs...) {
+		if !outcome.Identical(&want[i], &got) {
+			t.Errorf("program %d differs %s", i, outcome.FirstDifference(&want[i], &got))
+		}
+	}
+}
+
+func TestSpeculativeCodeWithFrequentCollections(t *testing.T) {
+	options := gen.Options{Without: gen.Edges | gen.Traps, With: gen.Kernels}
+	agree(t, wasm.New(wasm.Options{Options: native.Options{FirstCollection: 64}}), options, 300)
+}
+
+func TestCHasNoUndefinedBehaviour(t *testing.T) {
+	t.Setenv("CFLAGS", "-O0 -fsanitize=undefined,address -fno-sanitize-recover=all")
+	agree(t, cc.Engine{Options: native.Options{FirstCollection: 64}}, gen.Options{With: gen.Helpers}, 16)
+}
+
+// loop returns a program that runs body for ever, with %2 a string that it carries on as %3.
+func loop(body string) *mir.Module {
+	return mir.MustParseText("func main() {\nb0:\n%1 = const \"some text\"\n%9 = new ArrayBox()\njump b1\nb1:\n%2 = phi [%1, b0], [%3, b1]\n" +
+		strings.ReplaceAll(body, "|", "\n") + "\njump b1\n}")
+}
+
+func TestLimits(t *testing.T) {
+	limits := outcome.Limits{Steps: 20_000_000, Memory: 1 << 20, Output: 1 << 10}
+	for body, want := range map[string]outcome.End{
+		"%3 = copy %2":                            outcome.StepLimit,
+		"%3 = %1 + %1":                            outcome.StepLimit, // garbage does not count as memory
+		"%3 = %2 + %2|%9.indexOf(%3)":             outcome.MemoryLimit,
+		"%3 = copy %2|%9.push(%2)":                outcome.MemoryLimit,
+		"%3 = copy %2|call print(%2)":             outcome.OutputLimit,
+		`%3 = unsupported {"op":"await"}`:         outcome.Unsupported,
+		"%3 = extern nyash.nothing.like_this(%2)": outcome.Unsupported,
+	} {
+		for name, engine := range engines {
+			if got := engine.Run(t.Context(), outcome.Job{Module: loop(body), Setup: outcome.Setup{Limits: limits}})[0]; got.End != want {
+				t.Errorf("%s on %s %s", body, name, got.Ending())
+			}
+		}
+	}
+}
+
+func TestRuntimeConstantsMatch(t *testing.T) {
+	if rt.TagInt != mir.TypeInt || rt.TagString != mir.TypeString || rt.TagBox != mir.TypeBox ||
+		rt.EndReturned != outcome.Returned || rt.EndUnsupported != outcome.Unsupported {
+		t.Error("the runtime numbers tags or ends differently")
+	}
+}

@@ -1,0 +1,96 @@
+package report_test
+
+import (
+	"context"
+	"encoding/xml"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+const hostile = "</pre><script>document.title='broken'</script>]]>|```\x1b[2J"
+
+func sample() *report.Report {
+	m := corpus.Named("programs/matmul_phi_chain").Module()
+	m.Functions[0].Name = hostile
+	r := &report.Report{
+		Programs: 1, Reasons: []string{hostile}, Stages: []report.Stage{{Name: hostile, Verdict: report.Pass}},
+		Cases: []bench.Row{{Name: hostile, Engine: "cc", PercentOfC: 40, Low: 38, High: 44}},
+		Findings: []*corpus.Finding{{
+			Kind: "missed", Cause: hostile, Message: hostile, Stderr: hostile, Before: m, After: m,
+			Sites: []corpus.Site{{Function: hostile, Block: 11, Box: 71, Method: "get"}},
+		}},
+	}
+	r.Conclude()
+	return r
+}
+
+func TestOutsideTextStaysText(t *testing.T) {
+	r := sample()
+	if text := r.Text(false); strings.Contains(text, "\x1b") || !strings.HasPrefix(text, "FAIL: 1 finding in 1 program") {
+		t.Errorf("text: %q", text)
+	}
+	var suites struct {
+		Failures []string `xml:"testsuite>testcase>failure"`
+		Errors   []string `xml:"testsuite>testcase>error"`
+	}
+	if err := xml.Unmarshal(r.JUnit(), &suites); err != nil || len(suites.Errors) != 1 || len(suites.Failures) != 1 || !strings.Contains(suites.Failures[0], "</pre><script>") {
+		t.Errorf("JUnit: %v, %+v", err, suites)
+	}
+	for i, part := range strings.Split(string(r.Markdown()), "````") {
+		if outsideCode := i%2 == 0; outsideCode && (strings.Contains(part, "<script>") || strings.Contains(part, "]]>|")) {
+			t.Errorf("Markdown: %s", part)
+		}
+	}
+	if page := string(r.HTML()); strings.Contains(page, "<script>") {
+		t.Error("the page has a script")
+	}
+}
+
+// inBrowser returns a page's document, once headless Chromium has run it.
+func inBrowser(t *testing.T, page []byte) string {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("no chromium on the PATH")
+	}
+	dir := t.TempDir()
+	path := filepath.Join(dir, "page.html")
+	if err := os.WriteFile(path, page, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + dir, "--dump-dom", "file://" + path}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	document, err := exec.CommandContext(ctx, chromium, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(document)
+}
+
+func TestPagesInABrowser(t *testing.T) {
+	document := inBrowser(t, sample().HTML())
+	for want, count := range map[string]int{"<title>prepcheck: FAIL": 1, `class="loop"`: 5, `class="block"`: 16, `class="trace on"`: 9, `<circle class="bar"`: 1, "71 → 70 → 56": 1} {
+		if got := strings.Count(document, want); got != count {
+			t.Errorf("the report has %q %d times, want %d", want, got, count)
+		}
+	}
+	page := report.ExplanationHTML(hostile, explain.Module(sample().Findings[0].Before, ""), nil)
+	document = inBrowser(t, append(page, `<script>document.querySelector(".call").onmouseenter()</script>`...))
+	if got := strings.Count(document, `class="trace on"`); got != 5 || strings.Contains(document, "<title>broken") {
+		t.Errorf("pointing at the call on %%44 highlights %d values, want 5", got)
+	}
+}
