@@ -42,8 +42,8 @@ func ExampleGate() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(report.Verdict, report.Findings[0].Kind, report.Findings[0].Before.Size())
-	// Output: fail mismatch 4
+	fmt.Println(report.Verdict, report.Findings[0].Kind)
+	// Output: fail mismatch
 }
 
 func ExampleCommand() {

@@ -130,10 +130,10 @@ func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
 	if ctx.Err() != nil {
 		err, r.report.Reasons = nil, []string{context.Cause(ctx).Error()}
 	}
-	r.report.Findings = append(r.triage.Findings(), r.report.Findings...)
+	r.report.Findings = r.triage.Findings()
 	r.report.Seconds = time.Since(began).Seconds()
 	r.report.Conclude()
-	return r.report, errors.Join(err, r.triage.Flush())
+	return r.report, cmp.Or(err, r.triage.Flush())
 }
 
 type stage struct {
@@ -144,7 +144,7 @@ type stage struct {
 
 // newFailures counts the failing programs so far, but for those with known findings.
 func (r *gateRun) newFailures() int {
-	failures := len(r.report.Findings)
+	failures := 0
 	for _, f := range r.triage.Findings() {
 		failures += f.Count
 	}
@@ -186,6 +186,9 @@ func (r *gateRun) fuzz(ctx context.Context, stage *report.Stage, generator gen.O
 	result, err := campaign.Run(ctx)
 	stage.Programs = result.Programs
 	r.report.AddCampaign(result)
+	if unsaved := new(fuzz.SaveError); errors.As(err, &unsaved) {
+		return nil // Run reports it at the end
+	}
 	return err
 }
 
@@ -217,10 +220,7 @@ func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 	}
 	for _, f := range r.worseThanBase(ctx, b, result.Findings) {
 		if f.Stage = stage.Name; !r.isKnown(f) {
-			r.report.Findings = append(r.report.Findings, f)
-			if r.Out != "" {
-				err = errors.Join(err, f.Save(r.Out))
-			}
+			r.triage.Keep(f)
 		}
 	}
 	return err

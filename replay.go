@@ -78,8 +78,9 @@ func (r *gateRun) replay(ctx context.Context, stage *report.Stage, programs []st
 			if at := slices.IndexFunc(results[i], func(r *check.Result) bool { return r.Inconclusive != "" }); at >= 0 {
 				r.report.Reasons = append(r.report.Reasons, fmt.Sprintf("%s: %s", program.name, results[i][at].Inconclusive))
 			}
-			if err := r.triage.Add(ctx, checker, fuzz.Origin{Name: program.name}, results[i]...); err != nil || r.triage.GaveUp() {
-				return err
+			if r.triage.Add(ctx, checker, fuzz.Origin{Name: program.name}, results[i]...); r.triage.GaveUp() {
+				r.report.Reasons = append(r.report.Reasons, stage.Name+": stopped early, as the optimizer gives no answer")
+				return nil
 			}
 		}
 		r.progress(stage, len(programs))

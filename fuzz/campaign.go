@@ -3,6 +3,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,11 +98,7 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	var err error
 	for b := range inOrder {
 		<-b.done
-		more := b.err == nil
-		if err = b.err; more {
-			more, err = c.take(ctx, running, b, result)
-		}
-		if !more || err != nil {
+		if err = b.err; err != nil || !c.take(ctx, running, b, result) {
 			break
 		}
 	}
@@ -109,7 +106,7 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 		err = nil
 	}
 	c.conclude(ctx, result)
-	return result, errors.Join(err, c.Flush())
+	return result, cmp.Or(err, c.Flush())
 }
 
 // deal hands out batches, and queues them in the order in which their results count.
@@ -160,7 +157,7 @@ func (c *Campaign) checkBatch(ctx context.Context, b *batch) {
 }
 
 // take adds a batch to the result, and reports whether to go on.
-func (c *Campaign) take(ctx, running context.Context, b *batch, result *Result) (bool, error) {
+func (c *Campaign) take(ctx, running context.Context, b *batch, result *Result) bool {
 	n := len(c.spellings())
 	for i, index := range b.indexes {
 		results := b.results[i*n : (i+1)*n]
@@ -169,26 +166,24 @@ func (c *Campaign) take(ctx, running context.Context, b *batch, result *Result) 
 			c.Stats.add(results[0])
 		}
 		origin := Origin{Name: fmt.Sprintf("program %d of seed %d", index, c.Seed), Index: &index}
-		if err := c.Add(ctx, b.checker, origin, results...); err != nil {
-			return false, err
-		}
+		c.Add(ctx, b.checker, origin, results...)
 		result.Findings = c.Findings()
 		if c.MaxFindings > 0 && len(result.Findings) >= c.MaxFindings {
 			result.Findings = result.Findings[:c.MaxFindings]
-			return false, nil
+			return false
 		}
 		if c.GaveUp() {
 			result.Inconclusive = append(result.Inconclusive, "the campaign stopped early, as the command keeps giving no answer")
-			return false, nil
+			return false
 		}
 		if running.Err() != nil {
-			return false, nil
+			return false
 		}
 	}
 	if c.Progress != nil {
 		c.Progress(result)
 	}
-	return true, nil
+	return true
 }
 
 // mostReasons bounds the list of inconclusive programs.

@@ -2,7 +2,6 @@ package fuzz
 
 import (
 	"context"
-	"errors"
 	"math/bits"
 	"slices"
 
@@ -36,6 +35,7 @@ type Triage struct {
 	ofKind   map[check.Kind]*backoff
 	misses   backoff
 	timeouts int
+	unsaved  error
 }
 
 type key struct {
@@ -91,22 +91,19 @@ func (t *Triage) GaveUp() bool {
 func (t *Triage) Findings() []*corpus.Finding { return t.findings }
 
 // Add takes the results of checking one program, in each spelling. checker is what made them.
-func (t *Triage) Add(ctx context.Context, checker *check.Checker, origin Origin, results ...*check.Result) error {
+func (t *Triage) Add(ctx context.Context, checker *check.Checker, origin Origin, results ...*check.Result) {
 	var kinds []check.Kind
 	for _, r := range results {
 		for i := range r.Findings {
 			if f := &r.Findings[i]; !slices.Contains(kinds, f.Kind) {
 				kinds = append(kinds, f.Kind)
-				if err := t.add(ctx, checker, origin, r, f); err != nil {
-					return err
-				}
+				t.add(ctx, checker, origin, r, f)
 			}
 		}
 	}
-	return nil
 }
 
-func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin, r *check.Result, f *check.Finding) error {
+func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin, r *check.Result, f *check.Finding) {
 	if t.buckets == nil {
 		t.byCause, t.buckets, t.ofKind = map[key]*corpus.Finding{}, map[key]*bucket{}, map[check.Kind]*backoff{}
 	}
@@ -131,10 +128,10 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	switch known := t.ofOneKind(f.Kind); {
 	case b.finding != nil && (f.TimedOut || t.NoShrink || len(known) >= mostOfKind || !pace.due(free)):
 		b.finding.Count++
-		return nil
+		return
 	case len(known) >= mostOfKind || b.finding == nil && len(known) > 0 && !kind.due(freeInKind):
 		known[len(known)-1].Count++
-		return nil
+		return
 	}
 	failure := Failure{Checker: checker, Result: r, Kind: f.Kind}
 	if !t.NoShrink {
@@ -149,34 +146,38 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	if old != nil {
 		b.finding = old
 		old.Count++
-		return nil
+		return
 	}
 	b.finding, t.byCause[key{finding.Kind, finding.Cause}] = finding, finding
 	if t.Ignore != nil && t.Ignore(finding) {
-		return nil
+		return
 	}
 	if len(t.Spellings) > 1 {
 		finding.Spellings = failure.Spellings(ctx, t.Spellings)
 	}
-	t.findings = append(t.findings, finding)
-	return t.save(finding)
+	t.Keep(finding)
+}
+
+// Keep lists and saves a finding as it is.
+func (t *Triage) Keep(f *corpus.Finding) {
+	t.findings = append(t.findings, f)
+	t.save(f)
 }
 
 func (t *Triage) ofOneKind(kind check.Kind) []*corpus.Finding {
 	return slices.DeleteFunc(slices.Clone(t.findings), func(f *corpus.Finding) bool { return f.Kind != kind })
 }
 
-func (t *Triage) save(f *corpus.Finding) error {
+func (t *Triage) save(f *corpus.Finding) {
 	if t.Out == "" {
-		return nil
+		return
 	}
-	if t.Reproduce != nil {
+	if t.Reproduce != nil && f.Expected != "" { // a benchmark has no outcome, as it is too long for check
 		f.Reproduce = t.Reproduce(f.PathIn(t.Out))
 	}
 	if err := f.Save(t.Out); err != nil {
-		return &SaveError{err}
+		f.Reproduce, t.unsaved = "", &SaveError{err}
 	}
-	return nil
 }
 
 // SaveError says that a finding could not be saved. It is among the Findings all the same.
@@ -184,13 +185,13 @@ type SaveError struct{ Err error }
 
 func (e *SaveError) Error() string { return "cannot save a finding: " + e.Err.Error() }
 
-// Flush saves the counts of the findings that were met again since they were saved.
+// Flush saves the counts of the findings that were met again since they were
+// saved. It returns a *SaveError if any saving has failed.
 func (t *Triage) Flush() error {
-	var err error
 	for _, f := range t.findings {
 		if f.Count > 1 {
-			err = errors.Join(err, t.save(f))
+			t.save(f)
 		}
 	}
-	return err
+	return t.unsaved
 }

@@ -186,10 +186,10 @@ func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (m
 	form := f.Intn(10)
 	return func(counter mir.Value) (mir.Value, bool) {
 		counter, limit := f.use(counter), bound()
-		switch {
-		case form == 8:
+		switch form {
+		case 8:
 			return f.Apply([...]mir.Operator{mir.Lt: mir.Gt, mir.Le: mir.Ge, mir.Gt: mir.Lt, mir.Ge: mir.Le, mir.Ne: mir.Ne}[op], limit, counter), true
-		case form == 9:
+		case 9:
 			return f.Apply([...]mir.Operator{mir.Lt: mir.Ge, mir.Le: mir.Gt, mir.Gt: mir.Le, mir.Ge: mir.Lt, mir.Ne: mir.Eq}[op], counter, limit), false
 		}
 		return f.Apply(op, counter, limit), true

@@ -90,12 +90,11 @@ func (r *jsonReader) fail(at jsontext.Value, format string, args ...any) {
 	r.err = syntaxErrorAt(r.source, cap(r.source)-cap(at), message)
 }
 
-func (r *jsonReader) expect(kind jsontext.Kind, what string, raw jsontext.Value) bool {
+func (r *jsonReader) expect(kind jsontext.Kind, what string, raw jsontext.Value) {
 	if raw.Kind() != kind {
 		wanted := map[jsontext.Kind]string{'{': "an object", '[': "an array", '"': "a string"}[kind]
 		r.fail(raw, "%s must be %s, but is %s", what, wanted, describe(raw))
 	}
-	return raw.Kind() == kind
 }
 
 func (r *jsonReader) name(fields *members, key string) string {

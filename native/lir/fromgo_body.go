@@ -165,9 +165,10 @@ func (t *bodyTranslator) expr(e ast.Expr) *Expr {
 			return Const(k)
 		}
 	case *ast.UnaryExpr:
-		if e.Op == token.NOT {
+		switch e.Op {
+		case token.NOT:
 			return Not(t.expr(e.X))
-		} else if e.Op == token.SUB {
+		case token.SUB:
 			return Binary(OpSub, Const(0), t.expr(e.X))
 		}
 	case *ast.BinaryExpr:

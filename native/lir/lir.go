@@ -146,8 +146,8 @@ func Reachable(wanted func(*Func) bool, roots ...*Func) []*Func {
 	for _, root := range roots {
 		add(root)
 	}
-	for i := 0; i < len(funcs); i++ {
-		Walk(funcs[i].Body, func(s *Stmt) {
+	for done := 0; done != len(funcs); done++ { // it grows on the way
+		Walk(funcs[done].Body, func(s *Stmt) {
 			if s.Kind == Call {
 				add(s.Callee)
 			}
