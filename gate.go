@@ -95,9 +95,10 @@ func (g *Gate) checker(limits outcome.Limits) check.Checker {
 // gateRun is one run of a Gate.
 type gateRun struct {
 	Gate
-	triage *fuzz.Triage
-	report *report.Report
-	known  map[knownKey]*corpus.Finding
+	triage  *fuzz.Triage
+	report  *report.Report
+	known   map[knownKey]*corpus.Finding
+	excused []*corpus.Finding // what was found of the known ones
 }
 
 // Run runs the gate. An error means that a setting or an input is bad.
@@ -129,6 +130,9 @@ func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
 	}
 	if ctx.Err() != nil {
 		err, r.report.Reasons = nil, []string{context.Cause(ctx).Error()}
+	}
+	for _, f := range r.excused {
+		r.report.Excused += f.Count
 	}
 	r.report.Findings = r.triage.Findings()
 	r.report.Seconds = time.Since(began).Seconds()

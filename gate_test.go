@@ -71,6 +71,30 @@ func TestKnownFindingsHideNoNewBug(t *testing.T) {
 	}
 }
 
+func TestAKnownBugExcusesOnlyItsOwnKind(t *testing.T) {
+	swaps := func(operators ...mir.Operator) prepcheck.Func {
+		return func(m *mir.Module) (err error) {
+			for _, operator := range operators {
+				err = swapOperands(operator)(m)
+			}
+			return err
+		}
+	}
+	known := t.TempDir()
+	verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add), Out: known}, report.Fail)
+	if r := verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add), Known: known}, report.Pass); r.Excused == 0 {
+		t.Error("the report does not say that anything was excused")
+	}
+	onlyFrom(t, swaps(mir.Shl), verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add, mir.Shl), Known: known}, report.Fail).Findings)
+}
+
+func TestAnOptimizerThatAlwaysCrashesNeverPasses(t *testing.T) {
+	crashes, known := prepcheck.Func(func(*mir.Module) error { return os.ErrInvalid }), t.TempDir()
+	verify(t, prepcheck.Gate{Optimizer: crashes, Out: known}, report.Fail)
+	verify(t, prepcheck.Gate{Optimizer: crashes, Known: known}, report.Inconclusive)
+	verify(t, prepcheck.Gate{Optimizer: crashes, Base: crashes}, report.Inconclusive)
+}
+
 func TestBaseLeavesOnlyWhatGotWorse(t *testing.T) {
 	old := with(t, "add-commutes")
 	verify(t, prepcheck.Gate{Optimizer: old, Base: old}, report.Pass)

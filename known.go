@@ -20,8 +20,8 @@ type knownKey struct {
 }
 
 // replayKnown checks each known finding's program again. Only one that still
-// fails excuses others, and by the cause that it has today, so that a list made
-// by an earlier release still works, and a bug that was fixed cannot come back unseen.
+// fails as it did excuses others, so a bug that was fixed cannot come back unseen,
+// and a new bug cannot take an old one's place.
 func (r *gateRun) replayKnown(ctx context.Context) error {
 	r.known = map[knownKey]*corpus.Finding{}
 	if items, err := os.ReadDir(r.Known); r.Known == "" || err == nil && len(items) == 0 {
@@ -44,24 +44,50 @@ func (r *gateRun) replayKnown(ctx context.Context) error {
 			r.report.Known = append(r.report.Known, state)
 			continue
 		}
-		result, err := checker.One(ctx, listed.Before)
+		today, err := r.failsToday(ctx, checker, listed)
 		if err != nil {
 			return err
 		}
-		if worst := result.Worst(); listed.Kind == corpus.Case && worst != nil {
-			state.Kind = worst.Kind
-		}
-		if state.Gone = result.Find(state.Kind) == nil; !state.Gone {
-			failure := fuzz.Failure{Checker: checker, Result: result, Kind: state.Kind}
-			if listed.Original == nil {
-				failure = failure.Shrink(ctx, r.Jobs, nil)
-			}
-			state.Cause = failure.Finding(ctx).Cause
+		if state.Gone = today == nil; !state.Gone {
+			state.Kind, state.Cause = today.Kind, today.Cause
 			r.known[knownKey{state.Kind, state.Cause}] = listed
 		}
 		r.report.Known = append(r.report.Known, state)
 	}
 	return nil
+}
+
+// failsToday returns a listed finding as it is now, or nil if it is gone.
+func (r *gateRun) failsToday(ctx context.Context, checker *check.Checker, listed *corpus.Finding) (*corpus.Finding, error) {
+	result, err := checker.One(ctx, listed.Before)
+	if err != nil {
+		return nil, err
+	}
+	found := result.Find(listed.Kind)
+	if listed.Kind == corpus.Case {
+		found = result.Worst()
+	}
+	if found == nil {
+		return nil, nil
+	}
+	failure := fuzz.Failure{Checker: checker, Result: result, Kind: found.Kind}
+	if listed.Kind != corpus.Case && failure.Finding(ctx).Cause != listed.Cause {
+		// Another release may have worded the cause differently, so it is worked out anew from the stored output.
+		if listed.After == nil {
+			return nil, nil
+		}
+		stored, err := checker.Check(ctx, check.Case{Before: listed.Before, After: listed.After})
+		if err != nil {
+			return nil, err
+		}
+		if was := stored[0].Find(found.Kind); was == nil || stored[0].Cause(ctx, was) != result.Cause(ctx, found) {
+			return nil, nil
+		}
+	}
+	if listed.Original == nil {
+		failure = failure.Shrink(ctx, r.Jobs, nil)
+	}
+	return failure.Finding(ctx), nil
 }
 
 func (r *gateRun) isKnown(f *corpus.Finding) bool {
@@ -70,7 +96,11 @@ func (r *gateRun) isKnown(f *corpus.Finding) bool {
 			r.report.Known[i].Gone = false
 		}
 	}
-	return r.known[knownKey{f.Kind, f.Cause}] != nil
+	if r.known[knownKey{f.Kind, f.Cause}] == nil {
+		return false
+	}
+	r.excused = append(r.excused, f)
+	return true
 }
 
 // worseThanBase leaves out the findings on benchmarks that the base optimizer has too.

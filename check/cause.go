@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -19,15 +20,16 @@ func (r *Result) Cause(ctx context.Context, f *Finding) string {
 	case f.Kind == Missed:
 		f.cause = r.missedCause(f.Sites[0])
 	case f.Kind == Mismatch:
-		// An instruction that stayed as it was only shows the harm done elsewhere.
+		// A read or call that stayed as it was only shows the harm done elsewhere.
 		before, after := r.firstWrongValue(ctx)
-		if f.FromWrongValue = before != after; f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
+		showsOnly := before == "" || before == "call" || before == "field_get" || strings.HasSuffix(before, "()")
+		if f.FromWrongValue = before != after || !showsOnly; f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
 			f.cause = describeChange(before, after)
 		} else {
 			f.cause = r.mismatchCause()
 		}
 	default:
-		f.cause = r.engineCause()
+		f.cause = Describe(r.After)
 	}
 	return f.cause
 }
@@ -35,19 +37,19 @@ func (r *Result) Cause(ctx context.Context, f *Finding) string {
 // largestDescribed is the size up to which a program is taken to be shrunk, so that all of it matters.
 const largestDescribed = 40
 
-func (r *Result) engineCause() string {
-	if r.After.Size() > largestDescribed {
-		return "a difference in a large program"
+// Describe says what a shrunk program does, for a finding that has nothing else to tell it from others by.
+func Describe(m *mir.Module) string {
+	if m.Size() > largestDescribed {
+		return "a large program"
 	}
 	shapes := map[string]bool{}
-	for _, f := range r.After.Functions {
+	for _, f := range m.Functions {
 		for _, in := range f.Instrs() {
 			shapes[shape(in)] = true
 		}
 	}
-	// A loop needs a counter and a test, which then say nothing about the bug.
-	if shapes["phi"] {
-		return "phis"
+	if shapes["phi"] { // a loop needs a counter and a test, which then say nothing about the bug
+		maps.DeleteFunc(shapes, func(s string, _ bool) bool { return s == "+" || s == "-" || s == "compare" || s == "branch" })
 	}
 	return listShapes(shapes)
 }
@@ -113,19 +115,19 @@ func shape(in *mir.Instr) string {
 	}[in.Op]
 }
 
-// listShapes leaves out the shapes that any program has, unless there are no others.
-func listShapes(shapes map[string]bool) string {
-	all := slices.Sorted(maps.Keys(shapes))
-	telling := slices.DeleteFunc(slices.Clone(all), func(s string) bool {
+// tellingShapes lists the shapes, but for those that any program has.
+func tellingShapes(shapes map[string]bool) string {
+	return strings.Join(slices.DeleteFunc(slices.Sorted(maps.Keys(shapes)), func(s string) bool {
 		return s == "const" || s == "copy" || s == "jump" || s == "ret" || s == "print" || s == "newbox"
-	})
-	if len(telling) == 0 && shapes["newbox"] {
-		return "newbox"
+	}), ", ")
+}
+
+// listShapes falls back on those, if there are no others.
+func listShapes(shapes map[string]bool) string {
+	if telling := tellingShapes(shapes); telling != "" || shapes["newbox"] {
+		return cmp.Or(telling, "newbox")
 	}
-	if len(telling) == 0 {
-		telling = all
-	}
-	return strings.Join(telling, ", ")
+	return strings.Join(slices.Sorted(maps.Keys(shapes)), ", ")
 }
 
 // changes lists the shapes of which the optimized module has fewer; or else more; or else those that moved.
@@ -134,11 +136,12 @@ func (r *Result) changes() string {
 		function, shape string
 		block           int64
 	}
-	counts, placed := map[string]int{}, map[place]int{}
+	counts, placed, spelt := map[string]int{}, map[place]int{}, map[[2]string]int{}
 	for sign, m := range map[int]*mir.Module{1: r.Before, -1: r.After} {
 		for _, f := range m.Functions {
 			for block, in := range f.Instrs() {
 				counts[shape(in)] += sign
+				spelt[[2]string{shape(in), f.InstrText(in)}] += sign
 				placed[place{f.Name, shape(in), f.BlockID(block.Label)}] += sign
 			}
 		}
@@ -154,13 +157,18 @@ func (r *Result) changes() string {
 			moved[at.shape] = true
 		}
 	}
-	switch {
-	case len(removed) > 0:
-		return "removes " + listShapes(removed)
-	case len(added) > 0:
-		return "adds " + listShapes(added)
-	case len(moved) > 0:
-		return "moves " + listShapes(moved)
+	changed := map[string]bool{}
+	for line, count := range spelt {
+		if count != 0 {
+			changed[line[0]] = true
+		}
 	}
-	return "changes operands"
+	for _, list := range []func(map[string]bool) string{tellingShapes, listShapes} {
+		for i, shapes := range []map[string]bool{removed, added, moved, changed} {
+			if text := list(shapes); text != "" {
+				return [...]string{"removes ", "adds ", "moves ", "changes the operands of "}[i] + text
+			}
+		}
+	}
+	return "reorders instructions"
 }

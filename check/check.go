@@ -160,31 +160,3 @@ func (c *Checker) interpret(ctx context.Context, r *Result) error {
 	}
 	return nil
 }
-
-// dropOldFindings takes out the findings that the base optimizer has too.
-func (c *Checker) dropOldFindings(ctx context.Context, results []*Result) error {
-	base := *c
-	base.Optimizer, base.Base = c.Base, nil
-	for _, r := range results {
-		if c.Base == nil || len(r.Findings) == 0 {
-			continue
-		}
-		old, err := base.One(ctx, r.Before)
-		if err != nil {
-			return err
-		}
-		r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
-			was := old.Find(f.Kind)
-			switch {
-			case was == nil:
-				return false
-			case f.Kind == Missed:
-				return missedRuns(f.Sites) <= missedRuns(was.Sites)
-			case f.Kind == Mismatch:
-				return outcome.Equivalent(&r.Actual, &old.Actual) || r.Cause(ctx, &f) == old.Cause(ctx, was)
-			}
-			return r.Cause(ctx, &f) == old.Cause(ctx, was)
-		})
-	}
-	return nil
-}

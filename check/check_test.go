@@ -141,6 +141,16 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestHidingTheReceiverIsStillAMiss(t *testing.T) {
+	loop := func(receiver string) *mir.Module {
+		return program("%2 = new ArrayBox()|%3 = " + receiver + "|jump b1|b1:|%3.push(%1)|branch %0, b1, b2|b2:|ret")
+	}
+	plain, cast := loop("copy %2"), loop("cast %2, ArrayBox")
+	if hidden, already := run(t, check.Checker{Checks: check.Hot}, plain, cast), run(t, check.Checker{Checks: check.Hot}, cast, cast); verdict(hidden) != "missed" || verdict(already) != "pass" {
+		t.Errorf("hidden by the optimizer: %s; ineligible from the start: %s", verdict(hidden), verdict(already))
+	}
+}
+
 var meter = fuzz.NewMeter()
 
 func TestCoverageCountsWhatNeverRan(t *testing.T) {

@@ -29,6 +29,10 @@ type Census struct {
 	Missed        []corpus.Site `json:"-"`
 	Opportunities []corpus.Site `json:"opportunities,omitempty"`
 
+	// Ineligible counts the other generic calls that ran on ordinary arguments.
+	Ineligible int `json:"ineligible"`
+
+	others        []corpus.Site // all that ran on ordinary arguments and is not Missed, once for each type of receiver
 	contradiction string
 }
 
@@ -97,16 +101,25 @@ func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran in
 		}
 		if c.Eligible++; search.inLoop(block) {
 			c.Missed = append(c.Missed, site)
+		} else {
+			c.others = append(c.others, site)
 		}
 		return
 	}
-	if alwaysOne {
+	for _, t := range [...]mir.Type{mir.TypeArray, mir.TypeMap} {
+		if as := site; ran.Receivers.Has(t.Set()) {
+			as.Receiver = t.String()
+			c.others = append(c.others, as)
+		}
+	}
+	if c.Ineligible++; alwaysOne {
 		c.Opportunities = append(c.Opportunities, site)
 	}
 }
 
 func (r *Result) checkHot() {
 	census := takeCensus(r.After, r.AfterProfile, false)
+	census.Missed = append(census.Missed, r.hiddenCalls(census.Opportunities)...)
 	if census.contradiction != "" {
 		r.Inconclusive = census.contradiction
 	} else if len(census.Missed) > 0 {
@@ -116,6 +129,29 @@ func (r *Result) checkHot() {
 		}
 		r.report(Missed, "%d eligible collection %s still generic", len(census.Missed), calls).Sites = census.Missed
 	}
+}
+
+// hiddenCalls finds hot calls that an optimizer has left generic, but made ineligible,
+// as by casting the receiver. It takes those of one method for such if the original
+// had eligible ones in loops, and they ran as often as those and all its others together.
+func (r *Result) hiddenCalls(ineligible []corpus.Site) []corpus.Site {
+	if len(ineligible) == 0 {
+		return nil
+	}
+	type method struct{ receiver, name string }
+	runsOf := func(sites []corpus.Site) map[method]int64 {
+		runs := map[method]int64{}
+		for _, site := range sites {
+			runs[method{site.Receiver, methodShape(site.Method)}] += site.Runs
+		}
+		return runs
+	}
+	before := takeCensus(r.Before, r.BeforeProfile, false)
+	hot, excused, now := runsOf(before.Missed), runsOf(before.others), runsOf(ineligible)
+	return slices.DeleteFunc(slices.Clone(ineligible), func(site corpus.Site) bool {
+		m := method{site.Receiver, methodShape(site.Method)}
+		return hot[m] == 0 || now[m]-excused[m] < hot[m]
+	})
 }
 
 func missedRuns(sites []corpus.Site) (runs int64) {
@@ -216,6 +252,9 @@ func (s *originSearch) comesOnlyFrom(v mir.Value, t mir.Type) bool {
 func (r *Result) missedCause(site corpus.Site) string {
 	f := r.After.Function(site.Function)
 	search := newOriginSearch(f)
+	if receiver := f.ValueByID(site.Box); !search.comesOnlyFrom(receiver, mir.TypeArray) && !search.comesOnlyFrom(receiver, mir.TypeMap) {
+		return "a receiver that the optimizer has made harder to trace"
+	}
 	through := map[mir.Op]bool{}
 	seen := map[mir.Value]bool{}
 	for work := []mir.Value{f.ValueByID(site.Box)}; len(work) > 0; work = work[1:] {

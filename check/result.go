@@ -56,6 +56,8 @@ type Result struct {
 	Discarded bool
 	// Waived is set if the programs agree only with the waived differences allowed.
 	Waived bool
+	// Excused is set if a finding was dropped because the base optimizer has it too.
+	Excused bool
 	// CostBefore and CostAfter are set by Perf.
 	CostBefore, CostAfter uint64
 

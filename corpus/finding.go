@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -79,9 +80,14 @@ type record struct {
 	*Finding
 }
 
-// Name is the name of the finding's folder. It depends only on the kind and the program.
+// Name is the name of the finding's folder. Findings share it only if they
+// have one kind, one program, and one output or, without an output, one cause.
 func (f *Finding) Name() string {
-	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(f.Before.SourceJSON()))
+	answer := []byte(f.Cause)
+	if f.After != nil {
+		answer = f.After.SourceJSON()
+	}
+	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(slices.Concat(f.Before.SourceJSON(), answer)))
 }
 
 // Folder is the folder that the finding was saved in, or loaded from.

@@ -49,11 +49,14 @@ type Campaign struct {
 type Result struct {
 	// Programs counts all that were attempted, and Failing those with a finding.
 	Programs, Discarded, Failing int
-	// Waived counts the programs that passed only with the waived differences allowed.
-	Waived   int
-	Findings []*corpus.Finding
+	// Waived counts the programs that passed only with the waived differences allowed,
+	// and Excused those that fail, but no worse than under the base optimizer.
+	Waived, Excused int
+	Findings        []*corpus.Finding
 	// Inconclusive lists the reasons why the campaign is no pass, if it has no findings.
 	Inconclusive []string
+
+	uncompared int // the programs for which the optimizer gave nothing to run
 }
 
 // Generate returns the campaign's program with that index.
@@ -191,18 +194,24 @@ const mostReasons = 5
 
 func (result *Result) count(index uint64, spellings []*check.Result) {
 	result.Programs++
-	var failing, waived bool
+	var failing, waived, excused, uncompared bool
 	for _, r := range spellings {
 		failing, waived = failing || len(r.Findings) > 0, waived || r.Waived
+		excused, uncompared = excused || r.Excused, uncompared || r.AfterProfile == nil && !r.Discarded
 		if r.Inconclusive != "" && !r.Discarded && len(result.Inconclusive) < mostReasons {
 			result.Inconclusive = append(result.Inconclusive, fmt.Sprintf("program %d: %s", index, r.Inconclusive))
 		}
+	}
+	if uncompared {
+		result.uncompared++
 	}
 	switch {
 	case spellings[0].Discarded:
 		result.Discarded++
 	case failing:
 		result.Failing++
+	case excused:
+		result.Excused++
 	case waived:
 		result.Waived++
 	}
@@ -218,6 +227,8 @@ func (c *Campaign) conclude(ctx context.Context, result *Result) {
 		reason = "no program was checked"
 	case 100*result.Discarded > result.Programs:
 		reason = fmt.Sprintf("%d of %d programs were discarded, which is more than 1%%", result.Discarded, result.Programs)
+	case 2*result.uncompared > result.Programs && len(result.Findings) == 0:
+		reason = fmt.Sprintf("the optimizer gave no valid module for %d of %d programs; that is excused, but leaves too little checked", result.uncompared, result.Programs)
 	default:
 		return
 	}

@@ -88,9 +88,9 @@ func TestJobsAndShardsChangeNothing(t *testing.T) {
 		c := campaign(wrong, 120)
 		c.Shard, c.Shards = shard+1, 4
 		result := run(t, c)
-		shards = append(shards, &report.Report{Programs: result.Programs, Findings: result.Findings})
+		shards = append(shards, &report.Report{Programs: result.Programs, Findings: result.Findings, Seed: &c.Seed, Shard: &report.Shard{Number: c.Shard, Of: 4}})
 	}
-	if merged := report.Merge(shards...); merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
+	if merged, _ := report.Merge(shards...); merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
 		t.Errorf("the shards find %v in %d programs, and one run %v", texts(merged.Findings), merged.Programs, texts(whole.Findings))
 	}
 }

@@ -160,6 +160,9 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 		before := r.Before.Text()
 		finding.Blame, _ = udiff.ToUnified("program", "optimized", before, udiff.Lines(before, r.After.Text()), largestDiffed)
 	}
+	if r.After == nil && strings.TrimSpace(found.Stderr) == "" {
+		finding.Cause += ", on " + check.Describe(r.Before)
+	}
 	if f.Kind == check.Mismatch {
 		if finding.Waivable = r.Waivable(ctx).Names(); finding.Waivable != nil {
 			finding.Cause = "a helper is not its method: " + strings.Join(finding.Waivable, ", ")

@@ -36,8 +36,6 @@ var (
 		b.Print(p[0])
 		return p[0]
 	}}
-	// relay has an effect only through the function that it calls.
-	relay = fixed{"Util.relay", 1, func(b *mir.Builder, p []mir.Value) mir.Value { return b.Call("Util.say/1", p[0]) }}
 	// pair shows both of its parameters, of which a call may leave one out.
 	pair = fixed{"Util.pair", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
 		b.Print(p[1])
@@ -65,7 +63,16 @@ func (p *program) need(x fixed) string {
 	return name
 }
 
-func (f *function) callFixed(x fixed, args ...mir.Value) mir.Value { return f.call(f.need(x), args...) }
+// callFixed often calls through a second function, which has no effect of its own.
+func (f *function) callFixed(x fixed, args ...mir.Value) mir.Value {
+	name := f.need(x)
+	if f.chance(35) {
+		callee := name
+		name = "Via." + callee
+		f.define(name, fixed{params: x.params, build: func(b *mir.Builder, p []mir.Value) mir.Value { return b.Call(callee, p...) }})
+	}
+	return f.call(name, args...)
+}
 
 // call calls a function by its name, or now and then through a value that holds the name.
 func (f *function) call(name string, args ...mir.Value) mir.Value {
@@ -155,9 +162,8 @@ func (f *function) oddCalls() {
 	case 1:
 		f.Print(f.callFixed(pair, a, f.changing(), f.intLeaf()))
 	case 2:
-		f.need(say)
 		for range 1 + f.Intn(2) {
-			f.callFixed(oneOf(f, relay, say), a)
+			f.callFixed(say, a)
 			f.dropResult()
 		}
 	case 3:

@@ -78,7 +78,7 @@ func (f *function) rightOperand(op mir.Operator) mir.Value {
 		if f.chance(25) {
 			return f.with(mir.Add, f.with(mir.And, f.intLeaf(), 7), oneOf[int64](f, 1, 2, -10))
 		}
-		return f.Int(oneOf[int64](f, 2, 4, 8, 3, 7, 10, 16, 97, 1, -2, -3, -8, 1<<32, 1<<62))
+		return f.Int(oneOf[int64](f, 2, 4, 8, 3, 7, 10, 16, 97, 1, -2, -3, -8, 1<<32, 1<<62, -1<<63))
 	case op >= mir.Shl && f.chance(70):
 		return f.Int(oneOf[int64](f, 1, 2, 3, 0, 31, 32, 33, 62, 63, 64, 65, -1))
 	}
@@ -132,6 +132,11 @@ func (f *function) choose(cond, then, otherwise mir.Value) mir.Value {
 	if f.chance(50) {
 		return f.Select(cond, then, otherwise)
 	}
+	return f.merge(cond, then, otherwise)
+}
+
+// merge chooses through a branch and a phi.
+func (f *function) merge(cond, then, otherwise mir.Value) mir.Value {
 	at := f.declare(aScalar, otherwise)
 	f.branch(cond, func() { f.vars[at].value = f.use(then) }, nil)
 	chosen := f.vars[at].value

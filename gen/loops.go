@@ -110,7 +110,7 @@ func (f *function) repeat(s shape, body func(i mir.Value)) {
 		start, step = f.between(0, 2), oneOf[int64](f, 1, 1, 2, 3)
 	}
 	limit := start + max(s.trips-1, 0)*step + 1
-	if free && s.trips > 0 && f.chance(25) {
+	if free && f.chance(25) {
 		start, step = limit-1, -step
 	}
 	testsAtTop := !free || s.trips == 0 || f.chance(80)
@@ -173,6 +173,10 @@ func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (m
 			op = mir.Ne
 		case form == 7 || form == 5:
 			op, end = op+1, end-step // <= or >=
+		case s.trips == 0 && form > 1: // the counter starts well past its bound
+			end -= 2 * step
+		case form > 1 && step*step > 1: // the last step goes past the bound
+			end -= step / max(step, -step)
 		}
 		bound = func() mir.Value { return f.Int(end) }
 		if f.chance(40) {

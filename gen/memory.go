@@ -50,7 +50,7 @@ func (f *function) location() location {
 	switch choice := f.Intn(10); {
 	case k == anInt || choice < 2 && f.has(Boxes):
 		return f.fieldLocation()
-	case choice < 6:
+	case choice < 5:
 		return f.elementLocation(k)
 	case choice < 8 || !k.isMap():
 		return f.sizeLocation(k)
@@ -99,7 +99,7 @@ func (f *function) sizeLocation(k kind) location {
 	name, prefix := oneOf(f, "length", "size", "len"), f.str("")
 	l.read = func(c mir.Value) { f.observeInt(f.Method(name, c)) }
 	switch choice := f.Intn(8); {
-	case choice == 5 && f.has(Strings):
+	case (choice == 4 || choice == 5) && f.has(Strings):
 		l.read = func(c mir.Value) { f.Print(f.Apply(mir.Add, prefix, c)) }
 	case choice == 6:
 		name = "toString"
@@ -169,10 +169,10 @@ func (f *function) fieldLocation() location {
 	l.read = func(box mir.Value) { f.Print(f.field(box, name)) }
 	l.write = func(box mir.Value) { f.setField(box, name, f.changing()) }
 	l.change = func(box mir.Value) {
-		switch choice := f.Intn(6); {
+		switch choice := f.Intn(5); {
 		case choice == 0:
 			f.do("setField", box, f.str(name), f.changing())
-		case choice == 1 && f.has(Functions):
+		case choice%2 == 1 && f.has(Functions):
 			f.callFixed(reset, box, f.changing())
 			f.dropResult()
 		case choice == 2:

@@ -18,10 +18,11 @@ func init() {
 	loops, kernel := (*fn).canLoop, (*fn).canRunKernel
 	policies = []policy{
 		{1, 0, nil, (*fn).arithmetic},
-		{2, 0, nil, (*fn).scalarStatement},
+		{1, 0, nil, (*fn).scalarStatement},
 		{3, Strings, nil, (*fn).stringMethods},
 
-		{4, 0, loops, (*fn).loopStatement},
+		{3, 0, loops, (*fn).loopStatement},
+		{2, 0, loops, (*fn).bareLoop},
 		{1, 0, canNest, (*fn).triangular},
 		{3, 0, inLoop, (*fn).ifStatement},
 		{1, 0, nil, (*fn).shortCircuit},
@@ -33,7 +34,7 @@ func init() {
 		{1, 0, loops, (*fn).longChain},
 		{1, Mixed, loops, (*fn).changingType},
 
-		{3, 0, nil, (*fn).touchCollection},
+		{2, 0, nil, (*fn).touchCollection},
 		{5, Edges, nil, (*fn).edgeAccess},
 		{1, 0, inLoop, (*fn).freshCollection},
 		{1, Arrays, loops, (*fn).overCollection},
@@ -43,7 +44,9 @@ func init() {
 		{1, Aliasing, inLoop, (*fn).rebind},
 		{4, Helpers | Arrays | Maps, nil, (*fn).helperCall},
 
-		{7, Redundancy, nil, (*fn).sandwich},
+		{6, Redundancy, nil, (*fn).sandwich},
+		{7, Redundancy, func(f *fn) bool { return f.collectionKind() != anInt }, (*fn).scramble},
+		{1, Redundancy | Arrays, nil, (*fn).likeArms},
 		{3, Redundancy, nil, (*fn).repeatedExpression},
 		{1, Redundancy, nil, (*fn).crossedChoices},
 		{1, Redundancy | Arrays | Maps, nil, (*fn).twinObjects},
@@ -57,9 +60,13 @@ func init() {
 		{3, Algebra, nil, (*fn).constantOperands},
 		{2, Algebra, nil, (*fn).twinConstants},
 		{2, Algebra, nil, (*fn).truthiness},
+		{2, Algebra | Floats, nil, (*fn).equalButDifferent},
+		{1, Algebra | Floats | Strings, nil, (*fn).resultTypes},
+		{2, Algebra, nil, (*fn).wrappingTests},
 
 		{2, Functions, (*fn).canCall, (*fn).callHelper},
 		{2, Functions, nil, (*fn).oddCalls},
+		{1, Functions | Strings, nil, (*fn).twinFunctions},
 		{1, Functions | Recursion, func(f *fn) bool { return f.isMain && f.canCall() }, (*fn).recursion},
 		{2, kindNeeds[aBox], nil, (*fn).boxStatement},
 

@@ -9,13 +9,15 @@ import (
 // trap prepares operands, and returns a builder of an instruction that nearly
 // always traps on them. As they come first, it is invariant in any loop put between.
 func (f *function) trap() func() mir.Value {
-	switch choice := f.Intn(22); {
+	switch choice := f.Intn(23); {
 	case choice < 5:
 		return f.divisionTrap()
-	case choice < 15:
+	case choice < 14:
 		wrong := f.notAnInt()
 		return func() mir.Value { return f.identity(wrong, false) }
-	case choice < 18:
+	case choice < 16:
+		return f.branchTrap()
+	case choice < 19:
 		return f.operandTrap()
 	}
 	return f.callTrap()
@@ -69,20 +71,27 @@ func (f *function) operandTrap() func() mir.Value {
 	case choice == 4 && f.has(Arrays):
 		array := f.any(intArray)
 		return func() mir.Value { return f.Select(array, n, oneOf(f, n, null)) }
-	case choice == 5: // a branch traps even where both ways lead to the same place
-		return func() mir.Value {
-			if f.chance(50) {
-				f.branch(null, func() {}, nil)
-				return n
-			}
-			next := f.Func.NewBlock()
-			f.Branch(null, next.Label, next.Label)
-			f.Block = next
-			return n
-		}
 	}
 	op := oneOf(f, mir.Lt, mir.Ge, mir.Sub, mir.Mul, mir.And, mir.Le)
 	return func() mir.Value { return f.Apply(op, wrong, n) }
+}
+
+// branchTrap branches on null, which traps even where a select would not, or both ways lead to the same place.
+func (f *function) branchTrap() func() mir.Value {
+	null, a, b := f.hidden(mir.Const{}), f.intLeaf(), f.changing()
+	return func() mir.Value {
+		switch f.Intn(4) {
+		case 0:
+			f.branch(null, func() {}, nil)
+		case 1:
+			next := f.Func.NewBlock()
+			f.Branch(null, next.Label, next.Label)
+			f.Block = next
+		default:
+			return f.merge(null, a, b)
+		}
+		return a
+	}
 }
 
 func (f *function) callTrap() func() mir.Value {

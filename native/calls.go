@@ -92,12 +92,20 @@ func (l *lowerer) callHelper(in *mir.Instr, helper *mir.Helper, args []operand) 
 	case mir.ArraySet:
 		result = l.runtime("HotArraySet", receiver.tag, receiver.bits, args[1].bits, last.tag, last.bits)[0]
 	default:
-		result = l.runtime("HotMapSet", words(args...)...)[0]
+		result = l.mapSet(in, args)
 	}
 	if helper.Classic {
 		result = lir.Const(0)
 	}
 	return intOperand(result)
+}
+
+func (l *lowerer) mapSet(in *mir.Instr, args []operand) *lir.Expr {
+	const smallKeys = 1 << 22
+	if key := l.ranges.Of(in.Args[1]); key.Min >= 0 && key.Max < smallKeys && l.f.Types(in.Args[0]) == mir.Maps {
+		return l.runtime("SetSmallKey", args[0].bits, args[1].bits, args[2].tag, args[2].bits)[0]
+	}
+	return l.runtime("HotMapSet", words(args...)...)[0]
 }
 
 func (l *lowerer) push(in *mir.Instr, array, pushed operand) *lir.Expr {
@@ -112,6 +120,9 @@ func (l *lowerer) push(in *mir.Instr, array, pushed operand) *lir.Expr {
 func (l *lowerer) method(in *mir.Instr) operand {
 	args, fact := l.operands(in.Args), l.f.Fact(in.Args[0])
 	receiver := args[0]
+	if fact.Types == mir.Strings && len(args) == 1 && l.f.IsLength(in) { // no helper stands for this one
+		return intOperand(l.runtime("StringLength", receiver.bits)[0])
+	}
 	if !fact.Types.Has(mir.Boxes) {
 		return l.builtinMethod(in, args)
 	}
@@ -155,7 +166,7 @@ func (l *lowerer) builtinMethod(in *mir.Instr, args []operand) operand {
 	receiver, result := args[0], null
 	call := func(args []operand) {
 		if f := methodFunc(in.Name, len(args)-1); f != nil {
-			result = pair(l.Call(f, words(args...)...))
+			result = pair(l.runtime(f.Name, words(args...)...))
 		} else {
 			l.runtime("TrapMethod", receiver.tag)
 		}

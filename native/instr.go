@@ -40,6 +40,9 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 	case mir.OpTypeCast:
 		l.need("Need", l.hasType(a, in.Name))
 		return a
+	case ssa.OpNotNull:
+		l.need("Assume", lir.Not(a.is(mir.TypeNull)))
+		return a
 	case mir.OpNewBox:
 		return l.newBox(in, a)
 	case mir.OpFieldGet, ssa.OpSureField, mir.OpFieldSet:

@@ -60,6 +60,7 @@ func (p *program) lower(entry *typeflow.Function) *lir.Func {
 		}
 		p.funcs[f] = p.newFunc(params, wordsFor(f.Result.Types))
 	}
+	p.funcs[entry].Apart = true
 	for _, f := range called {
 		p.lowerFunction(f)
 		if p.options.Tamper != nil {

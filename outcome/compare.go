@@ -70,7 +70,7 @@ func (o *Outcome) lineAround(start, at int) string {
 }
 
 func (d Difference) String() string {
-	place := "at the end, after the same output"
+	place := "in how it ends"
 	if d.Line > 0 {
 		place = fmt.Sprintf("at line %d of the output", d.Line)
 	}

@@ -5,7 +5,6 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +38,10 @@ type Report struct {
 	// Reasons says what could not be told.
 	Reasons []string `json:"inconclusive,omitempty"`
 	// Waived counts the programs that passed only with the waived differences allowed.
-	Waived  int     `json:"waived,omitempty"`
+	Waived int `json:"waived,omitempty"`
+	// Excused counts those that fail, but with a known finding, or no worse than under the base optimizer.
+	Excused int     `json:"excused,omitempty"`
+	Shard   *Shard  `json:"shard,omitempty"`
 	Seconds float64 `json:"seconds"`
 	Seed    *uint64 `json:"seed,omitempty"`
 
@@ -121,36 +123,7 @@ func (r *Report) Conclude() {
 // AddCampaign adds a campaign's counts, but not its findings.
 func (r *Report) AddCampaign(result *fuzz.Result) {
 	r.Programs, r.Discarded, r.Waived = r.Programs+result.Programs, r.Discarded+result.Discarded, r.Waived+result.Waived
-	r.Reasons = append(r.Reasons, result.Inconclusive...)
-}
-
-// Check returns an error for JSON that was read as a report, but is none.
-func (r *Report) Check() error {
-	if slices.Contains(r.Findings, nil) || r.Verdict != VerdictOf(len(r.Findings), len(r.Reasons)) {
-		return errors.New("not a report from prepcheck's --json")
-	}
-	return nil
-}
-
-// Merge joins the reports of a campaign's shards. Of findings with one cause, it keeps the earliest program's.
-func Merge(shards ...*Report) *Report {
-	merged := &Report{}
-	var all []*corpus.Finding
-	for _, shard := range shards {
-		merged.AddCampaign(&fuzz.Result{Programs: shard.Programs, Discarded: shard.Discarded, Waived: shard.Waived, Inconclusive: shard.Reasons})
-		merged.Seconds, merged.Seed, all = max(merged.Seconds, shard.Seconds), shard.Seed, append(all, shard.Findings...)
-	}
-	index := func(f *corpus.Finding) uint64 { return *cmp.Or(f.Index, new(uint64)) }
-	slices.SortStableFunc(all, func(a, b *corpus.Finding) int { return cmp.Compare(index(a), index(b)) })
-	for _, f := range all {
-		if at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool { return old.Kind == f.Kind && old.Cause == f.Cause }); at >= 0 {
-			merged.Findings[at].Count += f.Count
-		} else {
-			merged.Findings = append(merged.Findings, f)
-		}
-	}
-	merged.Conclude()
-	return merged
+	r.Excused, r.Reasons = r.Excused+result.Excused, append(r.Reasons, result.Inconclusive...)
 }
 
 // JSON returns any of prepcheck's results as one indented object.
@@ -184,6 +157,9 @@ func (r *Report) Headline() string {
 	}
 	if r.Waived > 0 {
 		parts = append(parts, fmt.Sprintf("%d with a waived difference", r.Waived))
+	}
+	if r.Excused > 0 {
+		parts = append(parts, fmt.Sprintf("%d failing as they did before", r.Excused))
 	}
 	if r.Seed != nil {
 		parts = append(parts, fmt.Sprintf("seed %d", *r.Seed))

@@ -100,11 +100,11 @@ func (f File) rewritten() string {
 	if f.After == nil {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d", max(f.Before.Eligible-f.After.Eligible, 0), f.Before.Eligible)
+	return fmt.Sprintf("%d of %d", max(f.Before.Eligible-f.After.Eligible-max(f.After.Ineligible-f.Before.Ineligible, 0), 0), f.Before.Eligible)
 }
 
 func (f File) text() string {
-	text := fmt.Sprintf("The optimizer changed %s; the run never reached %d of them.\n", Count(f.Changed, "instruction"), f.Unreached)
+	text := fmt.Sprintf("The optimizer changed %s; %d of them never ran.\n", Count(f.Changed, "instruction"), f.Unreached)
 	if f.CostAfter > 0 {
 		text += fmt.Sprintf("WebAssembly instructions executed: %d before, %d after.\n", f.CostBefore, f.CostAfter)
 	}

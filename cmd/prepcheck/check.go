@@ -124,6 +124,9 @@ func (f *fileChecker) checkEntry(ctx context.Context, checker *check.Checker, sp
 		blamed.Optimizer = nil
 	}
 	for _, r := range results {
+		if r.Excused && r.AfterProfile == nil {
+			r.Inconclusive = "neither the optimizer nor its base gave a valid module"
+		}
 		if r.Inconclusive != "" && len(f.report.Reasons) == reasons {
 			f.report.Reasons = append(f.report.Reasons, name+": "+r.Inconclusive)
 		}
@@ -137,7 +140,9 @@ func (f *fileChecker) checkEntry(ctx context.Context, checker *check.Checker, sp
 			}
 		}
 	}
-	if results[0].Waived {
+	if results[0].Excused {
+		f.report.Excused++
+	} else if results[0].Waived {
 		f.report.Waived++
 	}
 	file := report.FileOf(name, results[0], checker.Checks)

@@ -97,7 +97,9 @@ func (f *fuzzer) run() error {
 	result, err := c.Run(interruptible())
 	bar.clear()
 	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
-	r.AddCampaign(result)
+	if r.AddCampaign(result); c.Shards > 0 {
+		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count}
+	}
 	return f.finish(r, err)
 }
 
@@ -114,11 +116,14 @@ func mergeCommand() *cobra.Command {
 				if err := corpus.ReadJSON(path, shards[i]); err != nil {
 					return err
 				}
-				if err := shards[i].Check(); err != nil {
+				if err := shards[i].CheckShard(); err != nil {
 					return fmt.Errorf("%s: %w", path, err)
 				}
 			}
-			merged := report.Merge(shards...)
+			merged, err := report.Merge(shards...)
+			if err != nil {
+				return err
+			}
 			for _, f := range merged.Findings {
 				if stored, err := corpus.Load(f.Folder(), mir.DefaultMaxFileSize); err == nil {
 					f.Before, f.After = stored.Before, stored.After

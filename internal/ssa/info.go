@@ -18,6 +18,8 @@ const (
 	OpSureHelper mir.Op = mir.OpUnsupported + 1 + iota
 	// OpSureField is an OpFieldGet that gives up, where the field was never set.
 	OpSureField
+	// OpNotNull gives Args[0], or gives up if that is null.
+	OpNotNull
 	// FirstPrivateOp starts the operations that no shared analysis knows.
 	FirstPrivateOp
 )

@@ -127,6 +127,8 @@ func (a *Analysis) transfer(n *node) Fact {
 		return a.loadField(n).or(scalar(mir.Nulls))
 	case ssa.OpSureField:
 		return a.loadField(n)
+	case ssa.OpNotNull:
+		return Fact{n.arg(0).Types &^ mir.Nulls, n.arg(0).Sites}
 	case mir.OpFieldSet:
 		a.storeField(n)
 	case mir.OpMethod:

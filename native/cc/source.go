@@ -68,6 +68,8 @@ func signature(f *lir.Func) string {
 		attributes = "STOPS "
 	} else if f.Cold {
 		attributes = "COLD "
+	} else if f.Apart {
+		attributes = "APART "
 	}
 	params := make([]string, f.NumParams)
 	for i := range params {
@@ -218,6 +220,8 @@ func (w *sourceWriter) expr(e *lir.Expr) string {
 		return w.wordAt(e.X, e.K)
 	case lir.OpLoadByte:
 		return fmt.Sprintf("(word)AT(%s)[%d]", w.word(e.X), e.K)
+	case lir.OpLikely:
+		return fmt.Sprintf("__builtin_expect(%s, %d)", w.word(e.X), e.K)
 	case lir.OpSelect:
 		return fmt.Sprintf("(%s ? %s : %s)", w.word(e.X), w.word(e.Y), w.word(e.Z))
 	}

@@ -53,9 +53,19 @@ func Select(cond, then, otherwise *Expr) *Expr {
 	return &Expr{Op: OpSelect, X: cond, Y: then, Z: otherwise}
 }
 
+// Expect returns cond, with the hint that it is usually k.
+func Expect(cond *Expr, k int64) *Expr {
+	if cond.Op == OpConst {
+		return cond
+	}
+	return &Expr{Op: OpLikely, X: cond, K: k}
+}
+
 // Not returns 1 if e is 0, and else 0.
 func Not(e *Expr) *Expr {
 	switch e.Op {
+	case OpLikely:
+		return Expect(Not(e.X), 1-e.K)
 	case OpEq:
 		return Binary(OpNe, e.X, e.Y)
 	case OpNe:

@@ -134,7 +134,7 @@ var operatorFuncs = map[string]Op{
 	"floatEq": OpFloatEq, "floatLt": OpFloatLt, "floatLe": OpFloatLe, "toFloat": OpToFloat, "toInt": OpToInt,
 	"floatAdd": OpFloatAdd, "floatSub": OpFloatSub, "floatMul": OpFloatMul, "floatDiv": OpFloatDiv,
 	"load": OpConst, "loadByte": OpConst, "store": OpConst, "storeByte": OpConst,
-	"pick": OpConst, "count": OpConst, "static": OpConst, "text": OpConst,
+	"likely": OpConst, "pick": OpConst, "count": OpConst, "static": OpConst, "text": OpConst,
 }
 
 // values translates a list of expressions, or one call with any number of results.
@@ -257,6 +257,8 @@ func (t *bodyTranslator) operator(e *ast.CallExpr, name string, args []*Expr) *E
 		return Select(Binary(OpLt, args[0], args[1]), args[0], args[1])
 	case "max":
 		return Select(Binary(OpLt, args[0], args[1]), args[1], args[0])
+	case "likely":
+		return Expect(args[0], 1)
 	case "pick":
 		return Select(args[0], args[1], args[2])
 	case "load":

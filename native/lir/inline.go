@@ -53,6 +53,8 @@ func (c *copier) expr(e *Expr) *Expr {
 		return c.vars[e.K]
 	case e.Op == OpLoad || e.Op == OpLoadByte:
 		return Load(e.Op, Binary(OpAdd, c.expr(e.X), Const(e.K)))
+	case e.Op == OpLikely:
+		return Expect(c.expr(e.X), e.K)
 	case e.Op == OpSelect:
 		return Select(c.expr(e.X), c.expr(e.Y), c.expr(e.Z))
 	}

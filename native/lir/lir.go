@@ -17,6 +17,7 @@ const (
 	OpData             // the address of byte K of the static data
 	OpLoad             // the word at X+K
 	OpLoadByte
+	OpLikely // X, which is 0 or 1, and usually K
 	OpSelect // Y if X is not 0, else Z
 
 	OpAdd
@@ -115,6 +116,8 @@ type Func struct {
 	Inline bool
 	// Stops marks a function that never returns, and Cold one that is rarely called.
 	Stops, Cold bool
+	// Apart marks one that would crowd its callers' loops if it were inlined.
+	Apart bool
 
 	assigned []bool // of each parameter
 }

@@ -39,6 +39,7 @@ func Safepoint() {
 //lir:cold
 func collect() {
 	closeSpan()
+	lastMap = 0 // its key's address may come to be another string's
 	markTop = heapTop
 	markRaw(textStart)
 	for root := rootStart; root < rootTop; root += 8 {

@@ -15,11 +15,17 @@ const (
 	hashStates  = 48
 	hashShift   = 56 // 64 - log2 of the number of slots
 	hashUsed    = 64
-	mapBytes    = 72
+	hashFactor  = 72
+	mapBytes    = 80
 
-	textKey    = 16
-	firstShift = 61
+	otherFactor = 0x2545f4914f6cdd1d
+	textKey     = 16
+	firstShift  = 61
 )
+
+// The last search of a hash table is remembered, as has, get and set of one key tend to follow each other.
+// lastMap is the map's address plus the key's kind, or 0.
+var lastMap, lastKey, lastSlotFound word
 
 // NewMap returns an empty map.
 func NewMap() word {
@@ -30,12 +36,14 @@ func NewMap() word {
 
 func clearMap(m word) {
 	fillBytes(m+mapSize, 0, mapBytes-mapSize)
+	store(m+hashFactor, golden)
 	newHashTable(m, firstShift)
 }
 
 func newHashTable(m, shift word) {
 	store(m+hashShift, shift)
 	store(m+hashUsed, 0)
+	lastMap = 0
 	store(m+hashSlots, allocateRaw((lastSlot(m)+1)<<4))
 	store(m+hashStates, allocateZeros(lastSlot(m)+1))
 }
@@ -52,9 +60,7 @@ func homeSlot(m, kind, key word) word {
 	if kind == textKey {
 		key = hashString(key)
 	}
-	// One multiplication alone would bunch up keys in some arithmetic progressions.
-	key *= golden
-	return shiftUnsigned((key^shiftUnsigned(key, 32))*golden, load(m+hashShift))
+	return shiftUnsigned(key*load(m+hashFactor), load(m+hashShift))
 }
 
 // find returns the addresses of a key's state and value. If the key is absent the state is 0.
@@ -64,28 +70,41 @@ func find(m, kind, key word) (word, word) {
 	if isDense(m, kind, key) {
 		return load(m+denseStates) + key, load(m+denseValues) + key<<3
 	}
-	states, slots := load(m+hashStates), load(m+hashSlots)
-	for i := homeSlot(m, kind, key); ; i = (i + 1) & lastSlot(m) {
-		state := loadByte(states + i)
-		if state == 0 {
-			return states + i, slots + i<<4 + 8
-		}
-		if other := load(slots + i<<4); state&textKey == kind && (other == key || kind == textKey && sameString(other, key)) {
-			return states + i, slots + i<<4 + 8
-		}
-	}
+	return findHashed(m, kind, key)
 }
 
-// insert adds a key that find did not find, at the addresses that it gave, and
-// returns the address of the value.
-func insert(m, kind, key, state, stateAt, valueAt word) word {
-	store(m+mapSize, MapSize(m)+1)
-	if !isDense(m, kind, key) {
-		if wantsDense(m, kind, key) || load(m+hashUsed) > lastSlot(m)>>1 {
-			return growAndPlace(m, kind, key, state)
+//lir:inline
+func findHashed(m, kind, key word) (word, word) {
+	states, slots := load(m+hashStates), load(m+hashSlots)
+	i := lastSlotFound
+	if (key^lastKey)|(m+kind^lastMap) != 0 {
+		for i = homeSlot(m, kind, key); loadByte(states+i) != 0; i = (i + 1) & lastSlot(m) {
+			if likely(loadByte(states+i)&textKey == kind) {
+				if other := load(slots + i<<4); likely(other == key) || kind == textKey && sameString(other, key) {
+					break
+				}
+			}
 		}
+		lastMap, lastKey, lastSlotFound = m+kind, key, i
+	}
+	return states + i, slots + i<<4 + 8
+}
+
+// insert adds a key that findHashed did not find, at the addresses that it gave,
+// and returns the address of the value.
+func insert(m, kind, key, state, stateAt, valueAt word) word {
+	const crowded = 32
+	store(m+mapSize, MapSize(m)+1)
+	if wantsDense(m, kind, key) || load(m+hashUsed) > lastSlot(m)>>1 {
+		return growAndPlace(m, kind, key, state)
 	}
 	occupy(m, kind, key, state, stateAt, valueAt)
+	// The golden ratio spreads most progressions of keys evenly, but bunches up a few.
+	if load(m+hashFactor) == golden && (stateAt-load(m+hashStates)-homeSlot(m, kind, key))&lastSlot(m) > crowded {
+		store(m+hashFactor, otherFactor)
+		rehash(m, load(m+hashShift))
+		_, valueAt = find(m, kind, key)
+	}
 	return valueAt
 }
 
@@ -173,7 +192,7 @@ func lookupByText(m, s word) (word, word) {
 //lir:inline
 func mapStore(m, keyTag, key, tag, value word) {
 	if keyTag == TagInt {
-		storeAt(m, 0, key, tag, value)
+		storeAt(m, 0, key, tag, value, false)
 	} else {
 		storeByText(m, keyText(keyTag, key), tag, value)
 	}
@@ -181,18 +200,37 @@ func mapStore(m, keyTag, key, tag, value word) {
 
 func storeByText(m, s, tag, value word) {
 	kind, key := canonicalKey(s)
-	storeAt(m, kind, key, tag, value)
+	storeAt(m, kind, key, tag, value, false)
 }
 
 //lir:inline
-func storeAt(m, kind, key, tag, value word) {
-	stateAt, valueAt := find(m, kind, key)
-	if state := loadByte(stateAt); state != kind+tag+1 {
-		if state == 0 {
-			valueAt = insert(m, kind, key, kind+tag+1, stateAt, valueAt)
-		} else {
-			storeByte(stateAt, kind+tag+1)
+func storeAt(m, kind, key, tag, value word, expectsDense bool) {
+	if likely(isDense(m, kind, key)) {
+		states, values := load(m+denseStates), load(m+denseValues)
+		if state := loadByte(states + key); !likely(state == tag+1) {
+			store(m+mapSize, MapSize(m)+count(state == 0))
+			storeByte(states+key, tag+1)
 		}
+		store(values+key<<3, value)
+		return
+	}
+	if expectsDense {
+		storeHashedApart(m, key, tag, value)
+	} else {
+		storeHashed(m, kind, key, tag, value)
+	}
+}
+
+//lir:apart
+func storeHashedApart(m, key, tag, value word) { storeHashed(m, 0, key, tag, value) }
+
+//lir:inline
+func storeHashed(m, kind, key, tag, value word) {
+	stateAt, valueAt := findHashed(m, kind, key)
+	if state := loadByte(stateAt); state == 0 {
+		valueAt = insert(m, kind, key, kind+tag+1, stateAt, valueAt)
+	} else if !likely(state == kind+tag+1) {
+		storeByte(stateAt, kind+tag+1)
 	}
 	store(valueAt, value)
 }
@@ -215,6 +253,7 @@ func mapDelete(m, s word) bool {
 
 // closeGap moves back the entries that a search would no longer reach past an emptied slot.
 func closeGap(m, gap word) {
+	lastMap = 0
 	states, slots, last := load(m+hashStates), load(m+hashSlots), lastSlot(m)
 	for i := (gap + 1) & last; loadByte(states+i) != 0; i = (i + 1) & last {
 		if home := homeSlot(m, loadByte(states+i)&textKey, load(slots+i<<4)); (i-home)&last >= (i-gap)&last {

@@ -57,7 +57,9 @@ func MethodPush1(tag, receiver, valueTag, value word) (word, word) {
 	return TagNull, 0
 }
 
-// MethodPop0 is pop().
+// MethodPop0 is pop(), which has no helper.
+//
+//lir:inline
 func MethodPop0(tag, receiver word) (word, word) {
 	needMethod(tag, tag == TagArray)
 	last := ArrayLength(receiver) - 1

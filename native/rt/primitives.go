@@ -35,10 +35,11 @@ func floatMul(_, _ word) word      { return notGo() }
 func floatDiv(_, _ word) word      { return notGo() }
 func toFloat(_ word) word          { return notGo() }
 func toInt(_ word) word            { return notGo() }
-func pick(_ bool, _, _ word) word  { return notGo() } // the first if true; both are evaluated
-func count(_ bool) word            { return notGo() } // 1 if true
-func static(_ word) word           { return notGo() } // the address of an offset in the static data
-func text(_ string) word           { return notGo() } // a constant string
+func pick(_ bool, _, _ word) word  { return notGo() }      // the first if true; both are evaluated
+func likely(_ bool) bool           { return notGo() != 0 } // the same, with a hint
+func count(_ bool) word            { return notGo() }      // 1 if true
+func static(_ word) word           { return notGo() }      // the address of an offset in the static data
+func text(_ string) word           { return notGo() }      // a constant string
 
 // Each emitter provides the rest.
 

@@ -133,7 +133,7 @@ func trapDivision() {
 // object is no array.
 func Finish(tag, value word) {
 	if !flush() {
-		stop(EndInterrupted, 0, text(""))
+		stop(EndInterrupted, 0, text("its output cannot be written"))
 	}
 	objects, numbers := NewArray(), NewMap()
 	encode(objects, numbers, tag, value)

@@ -174,7 +174,7 @@ func Print(tag, value word) {
 	}
 	textPrinted = textLength
 	if textPrinted > flushAt && !flush() {
-		stop(EndInterrupted, 0, text(""))
+		stop(EndInterrupted, 0, text("its output cannot be written"))
 	}
 }
 

@@ -68,20 +68,31 @@ func (o *optimizer) isPure(in *mir.Instr) bool {
 	return o.Repeatable(in) && o.Harmless(in) && (in.Op != mir.OpBinop || !o.Types(in.Dst).Has(mir.Strings))
 }
 
+func (o *optimizer) readsField(in *mir.Instr) bool {
+	return (in.Op == ssa.OpSureField || in.Op == mir.OpFieldGet) && o.Types(in.Args[0]) == mir.Boxes
+}
+
 func always(*mir.Instr) bool { return true }
 
 // shareAndHoist computes each thing once, as far out of the loops as it stays the same.
 func (o *optimizer) shareAndHoist() {
 	loopEffects := o.loopEffects()
 	steadyIn := func(in *mir.Instr, loop *cfg.Loop) bool {
-		return (in.Op == OpLength || in.Op == OpData) && loopEffects[loop].resized&o.Fact(in.Args[0]).Sites == 0
+		if o.readsField(in) {
+			return loopEffects[loop].fields&fieldBit(in.Name) == 0
+		}
+		changed := loopEffects[loop].resized
+		if in.Op == OpLoad {
+			changed = loopEffects[loop].written
+		}
+		return in.Op >= OpLength && in.Op <= OpLoad && changed&o.Fact(in.Args[0]).Sites == 0
 	}
 	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) {
 		e := ssa.ExpressionOf(in)
-		if in.Op != OpLength && in.Op != OpData {
+		if (in.Op < OpLength || in.Op > OpLoad) && !o.readsField(in) {
 			return e, o.Repeatable(in) || in.Op == OpTrips
 		}
-		// Two readings agree if both are inside a loop, or a function, that leaves the array's size alone.
+		// Two readings agree if both are inside a loop, or a function, that does not change what they read.
 		loop := o.Loops().Innermost[o.Defs[in.Dst].Node]
 		if !steadyIn(in, loop) {
 			return e, false
@@ -96,7 +107,9 @@ func (o *optimizer) shareAndHoist() {
 		}
 		return e, true
 	}, always)
-	ssa.Hoist(o.Info, func(in *mir.Instr, _ int, loop *cfg.Loop) bool { return o.isPure(in) || steadyIn(in, loop) }, always)
+	ssa.Hoist(o.Info, func(in *mir.Instr, _ int, loop *cfg.Loop) bool {
+		return o.isPure(in) || in.Op != OpLoad && steadyIn(in, loop) // a load waits for hoistChecks
+	}, always)
 	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) { return ssa.ExpressionOf(in), o.Repeatable(in) }, always)
 	o.reanalyze()
 }

@@ -1,21 +1,26 @@
 package speculate
 
 import (
+	"hash/crc32"
+
 	"github.com/prepcheck/prepcheck/internal/cfg"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// effects says which arrays a piece of code may change.
+// effects says which arrays and fields a piece of code may change.
 type effects struct {
 	resized, written typeflow.Sites
+	fields           uint64 // a bit for each name, which several may share
 }
+
+func fieldBit(name string) uint64 { return 1 << (crc32.ChecksumIEEE([]byte(name)) % 64) }
 
 func (e effects) or(other effects) effects {
-	return effects{e.resized | other.resized, e.written | other.written}
+	return effects{e.resized | other.resized, e.written | other.written, e.fields | other.fields}
 }
 
-var everything = effects{^typeflow.Sites(0), ^typeflow.Sites(0)}
+var everything = effects{^typeflow.Sites(0), ^typeflow.Sites(0), ^uint64(0)}
 
 // findEffects returns the effects of calling each function.
 func findEffects(analysis *typeflow.Analysis) map[*typeflow.Function]effects {
@@ -61,7 +66,9 @@ func (o *optimizer) effectsOf(in *mir.Instr) effects {
 	case in.Op == OpReserve,
 		in.Op == mir.OpMethod && (in.Name == "set" || in.Name == "push" || in.Name == "pop"),
 		helper != nil && (helper.Access == mir.ArraySet || helper.Access == mir.ArrayPush):
-		return effects{receiver.Sites, receiver.Sites}
+		return effects{resized: receiver.Sites, written: receiver.Sites}
+	case in.Op == mir.OpFieldSet:
+		return effects{fields: fieldBit(in.Name)}
 	case in.Op == mir.OpCall:
 		return o.callees[o.analysis.Named(in.Name)]
 	}

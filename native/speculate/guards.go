@@ -39,6 +39,10 @@ func dropGuards(f *mir.Function, isEntry bool, shadowed map[string]int) {
 		case in.Op == mir.OpSelect && g.Source(in.Args[1]).Op == ssa.OpSureHelper && g.isNull(in.Args[2]):
 			b.Effect(OpAssume, "", in.Args[0]).Const = mir.Bool(true)
 			ssa.Bind(b, in.Dst, in.Args[1])
+		case in.Op == mir.OpMethod && in.Name == "pop" && g.assumesPresent(in.Dst):
+			popped := b.Define(mir.OpMethod, in.Name, in.Args...)
+			popped.MayRepeat = in.MayRepeat
+			b.Effect(ssa.OpNotNull, "", popped.Dst).Dst = in.Dst
 		case in.Op == mir.OpBranch && len(succs) == 2 && isFallback[succs[0]] != isFallback[succs[1]]:
 			truth := isFallback[succs[1]]
 			b.Effect(OpAssume, "", in.Args[0]).Const = mir.Bool(truth)

@@ -1,6 +1,8 @@
 package speculate
 
 import (
+	"strings"
+
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
@@ -8,7 +10,7 @@ import (
 
 // Small enough to inline, and to be inlined into.
 const (
-	largestInlined = 80
+	largestInlined = 200
 	largestCaller  = 4000
 )
 
@@ -20,10 +22,19 @@ func inlineCalls(m *mir.Module, analysis *typeflow.Analysis) {
 			callMethodsDirectly(f, analysis)
 		}
 	}
+	methods := map[string]bool{} // those that some user box may have a function for
+	for _, f := range m.Functions {
+		name := f.Name[:max(strings.LastIndexByte(f.Name, '/'), 0)]
+		for at, char := range name {
+			if char == '.' {
+				methods[name[at+1:]] = true
+			}
+		}
+	}
 	for range InlineDepth {
 		leaves := map[string]*mir.Function{}
 		for _, f := range m.Functions {
-			if isSmallLeaf(f, analysis) {
+			if isSmallLeaf(f, analysis, methods) {
 				leaves[f.Name] = f
 			}
 		}
@@ -49,10 +60,10 @@ func callMethodsDirectly(f *typeflow.Function, analysis *typeflow.Analysis) {
 	}
 }
 
-func isSmallLeaf(f *mir.Function, analysis *typeflow.Analysis) bool {
+func isSmallLeaf(f *mir.Function, analysis *typeflow.Analysis, methods map[string]bool) bool {
 	returns := false
 	for _, in := range f.Instrs() {
-		if in.Op == mir.OpMethod || in.Op == mir.OpCall && analysis.Named(in.Name) != nil {
+		if in.Op == mir.OpMethod && methods[in.Name] || in.Op == mir.OpCall && analysis.Named(in.Name) != nil {
 			return false
 		}
 		returns = returns || in.Op == mir.OpRet

@@ -3,6 +3,7 @@ package wasm
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/native/lir"
@@ -210,7 +211,7 @@ func (w *bodyWriter) exprs(list []*lir.Expr, want byte) {
 
 // isTruth reports whether e is a comparison, or comparisons joined by and or or.
 func isTruth(e *lir.Expr) bool {
-	return e.Op.Compares() || (e.Op == lir.OpAnd || e.Op == lir.OpOr) && isTruth(e.X) && isTruth(e.Y)
+	return e.Op.Compares() || e.Op == lir.OpLikely && isTruth(e.X) || (e.Op == lir.OpAnd || e.Op == lir.OpOr) && isTruth(e.X) && isTruth(e.Y)
 }
 
 func (w *bodyWriter) naturalType(e *lir.Expr) byte {
@@ -276,16 +277,31 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 			return f64
 		}
 		w.access(opLoad, e.K)
+	case lir.OpLikely:
+		return w.exprAs(e.X, want)
 	case lir.OpSelect:
 		w.expr(e.Y, want)
 		w.expr(e.Z, want)
 		w.condition(e.X)
 		w.op(opSelect)
 		return want
+	case lir.OpDiv:
+		w.division(e)
 	default:
 		return w.operation(e)
 	}
 	return w.naturalType(e)
+}
+
+// division works around Cranelift in Wasmtime 37, which makes -1 of the least int
+// divided by itself once it sees that the divisor is that constant.
+func (w *bodyWriter) division(e *lir.Expr) {
+	w.operation(e)
+	if least := lir.Const(math.MinInt64); e.Y.Op != lir.OpConst || e.Y.Is(least.K) {
+		w.expr(lir.Binary(lir.OpEq, e.X, least), i64)
+		w.condition(lir.Binary(lir.OpNe, e.Y, least))
+		w.op(opSelect)
+	}
 }
 
 func (w *bodyWriter) constant(k int64, want byte) byte {

@@ -30,8 +30,9 @@ type session struct {
 	module   *wasmtime.Module
 	instance *wasmtime.Instance
 
-	running *run
-	report  *native.Report
+	running  *run
+	report   *native.Report
+	writeErr error
 }
 
 // newSession returns nil and the reason, if the unit cannot be compiled.
@@ -114,6 +115,7 @@ func (s *session) write(args []int64) int64 {
 	if r.Stdout == nil {
 		r.result.Output = append(r.result.Output, printed...)
 	} else if _, err := r.Stdout.Write(printed); err != nil {
+		s.writeErr = err
 		return -1
 	}
 	return native.OutputChunk(r.Stdout)
@@ -139,7 +141,7 @@ func (s *session) end(args []int64) int64 {
 
 // execute reports whether the run gave up.
 func (s *session) execute(r *run) bool {
-	s.running, s.report = r, nil
+	s.running, s.report, s.writeErr = r, nil, nil
 	memory := s.memory.UnsafeData(s.store)
 	binary.LittleEndian.PutUint64(memory[memoryStartAt:], uint64(dataAt+copy(memory[dataAt:], s.data)+15)&^15)
 	if s.options.Fuel {
@@ -187,6 +189,8 @@ func (s *session) watch(steps int64) func() bool {
 func (s *session) ending(err error) outcome.Outcome {
 	var trap *wasmtime.Trap
 	switch {
+	case s.writeErr != nil:
+		return outcome.Outcome{End: outcome.Interrupted, Detail: s.writeErr.Error()}
 	case s.report != nil:
 		return s.report.Outcome()
 	case err == nil:

@@ -1,0 +1,118 @@
+package gen
+
+import (
+	"strconv"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// scramble is a random run of operations on one new collection, with few
+// operands. Any two of them may meet, which is what peepholes, forwarding and
+// scalar replacement look for. The generator follows the collection's state.
+type scramble struct {
+	*function
+	isMap   bool
+	names   []mir.Value
+	keys    [3]mir.Value // the constants 0, 1 and 2
+	size    int64        // of an array
+	present [3]bool      // in a map
+	// last is the latest result, and results all that are still to be shown.
+	last    mir.Value
+	results []mir.Value
+}
+
+func (f *function) scramble() {
+	s := &scramble{function: f, isMap: f.chance(45) && f.has(Maps) || !f.has(Arrays)}
+	k, name := intArray, mir.ArrayBox
+	if s.isMap {
+		k, name = intMap, mir.MapBox
+	}
+	s.names = []mir.Value{f.NewBox(name)}
+	for i := range s.keys {
+		s.keys[i] = f.Int(int64(i))
+	}
+	s.last = s.keys[1]
+	if f.chance(35) {
+		s.names = append(s.names, f.alias(k, s.names[0]))
+	}
+	atOnce, key := f.chance(30), 0
+	for range 6 + f.Intn(5) {
+		if f.chance(30) {
+			key = f.Intn(len(s.keys))
+		}
+		if s.step(oneOf(f, s.names...), key); atOnce {
+			s.show()
+		}
+	}
+	s.show()
+	f.observe(k, s.names[0])
+}
+
+func (s *scramble) show() {
+	for _, v := range s.results {
+		s.Print(v)
+	}
+	s.results = nil
+}
+
+func (s *scramble) keep(v mir.Value) { s.last, s.results = v, append(s.results, v) }
+
+func (s *scramble) holds(key int) bool {
+	return s.isMap && s.present[key] || !s.isMap && int64(key) < s.size
+}
+
+func (s *scramble) key(key int) mir.Value {
+	if s.isMap && s.has(Strings) && s.chance(12) {
+		return s.str(strconv.Itoa(key))
+	}
+	return s.keys[key]
+}
+
+func (s *scramble) step(c mir.Value, key int) {
+	edges := s.has(Edges)
+	switch choice := s.Intn(12); {
+	case choice < 2 && (edges || s.holds(key)):
+		s.keep(s.Method("get", c, s.key(key)))
+	case choice == 2 || choice == 3:
+		s.keep(s.length(c))
+	case choice == 4 && s.isMap && s.has(Results):
+		s.keep(s.Method("has", c, s.key(key)))
+	case choice == 5 && s.isMap:
+		s.do("delete", c, s.key(key))
+		s.present[key] = false
+	case choice == 5 || choice == 4 && !s.isMap:
+		if s.size = max(s.size-1, 0); s.chance(70) {
+			s.keep(s.Method("pop", c))
+		} else {
+			s.do("pop", c)
+		}
+	case choice == 6 && s.has(Strings):
+		s.keep(s.Method("toString", c))
+	case !s.isMap && (choice < 9 || !edges && int64(key) > s.size):
+		s.store(grow, c)
+		s.size++
+	default:
+		s.store(poke, c, s.key(key))
+		if s.present[key] = true; int64(key) == s.size {
+			s.size++
+		}
+	}
+}
+
+// store pushes or sets: here, in a function, or in a branch that is always taken.
+func (s *scramble) store(how fixed, args ...mir.Value) {
+	stored := s.last
+	if s.chance(70) || !s.has(Irregular) {
+		stored = s.changing()
+	}
+	direct := func() { s.do(map[int]string{1: "push", 2: "set"}[len(args)], append(args, stored)...) }
+	switch choice := s.Intn(12); {
+	case choice == 10 && s.has(Functions):
+		s.callFixed(how, append(args, stored)...)
+		s.dropResult()
+	case choice == 11:
+		s.branch(s.known(true), direct, nil)
+	default:
+		direct()
+	}
+}
