@@ -132,6 +132,17 @@ func (f *function) mapKernel() {
 	f.observe(intMap, table)
 }
 
+// congruential steps a value round a modulus, as a random-number generator does. It may go negative, or wrap.
+func (f *function) congruential() {
+	x := f.declare(anInt, f.Int(f.between(-1, 9)))
+	modulus := oneOf[int64](f, 7, 97, 1<<31, 1_000_000_007, 1<<40)
+	f.repeat(shape{trips: f.trips(9), carry: []int{x}}, func(i mir.Value) {
+		stepped := f.with(mir.Add, f.with(mir.Mul, f.vars[x].value, oneOf[int64](f, 1, 5, 1103515245)), oneOf[int64](f, 3, 12345, -4))
+		f.vars[x].value = f.with(mir.Mod, stepped, modulus)
+		f.observeInt(f.with(oneOf(f, mir.Div, mir.Mod), oneOf(f, f.vars[x].value, f.vars[x].value, i), oneOf[int64](f, 3, 4, 7, 50000, 1<<31-1)))
+	})
+}
+
 // neighbours builds two loops over one range, the second of which needs what the first leaves in a later element.
 func (f *function) neighbours() {
 	n := f.between(2, 4)

@@ -70,6 +70,7 @@ func init() {
 		{1, Functions | Recursion, func(f *fn) bool { return f.isMain && f.canCall() }, (*fn).recursion},
 		{2, kindNeeds[aBox], nil, (*fn).boxStatement},
 
+		{1, Kernels, loops, (*fn).congruential},
 		{1, Kernels | Arrays, kernel, (*fn).matmul},
 		{1, Kernels | Arrays, kernel, (*fn).linidx},
 		{1, Kernels | Arrays | Maps, kernel, (*fn).mapKernel},

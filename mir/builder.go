@@ -7,6 +7,7 @@ type Builder struct {
 	Block *Block
 
 	instrs slab[Instr]
+	lists  slab[*Instr]
 	args   slab[Value]
 	labels slab[Label]
 }
@@ -25,6 +26,9 @@ func NewFunction(name string, params int) *Builder {
 func (b *Builder) Effect(op Op, name string, args ...Value) *Instr {
 	in := &b.instrs.take(1)[0]
 	in.Op, in.Name, in.Args = op, name, b.args.copyOf(args)
+	if b.Block.Instrs == nil {
+		b.Block.Instrs = b.lists.take(4)[:0]
+	}
 	b.Block.Instrs = append(b.Block.Instrs, in)
 	return in
 }

@@ -123,7 +123,7 @@ func (f *Function) Instrs() iter.Seq2[*Block, *Instr] {
 func (f *Function) Clone() *Function {
 	clone := *f
 	clone.Params = slices.Clone(f.Params)
-	clone.values.ids = slices.Clone(f.values.ids)
+	clone.values.ids = append(make([]int64, 0, len(f.values.ids)*5/4), f.values.ids...) // a clone is made to be added to
 	clone.labels.ids = slices.Clone(f.labels.ids)
 
 	size, numArgs, numLabels := 0, 0, 0
@@ -133,7 +133,7 @@ func (f *Function) Clone() *Function {
 		numLabels += len(in.Labels)
 	}
 	blocks, instrs, pointers := make([]Block, len(f.Blocks)), make([]Instr, size), make([]*Instr, size)
-	args, labels := slab[Value](make([]Value, numArgs)), slab[Label](make([]Label, numLabels))
+	args, labels := slab[Value]{free: make([]Value, numArgs)}, slab[Label]{free: make([]Label, numLabels)}
 	clone.Blocks = make([]*Block, len(f.Blocks))
 	for b, block := range f.Blocks {
 		n := len(block.Instrs)
@@ -151,14 +151,17 @@ func (f *Function) Clone() *Function {
 
 // slab hands out small slices from one allocation. Each is capped, so
 // appending to one never touches its neighbour.
-type slab[T any] []T
+type slab[T any] struct {
+	free  []T
+	taken int
+}
 
 func (s *slab[T]) take(n int) []T {
-	if len(*s) < n {
-		*s = make([]T, max(n, 64))
+	if s.taken += n; len(s.free) < n {
+		s.free = make([]T, max(n, min(s.taken+3, 32))) // most functions are tiny
 	}
-	taken := (*s)[:n:n]
-	*s = (*s)[n:]
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
 	return taken
 }
 

@@ -123,15 +123,33 @@ func (l *lowerer) intBinop(in *mir.Instr, a, b *lir.Expr) *lir.Expr {
 			return b
 		}
 	}
-	switch powerOfTwo := b.Op == lir.OpConst && bits.OnesCount64(uint64(b.K)) == 1; {
+	switch {
 	case dividend.Min < 0 || divisor.Min < 0:
 		return lir.Binary(op, a, b)
-	case powerOfTwo && op == lir.OpDiv:
-		return lir.Binary(lir.OpShrUnsigned, a, lir.Const(int64(bits.TrailingZeros64(uint64(b.K)))))
-	case powerOfTwo:
+	case b.Op != lir.OpConst:
+		return lir.Binary(op-lir.OpDiv+lir.OpDivUnsigned, a, b)
+	case op == lir.OpDiv:
+		return quotient(a, dividend.Max, b.K)
+	case b.K&(b.K-1) == 0:
 		return lir.Binary(lir.OpAnd, a, lir.Const(b.K-1))
+	case dividend.Max/2 < b.K: // an index that wraps round at most once
+		return lir.Select(lir.Binary(lir.OpLt, a, b), a, lir.Binary(lir.OpSub, a, b))
 	}
-	return lir.Binary(op-lir.OpDiv+lir.OpDivUnsigned, a, b)
+	return lir.Binary(lir.OpSub, a, lir.Binary(lir.OpMul, quotient(a, dividend.Max, b.K), b))
+}
+
+// quotient divides a, which is from 0 to most, by a positive constant. Below
+// 2^31, one multiplication by the rounded-up reciprocal is exact.
+func quotient(a *lir.Expr, most, divisor int64) *lir.Expr {
+	width := int64(bits.Len64(uint64(divisor - 1)))
+	switch {
+	case divisor&(divisor-1) == 0:
+		return lir.Binary(lir.OpShrUnsigned, a, lir.Const(width))
+	case most < 1<<31 && width <= 31:
+		reciprocal := 1<<(31+width)/divisor + 1
+		return lir.Binary(lir.OpShrUnsigned, lir.Binary(lir.OpMul, a, lir.Const(reciprocal)), lir.Const(31+width))
+	}
+	return lir.Binary(lir.OpDivUnsigned, a, lir.Const(divisor))
 }
 
 func (l *lowerer) compare(in *mir.Instr, a, b operand) *lir.Expr {

@@ -3,6 +3,7 @@ package typeflow
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
@@ -32,11 +33,45 @@ func (rs Ranges) Of(v mir.Value) Range {
 	return anyInt
 }
 
-// Ranges bounds each value in one pass: only a loop's counter gets a range from a cycle.
+// Ranges bounds each value. Two kinds of phi get a range from their own cycle: a
+// loop's counter, and one that is reduced by a constant modulus on each trip.
+// The second is guessed never to be negative, and the guess is then checked.
 func (f *Function) Ranges() Ranges {
+	var guessed []*mir.Instr
+	for _, in := range f.Reached() {
+		if in.Op == mir.OpPhi && !f.guess(in).Unbounded() {
+			guessed = append(guessed, in)
+		}
+	}
+	for attempt := 0; ; attempt++ {
+		rs, before := f.rangesGiven(guessed), len(guessed)
+		guessed = slices.DeleteFunc(guessed, func(phi *mir.Instr) bool { return f.rangeOf(phi, rs).union(f.guess(phi)) != f.guess(phi) })
+		if len(guessed) == before {
+			return rs
+		} else if attempt > 0 {
+			guessed = nil
+		}
+	}
+}
+
+func (f *Function) guess(phi *mir.Instr) Range {
+	for _, arg := range phi.Args {
+		if in := f.Source(arg); (in.Operator == mir.Mod || in.Operator == mir.And) && f.Types(phi.Dst) == mir.Ints {
+			if modulus, known := f.Int(in.Args[1]); known && modulus > 0 {
+				return Range{0, modulus}
+			}
+		}
+	}
+	return anyInt
+}
+
+func (f *Function) rangesGiven(guessed []*mir.Instr) Ranges {
 	rs := make(Ranges, f.Func.NumValues())
 	for v := range rs {
 		rs[v] = anyInt
+	}
+	for _, phi := range guessed {
+		rs[phi.Dst] = f.guess(phi)
 	}
 	for _, node := range f.Order {
 		for _, in := range f.Func.Blocks[node].Instrs {
