@@ -42,6 +42,12 @@ func TakeCensus(m *mir.Module, profile *interp.Profile) Census { return takeCens
 // takeCensus leaves out, unless complete, all that Missed does not need.
 func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
 	var census Census
+	shadowed := map[string]bool{}
+	for _, f := range m.Functions {
+		if complete && mir.HelperNamed(f.Name) != nil {
+			shadowed[f.Name] = true
+		}
+	}
 	for position, f := range m.Functions {
 		var search *originSearch
 		for b, block := range f.Blocks {
@@ -51,7 +57,7 @@ func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
 				}
 				site := profile.Functions[position].At(b, i)
 				if in.Op == mir.OpCall {
-					if mir.HelperNamed(in.Name) != nil && m.Function(in.Name) == nil {
+					if mir.HelperNamed(in.Name) != nil && !shadowed[in.Name] {
 						census.Helper.add(site.Runs)
 					}
 					continue

@@ -243,7 +243,7 @@ func (f *function) arrayAccess(k kind, array mir.Value) {
 		f.mutate("set", array, f.length(array), f.elementFor(k))
 	case choice == 6 && k != rowArray:
 		f.observeInt(f.Method("indexOf", array, f.elementFor(k)))
-	case choice == 7:
+	case choice == 7 && f.shrinks:
 		f.do("push", array, f.elementFor(k))
 		f.pop(f.use(array))
 	default:
@@ -276,7 +276,7 @@ func (f *function) edgeAccess() {
 	if k == anInt {
 		return
 	}
-	c := f.any(k)
+	c := f.subject(k)
 	if f.chance(15) {
 		c = f.NewBox(map[bool]string{false: mir.ArrayBox, true: mir.MapBox}[k.isMap()])
 		defer f.Print(c)
@@ -291,22 +291,48 @@ func (f *function) edgeAccess() {
 		}
 	case choice == 3 && k.isMap():
 		f.observeHas(c, key, func() { f.Print(key) })
-	case choice == 3 && k.isArray():
-		f.guardedGet(c)
-		return
 	}
 	f.reveal(f.Method("get", f.use(c), key))
 }
 
-// guardedGet reads under a test that almost proves the index in range.
-func (f *function) guardedGet(array mir.Value) {
-	tested := array
-	if f.chance(30) {
-		tested = f.any(intArray)
+// guardedGet reads under tests that almost prove the index in range.
+func (f *function) guardedGet() {
+	array := f.subject(intArray)
+	for range 2 {
+		length := f.length(array)
+		index, op, bound := f.Int(-f.between(1, 2)), mir.Lt, length // nothing tests the lower end
+		switch f.Intn(6) {
+		case 0:
+			index, op = length, mir.Le
+		case 1:
+			index, op, bound = length, mir.Ge, f.Int(0) // nor here the upper
+		case 2:
+			index, bound = length, f.with(mir.Add, length, 1)
+		case 3:
+			index = f.with(mir.Mod, f.with(mir.Sub, f.with(mir.And, f.intLeaf(), 1), 3), f.core+2)
+		}
+		f.branch(f.Apply(op, index, bound), func() { f.Print(f.Method("get", array, index)) }, nil)
 	}
-	length := f.length(tested)
-	index := f.Apply(oneOf(f, mir.Sub, mir.Add), oneOf(f, length, f.Int(0)), f.coreIndex())
-	f.branch(f.Apply(oneOf(f, mir.Lt, mir.Le), index, length), func() { f.reveal(f.Method("get", array, index)) }, nil)
+}
+
+// retyped carries a value round a loop that starts as one kind of collection, and comes back as something else.
+func (f *function) retyped() {
+	first, later := intArray, f.tableKind()
+	if f.chance(35) {
+		first, later = intMap, intArray
+	}
+	other := f.subject(later)
+	at, asText := f.declare(aTable, f.subject(first)), f.has(Strings) && f.chance(20)
+	f.repeat(shape{trips: max(f.trips(3), 2), plain: true, carry: []int{at}}, func(mir.Value) {
+		table := f.use(f.vars[at].value)
+		if f.Print(f.Method(f.on(aTable, "length"), table)); asText {
+			f.vars[at].value = f.str("abcdefg")
+			return
+		}
+		f.access(aTable, table)
+		f.vars[at].value = f.use(other)
+	})
+	f.vars = f.vars[:at]
 }
 
 // freshCollection makes a collection here, which in a loop is a new one on each trip.

@@ -71,10 +71,30 @@ func (f *function) wrappingTests() {
 	}
 }
 
+// chains are two operations with constants, which cannot be merged as they seem to.
+var chains = []struct {
+	first, second mir.Operator
+	a, b          int64
+}{
+	{mir.Shl, mir.Shl, 40, 30}, {mir.Shr, mir.Shr, 33, 32}, {mir.Shl, mir.Shr, 62, 62}, {mir.Shr, mir.Shl, 2, 2}, {mir.Shl, mir.Shr, 63, 1},
+	{mir.Div, mir.Div, 1 << 32, 1<<32 + 1}, {mir.Mod, mir.Mod, 8, 3}, {mir.Mul, mir.Div, 1 << 62, 2}, {mir.Div, mir.Mul, 4, 4}, {mir.Mul, mir.Mod, 1<<62 + 2, 3},
+	{mir.Sub, mir.Sub, 5, 3}, {mir.Add, mir.Sub, 2, 7}, {mir.Sub, mir.Add, 2, 7}, {mir.Add, mir.Div, 4, 4}, {mir.Add, mir.Mod, 24, 12}, {mir.Add, mir.Mul, 2, 3},
+	{mir.And, mir.Or, 6, 3}, {mir.Or, mir.And, 5, 6}, {mir.Xor, mir.Xor, 6, 3}, {mir.Div, mir.Mod, 2, 2}, {mir.Mul, mir.Shr, 1 << 62, 62},
+}
+
+func (f *function) chainedConstants() {
+	x := f.hidden(mir.Int(oneOf[int64](f, -7, -11, 13, -1<<40-3, math.MaxInt64)))
+	for range 4 {
+		if c := oneOf(f, chains...); f.has(Bits) || max(c.first, c.second) < mir.Shl {
+			f.Print(f.with(c.second, f.with(c.first, x, c.a), c.b))
+		}
+	}
+}
+
 // bareLoop only accumulates, so that it invites a closed form, unrolling or deletion.
 func (f *function) bareLoop() {
 	total, step := f.declare(anInt, f.intLeaf()), f.intConst()
-	s := shape{trips: oneOf(f, f.trips(7), f.trips(7), 0, 1), carry: []int{total}}
+	s := shape{trips: oneOf(f, f.trips(7), f.trips(7), 0, 0, 1), carry: []int{total}}
 	f.quietly(func() {
 		f.repeat(s, func(i mir.Value) {
 			term := oneOf(f, i, step)

@@ -52,6 +52,7 @@ type function struct {
 	nesting           int // of statements
 	isMain            bool
 	quiet             bool // new loops carry only what they must
+	quietFrom         int  // the number of loops that were open before those
 }
 
 func (p *program) newFunction(name string, params []kind, budget int) *function {

@@ -15,7 +15,7 @@ import (
 
 // The defaults and bounds of Options.
 const (
-	DefaultSize = 300
+	DefaultSize = 330
 	MaxSize     = 1_000_000
 	MaxDepth    = 8
 )
@@ -59,6 +59,9 @@ type program struct {
 	// loop carries in a phi without changing them; and of ints that are printed, not summed.
 	copyRate, carryRate, printRate int
 
+	// shrinks allows pop, delete and clear in some policies. Many a proof needs a module without any.
+	shrinks bool
+
 	helpers []*helper
 	made    map[string]bool // the fixed functions that the module has so far
 	// makesBox and tableCalls say which of tableBoxes the program makes, and which of their methods it calls.
@@ -93,6 +96,7 @@ func (p *program) chooseStyle() {
 	}
 	p.core = oneOf[int64](p, 2, 2, 2, 3, 4)
 	p.copyRate, p.carryRate, p.printRate = oneOf(p, 0, 0, 10, 10, 40), oneOf(p, 30, 0, 70, 100), oneOf(p, 100, 0, 50, 80, 100)
+	p.shrinks = p.chance(60)
 	p.policies = make([]*policy, 0, 4*len(policies))
 	for i := range policies {
 		weight := policies[i].weight * oneOf(p, 1, 1, 1, 1, 1, 0, 2, 3)

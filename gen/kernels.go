@@ -68,7 +68,7 @@ func (f *function) matmul() {
 
 // quietly builds loops that carry nothing but their counters and print nothing, as a tuned kernel does.
 func (f *function) quietly(build func()) {
-	f.quiet = f.chance(70)
+	f.quiet, f.quietFrom = f.chance(70), len(f.loops)
 	build()
 	f.quiet = false
 }

@@ -77,8 +77,8 @@ func (f *function) inLoop(l *loop, trips int64, build func()) {
 	f.loops, f.weight = append(f.loops, l), f.weight*max(trips, 1)
 	build()
 	f.loops, f.weight = f.loops[:len(f.loops)-1], weight
-	if !f.quiet && f.chance(15) {
-		f.observeInt(f.vars[l.counter].value) // the counter outlives the loop
+	if f.quiet && len(f.loops) == f.quietFrom && f.chance(70) || !f.quiet && f.chance(15) {
+		f.Print(f.vars[l.counter].value) // the counter outlives the loop
 	}
 	f.vars = f.vars[:l.counter]
 	for at := range outer {
@@ -173,16 +173,19 @@ func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (m
 			op = mir.Ne
 		case form == 7 || form == 5:
 			op, end = op+1, end-step // <= or >=
-		case s.trips == 0 && form > 1: // the counter starts well past its bound
+		case s.trips == 0 && form > 0: // the counter starts well past its bound
 			end -= 2 * step
 		case form > 1 && step*step > 1: // the last step goes past the bound
 			end -= step / max(step, -step)
 		}
 		bound = func() mir.Value { return f.Int(end) }
-		if f.chance(40) {
+		if f.chance(50) {
 			outside := f.Int(end)
-			if f.chance(40) {
+			switch f.Intn(4) {
+			case 2:
 				outside = f.opaque(outside, f.Int(f.smallInt()))
+			case 3:
+				outside = f.with(mir.Sub, f.Int(end+3), 3)
 			}
 			bound = func() mir.Value { return f.use(outside) }
 		}

@@ -7,7 +7,7 @@ func (f *function) alias(k kind, c mir.Value) mir.Value {
 	if !f.has(Aliasing) || k == anInt && !f.has(Boxes) {
 		return f.use(c)
 	}
-	switch choice := f.Intn(8); {
+	switch choice := f.Intn(9); {
 	case choice == 1:
 		return f.Copy(c)
 	case choice >= 2 && choice <= 4:
@@ -18,12 +18,25 @@ func (f *function) alias(k kind, c mir.Value) mir.Value {
 		holder := f.NewBox("Holder")
 		f.setField(holder, "held", c)
 		return f.field(holder, "held")
-	case choice == 7 && f.has(Arrays):
-		holder := f.NewBox(mir.ArrayBox)
-		f.do("push", holder, c)
-		return f.Method("get", holder, f.Int(0))
+	case choice >= 7 && f.has(Arrays|Maps):
+		name := oneOf(f, mir.ArrayBox, mir.ArrayBox, mir.MapBox)
+		holder, key := f.NewBox(name), f.Int(0)
+		if name == mir.ArrayBox && f.chance(70) {
+			f.do("push", holder, c)
+		} else {
+			f.do("set", holder, key, c)
+		}
+		return f.Method("get", holder, key)
 	}
 	return f.use(c)
+}
+
+// subject returns a collection to work on; often a new one, of which a simple analysis knows all.
+func (f *function) subject(k kind) mir.Value {
+	if k != anInt && f.chance(30) {
+		return f.vars[f.declare(k, f.fresh(k))].value
+	}
+	return f.any(k)
 }
 
 // decoy returns another object like those of a kind; anInt stands for a box with fields.
@@ -61,7 +74,7 @@ func (f *function) location() location {
 func (f *function) elementLocation(k kind) location {
 	index := f.between(0, f.core-1)
 	key := f.Int(index)
-	l := location{kind: k, object: f.any(k)}
+	l := location{kind: k, object: f.subject(k)}
 	l.read = func(c mir.Value) { f.observe(k.element(), f.Method("get", c, key)) }
 	l.write = func(c mir.Value) { f.do("set", c, key, f.changing()) }
 	l.change = func(c mir.Value) {
@@ -95,7 +108,7 @@ func (f *function) changing() mir.Value {
 
 // sizeLocation is the length of a collection, or its text, or its last element.
 func (f *function) sizeLocation(k kind) location {
-	l := location{kind: k, object: f.any(k)}
+	l := location{kind: k, object: f.subject(k)}
 	name, prefix := oneOf(f, "length", "size", "len"), f.str("")
 	l.read = func(c mir.Value) { f.observeInt(f.Method(name, c)) }
 	switch choice := f.Intn(8); {
@@ -119,7 +132,7 @@ func (f *function) sizeLocation(k kind) location {
 			f.dropResult()
 		case choice == 1:
 			f.do("set", c, f.length(c), f.changing())
-		case choice == 2:
+		case choice == 2 && f.shrinks:
 			f.do("push", c, f.changing())
 			l.read(l.object)
 			f.pop(c)
@@ -134,7 +147,7 @@ func (f *function) sizeLocation(k kind) location {
 // keyLocation is whether a map has a key.
 func (f *function) keyLocation(k kind) location {
 	key := f.otherKey()
-	l := location{kind: k, object: f.any(k)}
+	l := location{kind: k, object: f.subject(k)}
 	l.read = func(c mir.Value) {
 		if f.has(Edges) && f.chance(50) {
 			f.Print(f.Method("get", c, key))

@@ -22,7 +22,7 @@ func init() {
 		{3, Strings, nil, (*fn).stringMethods},
 
 		{3, 0, loops, (*fn).loopStatement},
-		{2, 0, loops, (*fn).bareLoop},
+		{3, 0, loops, (*fn).bareLoop},
 		{1, 0, canNest, (*fn).triangular},
 		{3, 0, inLoop, (*fn).ifStatement},
 		{1, 0, nil, (*fn).shortCircuit},
@@ -36,6 +36,8 @@ func init() {
 
 		{2, 0, nil, (*fn).touchCollection},
 		{5, Edges, nil, (*fn).edgeAccess},
+		{2, Edges | Arrays, nil, (*fn).guardedGet},
+		{2, kindNeeds[aTable], loops, (*fn).retyped},
 		{1, 0, inLoop, (*fn).freshCollection},
 		{1, Arrays, loops, (*fn).overCollection},
 		{1, Maps | Strings, nil, (*fn).keyTwins},
@@ -56,6 +58,7 @@ func init() {
 		{1, Hoisting, nil, (*fn).guardedDivision},
 
 		{3, Algebra, nil, (*fn).intAlgebra},
+		{2, Algebra, nil, (*fn).chainedConstants},
 		{4, Algebra, nil, (*fn).otherAlgebra},
 		{3, Algebra, nil, (*fn).constantOperands},
 		{2, Algebra, nil, (*fn).twinConstants},

@@ -32,15 +32,22 @@ func (f *function) scramble() {
 		s.keys[i] = f.Int(int64(i))
 	}
 	s.last = s.keys[1]
-	if f.chance(35) {
+	if f.chance(55) {
 		s.names = append(s.names, f.alias(k, s.names[0]))
 	}
 	atOnce, key := f.chance(30), 0
-	for range 6 + f.Intn(5) {
-		if f.chance(30) {
+	// One kind of read keeps coming back, by the collection's own name.
+	favourite := oneOf(f, 0, 0, 2, 2, 2, 4, 6)
+	for i := range 6 + f.Intn(5) {
+		if f.chance(25) {
 			key = f.Intn(len(s.keys))
 		}
-		if s.step(oneOf(f, s.names...), key); atOnce {
+		if i%2 == 1 && f.chance(75) {
+			s.step(s.names[0], key, favourite)
+		} else {
+			s.step(s.names[max(f.Intn(len(s.names)), f.Intn(len(s.names)))], key, max(f.Intn(12), f.Intn(12)))
+		}
+		if atOnce {
 			s.show()
 		}
 	}
@@ -68,19 +75,19 @@ func (s *scramble) key(key int) mir.Value {
 	return s.keys[key]
 }
 
-func (s *scramble) step(c mir.Value, key int) {
+func (s *scramble) step(c mir.Value, key, choice int) {
 	edges := s.has(Edges)
-	switch choice := s.Intn(12); {
+	switch {
 	case choice < 2 && (edges || s.holds(key)):
 		s.keep(s.Method("get", c, s.key(key)))
 	case choice == 2 || choice == 3:
 		s.keep(s.length(c))
 	case choice == 4 && s.isMap && s.has(Results):
 		s.keep(s.Method("has", c, s.key(key)))
-	case choice == 5 && s.isMap:
+	case choice == 5 && s.isMap && s.shrinks:
 		s.do("delete", c, s.key(key))
 		s.present[key] = false
-	case choice == 5 || choice == 4 && !s.isMap:
+	case (choice == 5 || choice == 4) && !s.isMap && s.shrinks:
 		if s.size = max(s.size-1, 0); s.chance(70) {
 			s.keep(s.Method("pop", c))
 		} else {

@@ -128,8 +128,7 @@ func (l *lowerer) method(in *mir.Instr) operand {
 	}
 	result, done := operand{l.NewVar(false), l.NewVar(false)}, l.NewLabel()
 	give := func(o operand) {
-		l.Set(result.tag, o.tag)
-		l.Set(result.bits, o.bits)
+		l.assign(result, o)
 		l.Jump(done)
 	}
 	l.Block(done, func() {
@@ -184,8 +183,7 @@ func (l *lowerer) builtinMethod(in *mir.Instr, args []operand) operand {
 	side := func(args []operand) func() {
 		return func() {
 			call(args)
-			l.Set(merged.tag, result.tag)
-			l.Set(merged.bits, result.bits)
+			l.assign(merged, result)
 		}
 	}
 	l.If(drops, side(append([]operand{receiver}, args[2:]...)), side(args))

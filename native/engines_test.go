@@ -84,6 +84,12 @@ func TestSpeculativeCodeWithFrequentCollections(t *testing.T) {
 	agree(t, wasm.New(wasm.Options{Options: native.Options{FirstCollection: 64}}), options, 300)
 }
 
+func TestHugeFunctions(t *testing.T) {
+	for _, engine := range engines {
+		agree(t, engine, gen.Options{Size: 6000}, 2)
+	}
+}
+
 func TestCHasNoUndefinedBehaviour(t *testing.T) {
 	t.Setenv("CFLAGS", "-O0 -fsanitize=undefined,address -fno-sanitize-recover=all")
 	agree(t, cc.Engine{Options: native.Options{FirstCollection: 64}}, gen.Options{With: gen.Helpers}, 16)

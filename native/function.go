@@ -1,6 +1,8 @@
 package native
 
 import (
+	"cmp"
+
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
@@ -36,6 +38,9 @@ type lowerer struct {
 	depth    *lir.Expr // of this call
 	frame    *lir.Expr // the address of its roots, or nil if it needs none
 	numRoots int64
+	// scratch is the address of the values of a huge function, or nil.
+	scratch      *lir.Expr
+	scratchBytes *lir.Expr
 }
 
 func (p *program) lowerFunction(f *typeflow.Function) {
@@ -51,15 +56,19 @@ func (p *program) lowerFunction(f *typeflow.Function) {
 		l.depth = params[0]
 		l.If(lir.Binary(lir.OpLt, lir.Const(p.deepest()), l.depth), func() { l.runtime("TrapDepth") }, nil)
 	}
-	l.survey()
 	frameBytes := &lir.Expr{Op: lir.OpConst}
-	if p.collects[f] {
-		l.frame = l.Save(l.Call(runtimeFunc("EnterFrame"), frameBytes)[0])
+	if p.tier != Fast && f.Func.Size() > hugeSize {
+		l.lowerHuge(frameBytes)
+	} else {
+		l.survey()
+		if p.collects[f] {
+			l.frame = l.Call(runtimeFunc("EnterFrame"), frameBytes)[0]
+		}
+		l.spend(1)
+		l.lowerBlocks()
 	}
-	l.spend(1)
-	l.lowerBlocks()
 	frameBytes.K = 8 * l.numRoots
-	p.frameBytes = append(p.frameBytes, frameBytes.K)
+	p.frameBytes = append(p.frameBytes, frameBytes.K+cmp.Or(l.scratchBytes, lir.Const(0)).K)
 	b.Finish()
 }
 
@@ -99,9 +108,17 @@ func (l *lowerer) survey() {
 func (l *lowerer) variables(types mir.TypeSet) operand {
 	tag, known := knownTag(types)
 	if !known {
-		tag = l.NewVar(false)
+		tag = l.variable(false)
 	}
-	return operand{tag, l.NewVar(types == mir.Floats)}
+	return operand{tag, l.variable(types == mir.Floats)}
+}
+
+func (l *lowerer) variable(float bool) *lir.Expr {
+	if l.scratch == nil {
+		return l.NewVar(float)
+	}
+	l.scratchBytes.K += 8
+	return &lir.Expr{Op: lir.OpLoad, X: l.scratch, K: l.scratchBytes.K - 8}
 }
 
 // deepestNesting keeps expressions small.
@@ -115,17 +132,19 @@ func (l *lowerer) define(in *mir.Instr, result operand) {
 	types := l.f.Types(in.Dst)
 	if tag, known := knownTag(types); known {
 		result.tag = tag
-	} else if !result.tag.Simple() {
-		result.tag = l.Save(result.tag)
+	} else if !l.lasts(result.tag) {
+		saved := l.variable(false)
+		l.Set(saved, result.tag)
+		result.tag = saved
 	}
 	nesting := l.nesting[in.Dst]
 	for _, arg := range in.Reads() {
 		nesting = max(nesting, l.nesting[in.Dst]*(l.nesting[arg]+1))
 	}
-	if result.bits.Simple() {
+	if l.lasts(result.bits) {
 		nesting = 0
-	} else if nesting == 0 || nesting > deepestNesting || types.Has(heapTypes) || result.bits.ReadsMemory() {
-		saved := l.NewVar(types == mir.Floats)
+	} else if nesting == 0 || l.scratch != nil || nesting > deepestNesting || types.Has(heapTypes) || result.bits.ReadsMemory() {
+		saved := l.variable(types == mir.Floats)
 		l.Set(saved, result.bits)
 		result.bits, nesting = saved, 0
 	}
@@ -133,6 +152,14 @@ func (l *lowerer) define(in *mir.Instr, result operand) {
 	if in.Op != mir.OpConst && in.Op != mir.OpCopy && in.Op != mir.OpSelect && in.Op != mir.OpTypeCast {
 		l.root(in.Dst)
 	}
+}
+
+// lasts reports whether e can stand for a value, as it is, for the rest of the function.
+func (l *lowerer) lasts(e *lir.Expr) bool {
+	if l.scratch != nil {
+		return e.Op == lir.OpConst || e.Op == lir.OpData || e.Op == lir.OpLoad && e.X == l.scratch
+	}
+	return e.Simple()
 }
 
 const heapTypes = mir.Strings | mir.References
@@ -160,7 +187,7 @@ func runtimeFunc(name string) *lir.Func {
 // runtime calls a function of the runtime, or inlines it.
 func (l *lowerer) runtime(name string, args ...*lir.Expr) []*lir.Expr {
 	f := runtimeFunc(name)
-	if f.Inline && (l.tier != Quick || f.IsFormula()) {
+	if f.Inline && (l.tier != Quick && l.scratch == nil || f.IsFormula()) {
 		return l.Inline(f, args...)
 	}
 	return l.Call(f, args...)
@@ -173,14 +200,17 @@ func (l *lowerer) need(name string, cond *lir.Expr) {
 	}
 }
 
-// lowerBlock lowers all of a block but its terminator, which it returns.
-func (l *lowerer) lowerBlock(node int) *mir.Instr {
-	for _, phi := range l.phis[node] {
-		l.root(phi.Dst)
+// lowerInstrs lowers a piece of a block but for its terminator, which it returns if the piece has it.
+func (l *lowerer) lowerInstrs(p piece) *mir.Instr {
+	for _, phi := range l.phis[p.node] {
+		if p.from == 0 {
+			l.root(phi.Dst)
+		}
 	}
-	instrs := l.f.Func.Blocks[node].Instrs
-	for _, in := range instrs[:len(instrs)-1] {
-		if in.Op == mir.OpPhi || in.Op == mir.OpNop {
+	for _, in := range l.f.Func.Blocks[p.node].Instrs[p.from:p.to] {
+		if in.Op.IsTerminator() {
+			return in
+		} else if in.Op == mir.OpPhi || in.Op == mir.OpNop {
 			continue
 		}
 		l.define(in, l.instr(in))
@@ -188,7 +218,7 @@ func (l *lowerer) lowerBlock(node int) *mir.Instr {
 			l.runtime("Safepoint")
 		}
 	}
-	return instrs[len(instrs)-1]
+	return nil
 }
 
 // passPhis gives the phis of the block to their inputs from the block from, all at once.
@@ -201,7 +231,7 @@ func (l *lowerer) passPhis(from, to int) {
 	}
 	// A block's phis have consecutive variables, so a source that is one of them is easy to tell.
 	for i, source := range sources {
-		if source.Op == lir.OpVar && source.K >= targets[0].K && source.K < targets[i].K {
+		if source.Op == targets[0].Op && source.K >= targets[0].K && source.K < targets[i].K {
 			sources[i] = l.Save(source)
 		}
 	}
@@ -210,13 +240,16 @@ func (l *lowerer) passPhis(from, to int) {
 	}
 }
 
-func (l *lowerer) ret(in *mir.Instr) {
-	result := null
-	if len(in.Args) > 0 {
-		result = l.values[in.Args[0]]
+func (l *lowerer) returnedBy(ret *mir.Instr) operand {
+	if len(ret.Args) == 0 {
+		return null
 	}
+	return l.values[ret.Args[0]]
+}
+
+func (l *lowerer) ret(in *mir.Instr) {
 	if l.frame != nil {
 		l.runtime("LeaveFrame", l.frame)
 	}
-	l.Return(send(nil, l.f.Result.Types, result)...)
+	l.Return(send(nil, l.f.Result.Types, l.returnedBy(in))...)
 }

@@ -80,7 +80,10 @@ func (u *Unit) Lower(job outcome.Job, tier Tier) (*lir.Func, error) {
 	m := withNamedCalls(job.Module)
 	options := typeflow.Options{Entry: entry.Name, StopsAtUnsupported: true}
 	p := &program{Unit: u, tier: tier, limits: job.Limits}
-	if tier == Fast {
+	if tier == Fast && IsHuge(m) {
+		p.tier = General
+	}
+	if p.tier == Fast {
 		p.analysis = speculate.Module(m.Clone(), options)
 	} else {
 		p.analysis = typeflow.Analyze(m, options)

@@ -48,7 +48,7 @@ func (l *lowerer) lowerBlocks() {
 	s.shape = cfg.New(succs)
 	s.classify()
 	if len(s.rerouted) > 0 {
-		s.wanted, l.Func.Tangled = l.NewVar(false), true
+		s.wanted = l.NewVar(false)
 		l.Set(s.wanted, lir.Const(0))
 	}
 	s.place(0)
@@ -116,7 +116,7 @@ func (s *structurer) placeBefore(node int, merges []int, opensLoop bool) int {
 	case node == 0:
 		return s.dispatch()
 	}
-	return s.leave(node-1, s.lowerBlock(node-1))
+	return s.leave(node-1, s.lowerInstrs(piece{node - 1, 0, len(s.f.Func.Blocks[node-1].Instrs)}))
 }
 
 func (s *structurer) dispatch() int {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -33,7 +34,7 @@ func (e Engine) Build(ctx context.Context, executable string, jobs ...outcome.Jo
 	}
 	// Memory is untyped, and each float operation rounds by itself.
 	flags := []string{"-fno-strict-aliasing", "-ffp-contract=off", "-w"}
-	if e.Tier == native.Quick { // C compiles a call no faster than its body, so only the effort changes
+	if e.Tier == native.Quick || slices.ContainsFunc(jobs, func(job outcome.Job) bool { return native.IsHuge(job.Module) }) { // C compiles a call no faster than its body, so only the effort changes
 		tiers, flags = []native.Tier{native.General}, append(flags, "-O0")
 	}
 	unit := native.NewUnit(e.Options)

@@ -53,8 +53,12 @@ func (b *Builder) add(s Stmt) {
 	b.stmts = append(b.stmts, &b.slab[len(b.slab)-1])
 }
 
-// Set assigns to a variable or a global.
+// Set assigns to a variable, a global, or the word that a load reads.
 func (b *Builder) Set(target, value *Expr) {
+	if target.Op == OpLoad {
+		b.add(Stmt{Kind: Store, X: target.X, K: target.K, Y: value})
+		return
+	}
 	if target.Op == OpVar && target.K < int64(b.Func.NumParams) {
 		b.Func.assigned[target.K] = true
 	}

@@ -107,9 +107,6 @@ type Func struct {
 	NumLabels int
 	Body      []*Stmt
 
-	// Tangled is set if a variable may carry a value round a loop that is not
-	// entered after the variable's first mention, as in irreducible code.
-	Tangled bool
 	// Host marks a function without a body, which each emitter provides.
 	Host bool
 	// Inline marks a function that is copied into its callers where speed counts.

@@ -17,7 +17,16 @@ func EnterFrame(bytes word) word {
 	return frame
 }
 
-// LeaveFrame drops a frame of roots.
+// EnterScratch returns room for that many bytes that the collector passes over.
+// Their first word, which no reference could be, says how many.
+func EnterScratch(bytes word) word {
+	frame := rootTop
+	rootTop = frame + bytes
+	store(frame, -bytes)
+	return frame
+}
+
+// LeaveFrame drops a frame, and those entered after it.
 //
 //lir:inline
 func LeaveFrame(frame word) { rootTop = frame }
@@ -43,7 +52,11 @@ func collect() {
 	markTop = heapTop
 	markRaw(textStart)
 	for root := rootStart; root < rootTop; root += 8 {
-		mark(TagString, load(root))
+		if held := load(root); held < 0 && !isShort(held) {
+			root -= held + 8
+		} else {
+			mark(TagString, held)
+		}
 	}
 	for markTop > heapTop {
 		markTop -= 8

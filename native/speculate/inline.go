@@ -11,7 +11,7 @@ import (
 // Small enough to inline, and to be inlined into.
 const (
 	largestInlined = 200
-	largestCaller  = 4000
+	largestCaller  = 2500
 )
 
 // inlineCalls copies small functions that call no other into their callers,

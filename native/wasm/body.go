@@ -76,8 +76,7 @@ type bodyWriter struct {
 	indexes map[*lir.Func]int
 	out     []byte
 
-	locals      []int  // of each variable
-	floats      []bool // of each local
+	floats      []bool // of each variable
 	depth       int
 	labelDepths []int
 }
@@ -87,7 +86,7 @@ func (w *bodyWriter) op(codes ...byte) { w.out = append(w.out, codes...) }
 func (w *bodyWriter) opWith(code byte, n int) { w.out = appendCount(append(w.out, code), n) }
 
 func (w *bodyWriter) function(f *lir.Func) error {
-	w.locals, w.floats = assignLocals(f)
+	w.floats = f.Floats
 	w.labelDepths = slices.Grow(w.labelDepths[:0], f.NumLabels)[:f.NumLabels]
 	w.out = appendCount(w.out[:0], len(w.floats)-f.NumParams)
 	for local := f.NumParams; local < len(w.floats); local++ {
@@ -167,8 +166,8 @@ func (w *bodyWriter) set(target, value *lir.Expr) {
 		w.access(opStore, globalsAt+8*target.K)
 		return
 	}
-	w.expr(value, w.localType(w.locals[target.K]))
-	w.opWith(opLocalSet, w.locals[target.K])
+	w.expr(value, w.localType(int(target.K)))
+	w.opWith(opLocalSet, int(target.K))
 }
 
 func (w *bodyWriter) store(s *lir.Stmt) {
@@ -199,7 +198,7 @@ func (w *bodyWriter) call(s *lir.Stmt) {
 		w.opWith(opCall, w.indexes[s.Callee])
 	}
 	for _, result := range slices.Backward(s.Results) {
-		w.opWith(opLocalSet, w.locals[result.K])
+		w.opWith(opLocalSet, int(result.K))
 	}
 }
 
@@ -217,7 +216,7 @@ func isTruth(e *lir.Expr) bool {
 func (w *bodyWriter) naturalType(e *lir.Expr) byte {
 	switch {
 	case e.Op == lir.OpVar:
-		return w.localType(w.locals[e.K])
+		return w.localType(int(e.K))
 	case e.Op.GivesFloat():
 		return f64
 	case isTruth(e):
@@ -264,7 +263,7 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 	case lir.OpData:
 		return w.constant(dataAt+e.K, want)
 	case lir.OpVar:
-		w.opWith(opLocalGet, w.locals[e.K])
+		w.opWith(opLocalGet, int(e.K))
 	case lir.OpGlobal:
 		w.op(opConst32, 0)
 		w.access(opLoad, globalsAt+8*e.K)

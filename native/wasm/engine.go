@@ -31,12 +31,16 @@ type Options struct {
 // Engine is an outcome.Engine.
 type Engine struct {
 	options Options
-	runtime func() (*compiledRuntime, error)
+	// quick is for programs that are best compiled with little effort.
+	runtime, quick func() (*compiledRuntime, error)
 }
 
 // New returns an engine. It does no work until it is used.
 func New(options Options) *Engine {
-	return &Engine{options, sync.OnceValues(func() (*compiledRuntime, error) { return compileRuntime(options) })}
+	lazily := func(quick bool) func() (*compiledRuntime, error) {
+		return sync.OnceValues(func() (*compiledRuntime, error) { return compileRuntime(options, quick) })
+	}
+	return &Engine{options, lazily(false), lazily(true)}
 }
 
 // stackBytes holds 1,024 calls with large frames, and fits the stack of a thread.
@@ -49,21 +53,21 @@ type compiledRuntime struct {
 	alarms  atomic.Int64 // how often the watchdog has gone off
 }
 
-func compileRuntime(options Options) (*compiledRuntime, error) {
+func compileRuntime(options Options, quick bool) (*compiledRuntime, error) {
 	config := wasmtime.NewConfig()
 	config.SetConsumeFuel(options.Fuel)
 	config.SetParallelCompilation(options.Parallel)
 	config.SetEpochInterruption(options.Watchdog)
 	config.SetMaxWasmStack(stackBytes)
 	config.SetNativeUnwindInfo(false)
-	if options.Tier == native.Quick || options.Fuel {
+	if quick {
 		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
 		config.SetCraneliftFlag("regalloc_algorithm", "single_pass")
 	}
 	library, _ := native.Runtime()
 	var exported, defined []*lir.Func
 	for _, f := range library.Funcs {
-		if !f.Host && (!f.Inline || options.Tier == native.Quick && f.Exported() && !f.IsFormula()) {
+		if !f.Host && (!f.Inline || quick && f.Exported() && !f.IsFormula()) {
 			defined, exported = append(defined, f), append(exported, f)
 		}
 	}
@@ -107,8 +111,11 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	unit := native.NewUnit(e.options.Options)
 	var lowered []*run
 	var starts []*lir.Func
-	began := time.Now()
+	began, runtime := time.Now(), e.runtime
 	for _, r := range runs {
+		if e.options.Tier == native.Quick || e.options.Fuel || native.IsHuge(r.Module) {
+			runtime = e.quick
+		}
 		var err error
 		if r.start, err = unit.Lower(r.Job, tier); err != nil {
 			r.result.Detail = err.Error()
@@ -119,7 +126,7 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	if len(lowered) == 0 {
 		return nil
 	}
-	s, failure := e.newSession(ctx, unit, starts)
+	s, failure := e.newSession(ctx, runtime, unit, starts)
 	if s == nil && len(lowered) > 1 { // one program must not fail its neighbours
 		for _, r := range lowered {
 			again = append(again, e.runAll(ctx, tier, []*run{r})...)

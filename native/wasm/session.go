@@ -36,14 +36,14 @@ type session struct {
 }
 
 // newSession returns nil and the reason, if the unit cannot be compiled.
-func (e *Engine) newSession(ctx context.Context, unit *native.Unit, starts []*lir.Func) (*session, outcome.Outcome) {
+func (e *Engine) newSession(ctx context.Context, compile func() (*compiledRuntime, error), unit *native.Unit, starts []*lir.Func) (*session, outcome.Outcome) {
 	library, _ := native.Runtime()
 	defined := lir.Reachable(func(f *lir.Func) bool { return library.Func(f.Name) == nil }, starts...)
 	code, imports, err := encode(defined, starts)
 	if err != nil {
 		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}
 	}
-	compiled, err := e.runtime()
+	compiled, err := compile()
 	if err != nil {
 		return nil, native.Fault(err.Error())
 	}
