@@ -41,7 +41,7 @@ type Site struct {
 }
 
 func (s Site) String() string {
-	return fmt.Sprintf("%s, block %d: %%%d.%s() on %s, ran %d times", s.Function, s.Block, s.Box, s.Method, s.Receiver, s.Runs)
+	return fmt.Sprintf("%s, block %d: %%%d.%s() on %s, runs: %d", s.Function, s.Block, s.Box, s.Method, s.Receiver, s.Runs)
 }
 
 // Finding is something wrong, as it is stored and reported.

@@ -92,20 +92,12 @@ func (l *lowerer) callHelper(in *mir.Instr, helper *mir.Helper, args []operand) 
 	case mir.ArraySet:
 		result = l.runtime("HotArraySet", receiver.tag, receiver.bits, args[1].bits, last.tag, last.bits)[0]
 	default:
-		result = l.mapSet(in, args)
+		result = l.runtime("HotMapSet", words(args...)...)[0]
 	}
 	if helper.Classic {
 		result = lir.Const(0)
 	}
 	return intOperand(result)
-}
-
-func (l *lowerer) mapSet(in *mir.Instr, args []operand) *lir.Expr {
-	const smallKeys = 1 << 22
-	if key := l.ranges.Of(in.Args[1]); key.Min >= 0 && key.Max < smallKeys && l.f.Types(in.Args[0]) == mir.Maps {
-		return l.runtime("SetSmallKey", args[0].bits, args[1].bits, args[2].tag, args[2].bits)[0]
-	}
-	return l.runtime("HotMapSet", words(args...)...)[0]
 }
 
 func (l *lowerer) push(in *mir.Instr, array, pushed operand) *lir.Expr {

@@ -42,6 +42,12 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		result = l.runtime("Trips", low, high, lir.Bool(in.Operator == mir.Le || in.Operator == mir.Ge), lir.Const(step))[0]
 	case speculate.OpSpan:
 		l.runtime("Span", args...)
+	case speculate.OpDenseStates:
+		result = l.runtime("DenseStates", args...)[0]
+	case speculate.OpDenseValues:
+		result = l.runtime("DenseValues", args...)[0]
+	case speculate.OpDenseStore:
+		l.runtime("StoreDense", args[0], args[3], args[4], args[1], l.values[in.Args[2]].tag, args[2])
 	case speculate.OpReserve:
 		l.runtime("Reserve", args[0], args[1], tagOf(in.Const.Type))
 	}

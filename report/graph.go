@@ -139,7 +139,8 @@ func (d *drawing) placeBlocks(f *mir.Function, loops *cfg.Forest, order []int, c
 			block.Lines = append(block.Lines, line)
 		}
 		y += 6
-		block.Height, d.Blocks = y-block.Y, append(d.Blocks, block)
+		block.Height = y - block.Y
+		d.Blocks = append(d.Blocks, block)
 	}
 	closeLoops(-1)
 	d.Height = y + loopMargin

@@ -83,7 +83,7 @@ func inBrowser(t *testing.T, page []byte) string {
 
 func TestPagesInABrowser(t *testing.T) {
 	document := inBrowser(t, sample().HTML())
-	for want, count := range map[string]int{"<title>prepcheck: FAIL": 1, `class="loop"`: 5, `class="block"`: 16, `class="trace on"`: 9, `<circle class="bar"`: 1, "71 → 70 → 56": 1} {
+	for want, count := range map[string]int{"<title>prepcheck: FAIL": 1, `height="0" rx`: 0, `class="loop"`: 5, `class="block"`: 16, `class="trace on"`: 9, `<circle class="bar"`: 1, "71 → 70 → 56": 1} {
 		if got := strings.Count(document, want); got != count {
 			t.Errorf("the report has %q %d times, want %d", want, got, count)
 		}

@@ -100,11 +100,27 @@ func useValues(choose func(observed) mir.Const) reduction {
 				continue
 			}
 			edits = append(edits, func(d *draft) {
-				_, in := at.in(d.Module)
+				f, in := at.in(d.Module)
+				if block := f.Blocks[at.block]; in.Op == mir.OpPhi {
+					d.later = append(d.later, func() { moveBehindPhis(block, in) })
+				}
 				*in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c}
 			})
 		}
 		return edits
+	}
+}
+
+// moveBehindPhis keeps the phis that followed an instruction at the top of their block, where many optimizers expect them.
+func moveBehindPhis(block *mir.Block, moved *mir.Instr) {
+	instrs := block.Instrs
+	at := slices.Index(instrs, moved)
+	for next := at + 1; at >= 0 && next < len(instrs) && (instrs[next].Op == mir.OpPhi || instrs[next].Op == mir.OpConst); next++ {
+		if phi := instrs[next]; phi.Op == mir.OpPhi {
+			copy(instrs[at+1:], instrs[at:next])
+			instrs[at] = phi
+			at++
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ func (l *Library) Func(name string) *Func { return l.byName[name] }
 // FromGo translates the Go files of one package. They keep to a subset: every
 // value is an int64 or a bool; the statements are assignment, if, for, switch,
 // break, continue and return; nothing is recursive. Directives on a function
-// set the flags of its Func: //lir:host, //lir:inline, //lir:stops, //lir:cold, //lir:apart.
+// set the flags of its Func: //lir:host, //lir:inline, //lir:stops, //lir:cold.
 // text gives the word for the string literal in a call text("…").
 //
 // The source is part of the program, so anything outside the subset is a panic.
@@ -80,7 +80,6 @@ func (t *translator) declare(decl ast.Decl) {
 				directive := strings.TrimPrefix(comment.Text, "//lir:")
 				f.Host, f.Inline = f.Host || directive == "host", f.Inline || directive == "inline"
 				f.Stops, f.Cold = f.Stops || directive == "stops", f.Cold || directive == "cold"
-				f.Apart = f.Apart || directive == "apart"
 			}
 		}
 		t.Funcs, t.byName[f.Name] = append(t.Funcs, f), f

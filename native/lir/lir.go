@@ -113,7 +113,7 @@ type Func struct {
 	Inline bool
 	// Stops marks a function that never returns, and Cold one that is rarely called.
 	Stops, Cold bool
-	// Apart marks one that would crowd its callers' loops if it were inlined.
+	// Apart marks one that is not to be inlined, as its loops do best with the registers to themselves.
 	Apart bool
 
 	assigned []bool // of each parameter

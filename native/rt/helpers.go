@@ -76,14 +76,6 @@ func HotMapSet(mapTag, m, keyTag, key, tag, value word) word {
 	return 1
 }
 
-// SetSmallKey is HotMapSet on a map, for an int key that is likely to be dense.
-//
-//lir:inline
-func SetSmallKey(m, key, tag, value word) word {
-	storeAt(m, 0, key, tag, value, true)
-	return 1
-}
-
 // HotMapHas gives 0 or 1.
 //
 //lir:inline

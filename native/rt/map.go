@@ -129,8 +129,7 @@ func occupy(m, kind, key, state, stateAt, valueAt word) {
 func growAndPlace(m, kind, key, state word) word {
 	const gentleFrom = 1 << 20
 	if wantsDense(m, kind, key) {
-		growDense(m, key)
-		rehash(m, load(m+hashShift))
+		growDense(m, 2*key+2)
 	} else {
 		rehash(m, load(m+hashShift)-pick(lastSlot(m) < gentleFrom, 2, 1))
 	}
@@ -144,12 +143,10 @@ func place(m, kind, key, state word) word {
 	return valueAt
 }
 
-func growDense(m, key word) {
+// growDense makes the flat tables hold at least the keys below limit.
+func growDense(m, limit word) {
 	old := load(m + denseLimit)
-	limit := max(old<<pick(old < 1<<20, 2, 1), 16)
-	for limit <= key {
-		limit <<= 1
-	}
+	limit = max(limit, max(old<<pick(old < 1<<20, 2, 1), 16))
 	values, states := allocateRaw(limit<<3), allocateZeros(limit)
 	if old > 0 {
 		copyBytes(values, load(m+denseValues), old<<3)
@@ -158,6 +155,7 @@ func growDense(m, key word) {
 	store(m+denseLimit, limit)
 	store(m+denseValues, values)
 	store(m+denseStates, states)
+	rehash(m, load(m+hashShift))
 }
 
 // rehash moves the hash table's entries to a new one, or to the dense tables.
@@ -192,7 +190,7 @@ func lookupByText(m, s word) (word, word) {
 //lir:inline
 func mapStore(m, keyTag, key, tag, value word) {
 	if keyTag == TagInt {
-		storeAt(m, 0, key, tag, value, false)
+		storeAt(m, 0, key, tag, value)
 	} else {
 		storeByText(m, keyText(keyTag, key), tag, value)
 	}
@@ -200,32 +198,26 @@ func mapStore(m, keyTag, key, tag, value word) {
 
 func storeByText(m, s, tag, value word) {
 	kind, key := canonicalKey(s)
-	storeAt(m, kind, key, tag, value, false)
+	storeAt(m, kind, key, tag, value)
+}
+
+// StoreDense stores under a key that a map's flat tables hold.
+//
+//lir:inline
+func StoreDense(m, states, values, key, tag, value word) {
+	if state := loadByte(states + key); !likely(state == tag+1) {
+		store(m+mapSize, MapSize(m)+count(state == 0))
+		storeByte(states+key, tag+1)
+	}
+	store(values+key<<3, value)
 }
 
 //lir:inline
-func storeAt(m, kind, key, tag, value word, expectsDense bool) {
-	if likely(isDense(m, kind, key)) {
-		states, values := load(m+denseStates), load(m+denseValues)
-		if state := loadByte(states + key); !likely(state == tag+1) {
-			store(m+mapSize, MapSize(m)+count(state == 0))
-			storeByte(states+key, tag+1)
-		}
-		store(values+key<<3, value)
+func storeAt(m, kind, key, tag, value word) {
+	if isDense(m, kind, key) {
+		StoreDense(m, load(m+denseStates), load(m+denseValues), key, tag, value)
 		return
 	}
-	if expectsDense {
-		storeHashedApart(m, key, tag, value)
-	} else {
-		storeHashed(m, kind, key, tag, value)
-	}
-}
-
-//lir:apart
-func storeHashedApart(m, key, tag, value word) { storeHashed(m, 0, key, tag, value) }
-
-//lir:inline
-func storeHashed(m, kind, key, tag, value word) {
 	stateAt, valueAt := findHashed(m, kind, key)
 	if state := loadByte(stateAt); state == 0 {
 		valueAt = insert(m, kind, key, kind+tag+1, stateAt, valueAt)

@@ -67,3 +67,14 @@ func Reserve(a, pushes, tag word) {
 		growArray(a, wanted, tag)
 	}
 }
+
+// DenseStates makes a map's flat tables hold the keys below limit, and returns the address of their states.
+func DenseStates(m, limit word) word {
+	if limit > load(m+denseLimit) {
+		growDense(m, limit)
+	}
+	return load(m + denseStates)
+}
+
+// DenseValues is the address of their values.
+func DenseValues(m word) word { return load(m + denseValues) }

@@ -36,6 +36,12 @@ const (
 	OpSpan
 	// OpReserve makes room in the array Args[0] for Args[1] more elements of the type Const.Type.
 	OpReserve
+	// OpDenseStates makes the flat tables of the map Args[0] hold the keys below Args[1], and is
+	// the address of their states. OpDenseValues is that of their values.
+	OpDenseStates
+	OpDenseValues
+	// OpDenseStore stores Args[2] under the key Args[1] in the map Args[0], whose tables are at Args[3] and Args[4].
+	OpDenseStore
 )
 
 // InlineDepth is the number of calls that may be active without being counted, as they were inlined.
@@ -70,6 +76,7 @@ type optimizer struct {
 func (o *optimizer) run() {
 	o.exposeArrays()
 	o.shareAndHoist()
+	o.flattenMaps()
 	o.hoistChecks()
 	o.shareAndHoist()
 	o.deleteUnused()
