@@ -6,8 +6,6 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-func (f *function) arithmetic() { f.assign(anInt, f.intExpr(1+f.Intn(2))) }
-
 // awkwardInt returns an int that tends to be negative or at an edge, and is no constant.
 func (f *function) awkwardInt() mir.Value {
 	switch f.Intn(5) {
@@ -141,7 +139,9 @@ func (f *function) floatAlgebra() {
 		case 1:
 			f.Print(f.Apply(oneOf(f, mir.Add, mir.Sub, mir.Mul), x, float(0, 0, 1, -1)))
 		case 2:
+			y := float(0, 1)
 			f.Print(f.with(mir.Add, x, 0))
+			f.Print(f.Select(f.Apply(f.comparison(), x, y), oneOf(f, x, y), oneOf(f, y, x)))
 		case 3: // NaN fails every ordering, so none is another's negation
 			cond := f.Apply(mir.Lt+mir.Operator(f.Intn(4)), x, float(floats...))
 			if f.has(Bits) && f.chance(60) {
@@ -209,191 +209,4 @@ func (*program) nonNull(c mir.Const) mir.Const {
 		return mir.Bool(true)
 	}
 	return c
-}
-
-// twinConstants uses two constants that are easily confused, side by side or merged in a phi.
-func (f *function) twinConstants() {
-	a, b := f.twinValues()
-	x, y := f.Const(a), f.Const(b)
-	if f.chance(30) {
-		y = f.either(x, y)
-	}
-	f.Print(x)
-	f.Print(y)
-	f.Print(f.Apply(mir.Eq, x, y))
-	if f.has(TypeOps) {
-		name := map[mir.Type]string{mir.TypeInt: "Integer", mir.TypeFloat: "Float", mir.TypeBool: "Bool", mir.TypeString: "String", mir.TypeNull: "Void"}[a.Type]
-		f.Print(f.Define(mir.OpTypeCheck, name, y).Dst)
-		f.Print(f.Define(mir.OpTypeCast, name, x).Dst)
-	}
-}
-
-// truthiness branches, selects and negates on values that are no bools.
-func (f *function) truthiness() {
-	for range 2 {
-		f.testOddValue()
-	}
-}
-
-func (f *function) testOddValue() {
-	c := oneOf(f, mir.Int(2), mir.Int(0), mir.Int(-1), mir.Int(1<<32), mir.Int(256), mir.Bool(true), mir.Bool(false), mir.Const{})
-	if f.has(Strings) && f.chance(35) {
-		c = mir.String(oneOf(f, "", "", "0", "false", " "))
-	} else if f.has(Floats) && f.chance(25) {
-		c = mir.Float(oneOf(f, 0, 0.5, math.Copysign(0, -1)))
-	}
-	v := f.hidden(c)
-	if c.Type == mir.TypeFloat && f.chance(30) {
-		v = f.awkwardFloat()
-	}
-	switch choice := f.Intn(6); {
-	case choice == 0 || c.Type == mir.TypeNull:
-		f.Print(f.Select(v, f.Int(1), f.Int(0)))
-	case choice == 1:
-		f.Print(f.Select(v, f.Const(mir.Bool(true)), f.Const(mir.Bool(false))))
-	case choice == 2 && f.has(Bits):
-		f.Print(f.Apply(mir.Not, f.Apply(mir.Not, v)))
-	case choice == 3: // comparing with 0 or true is not the same as testing
-		v = f.Apply(oneOf(f, mir.Ne, mir.Eq), v, f.Const(oneOf(f, mir.Int(0), mir.Bool(true), mir.Bool(false))))
-		fallthrough
-	default:
-		f.branch(v, func() { f.Print(v) }, func() { f.Print(f.Int(0)) })
-	}
-}
-
-// repeatedExpression computes something, and then the same or nearly the same.
-func (f *function) repeatedExpression() {
-	a, b, op := f.intLeaf(), f.intLeaf(), f.intOperator()
-	other := f.intOperator()
-	switch choice := f.Intn(8); {
-	case choice < 3 && f.has(Strings):
-		a, op, other = f.any(aString), mir.Add, mir.Add
-		if f.chance(50) {
-			b = f.fresh(aString)
-		}
-	case choice == 3:
-		op, other = f.comparison(), f.comparison()
-	case choice == 4 && f.has(Floats):
-		a, b, op, other = f.any(aFloat), f.fresh(aFloat), oneOf(f, mir.Add, mir.Sub, mir.Mul), mir.Sub
-	case op == mir.Div || op == mir.Mod || other == mir.Div || other == mir.Mod:
-		a, b = f.with(mir.Or, f.with(mir.And, a, 62), 1), f.with(mir.Add, f.with(mir.And, b, 7), 2)
-	}
-	first := func() { f.Print(f.Apply(op, a, b)) }
-	if f.chance(25) {
-		f.branch(f.condition(), first, oneOf(f, nil, first)) // so it does not dominate the second
-	} else {
-		first()
-	}
-	for _, near := range []struct {
-		op          mir.Operator
-		left, right mir.Value
-		percent     int
-	}{{op, b, a, 80}, {other, a, b, 60}, {op, a, b, 30}, {op, a, a, 20}} {
-		if f.chance(near.percent) {
-			f.Print(f.Apply(near.op, f.use(near.left), f.use(near.right)))
-		}
-	}
-}
-
-// crossedChoices makes two selects or phis of the same values, with the sides exchanged.
-func (f *function) crossedChoices() {
-	a, b, cond := f.intLeaf(), f.changing(), f.condition()
-	if f.chance(40) {
-		f.Print(f.Select(cond, a, b))
-		f.Print(f.Select(oneOf(f, cond, f.condition()), b, a))
-		f.Print(f.Select(f.condition(), a, b))
-		return
-	}
-	x, y := f.declare(anInt, a), f.declare(anInt, b)
-	f.branch(cond, func() { f.vars[x].value, f.vars[y].value = b, a }, nil)
-	f.Print(f.vars[x].value)
-}
-
-// invariantWork puts work in a loop that does not depend on the trip, or only seems not to.
-func (f *function) invariantWork() {
-	a, b := f.intLeaf(), f.intLeaf()
-	drifting := f.declare(anInt, a)
-	f.repeat(shape{trips: max(f.trips(3), 2), carry: []int{drifting}}, func(i mir.Value) {
-		switch choice := f.Intn(6); {
-		case choice == 0:
-			f.Print(a)
-		case choice == 1 && f.has(Functions):
-			f.observeInt(f.callFixed(say, a))
-		case choice == 2: // invariant operands, but which of them arrives depends on the trip
-			f.observeInt(f.Apply(mir.Add, f.choose(f.with(mir.And, i, 1), a, b), b))
-		case choice == 3 && f.has(Arrays):
-			array := f.NewBox(mir.ArrayBox)
-			f.do("push", array, a)
-			f.Print(array)
-		}
-		op := f.intOperator()
-		f.observeInt(f.Apply(op, f.Apply(mir.Mul, oneOf(f, a, i, f.vars[drifting].value), b), f.rightOperand(op)))
-		f.perhaps(func() { f.vars[drifting].value = f.with(mir.Add, f.vars[drifting].value, f.between(1, 3)) })
-	})
-}
-
-// changingType gives a variable a value of another type, at some trip of a loop.
-func (f *function) changingType() {
-	at := f.declare(aScalar, f.intConst())
-	becomes := f.nonNull(f.scalarValue())
-	if becomes.Type == mir.TypeBool {
-		becomes = mir.Int(1)
-	}
-	f.repeat(shape{trips: max(f.trips(4), 2), carry: []int{at}}, func(mir.Value) {
-		v := f.vars[at].value
-		f.Print(f.with(mir.Add, v, f.between(0, 1)))
-		if f.has(Arrays) && (becomes.Type != mir.TypeFloat || f.has(Irregular)) && f.chance(50) {
-			f.mutate("push", f.any(anyArray), v)
-		}
-		f.perhaps(func() { f.vars[at].value = f.Apply(mir.Add, f.Int(1), f.Const(becomes)) })
-	})
-}
-
-func (f *function) scalarStatement() {
-	switch choice := f.Intn(4); {
-	case choice == 0 && f.has(Floats):
-		f.assign(aFloat, f.floatExpr())
-	case choice == 1 && f.has(Mixed):
-		f.assign(aScalar, f.either(f.fresh(aScalar), f.intLeaf()))
-	case f.has(Strings):
-		f.assign(aString, f.stringExpr())
-	default:
-		f.arithmetic()
-	}
-}
-
-func (f *function) stringMethods() {
-	s := f.any(aString)
-	if f.chance(50) {
-		s = f.str(f.stringValue())
-	}
-	position := func() mir.Value { return f.Int(f.between(-1, 6)) }
-	switch f.Intn(14) {
-	case 0, 1, 2, 12, 13:
-		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.chance(20) {
-			s = f.NewBox(mir.StringBox, s)
-		}
-		if f.chance(20) {
-			s = f.either(s, f.fresh(aString))
-		}
-		f.observeInt(f.length(f.use(s)))
-	case 3:
-		f.observeInt(f.length(f.Apply(mir.Add, s, f.intLeaf())))
-	case 4:
-		f.Print(f.Method("substring", s, position(), position()))
-	case 5:
-		f.Print(f.Method("substring", s, position()))
-	case 6:
-		f.Print(f.Method(oneOf(f, "indexOf", "lastIndexOf", "contains", "concat"), s, f.fresh(aString)))
-	case 7:
-		f.observeInt(f.Method("indexOf", s, f.str(oneOf(f, "a", "l", "ng")), position()))
-	case 8:
-		f.Print(f.Method("replace", s, f.str(oneOf(f, "a", "", "l", "ng", "1")), f.fresh(aString)))
-	case 9:
-		f.Print(f.Method(oneOf(f, "trim", "toUpper"), f.Apply(mir.Add, f.str(oneOf(f, asciiStrings...)), f.str(oneOf(f, asciiStrings...)))))
-	case 10:
-		f.Print(f.with(mir.Add, f.Method("toString", f.NewBox(mir.IntegerBox, f.intLeaf())), 1))
-	default:
-		f.Print(f.Apply(f.comparison(), s, f.any(aString)))
-	}
 }

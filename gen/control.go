@@ -80,6 +80,27 @@ func (f *function) branch(cond mir.Value, then, otherwise func()) {
 	f.enter(end)
 }
 
+// perhaps runs build at once, or under a condition.
+func (f *function) perhaps(build func()) {
+	switch f.Intn(5) {
+	case 3:
+		f.branch(f.condition(), build, nil)
+	case 4:
+		f.branch(f.known(true), build, nil)
+	default:
+		build()
+	}
+}
+
+// sometimes is perhaps, or a loop; so build must assign no variable.
+func (f *function) sometimes(build func()) {
+	if f.chance(15) && f.canLoop() {
+		f.repeat(shape{trips: f.trips(2), plain: true}, func(mir.Value) { build() })
+		return
+	}
+	f.perhaps(build)
+}
+
 // leaveIf builds a path that does not come back: leave must end its block.
 func (f *function) leaveIf(cond mir.Value, leave func()) {
 	away, onward, before := f.Func.NewBlock(), f.Func.NewBlock(), slices.Clone(f.vars)
@@ -104,29 +125,39 @@ func (f *function) shortCircuit() {
 	f.branch(first, func() { f.vars[at].value = f.condition() }, nil)
 	cond := f.vars[at].value
 	f.vars = f.vars[:at]
+	if f.chance(50) { // threading a jump through this block would skip it
+		f.Print(f.intLeaf())
+	}
 	f.branch(cond, func() { f.observeInt(f.intLeaf()) }, nil)
 	if f.chance(30) {
 		f.Print(cond)
 	}
 }
 
-// sameTest branches twice on one condition, or on two that nearly agree.
+// sameTest compares two values again where a branch has compared them, as if that settled every comparison.
 func (f *function) sameTest() {
-	a, b, op := f.intLeaf(), f.intLeaf(), f.comparison()
-	if f.chance(40) {
-		b = f.with(mir.Add, a, f.between(-1, 1))
+	a := f.intLeaf()
+	b := f.with(mir.Add, a, oneOf[int64](f, 0, 0, 0, 1, -1))
+	if f.chance(25) {
+		n := f.smallInt()
+		a, b = f.hidden(mir.Int(n+f.between(-1, 1))), f.Int(n)
 	}
-	cond := f.Apply(op, a, b)
 	again := func() {
-		if f.chance(60) {
-			cond = f.Apply(f.comparison(), a, b)
+		for range 2 {
+			left, right := a, b
+			if f.chance(20) {
+				left, right = b, a
+			} else if f.chance(20) {
+				right = f.with(mir.Add, b, f.between(-1, 1))
+			}
+			if cond := f.Apply(f.comparison(), left, right); f.chance(70) {
+				f.Print(cond)
+			} else {
+				f.branch(cond, func() { f.Print(a) }, nil)
+			}
 		}
-		f.branch(cond, func() { f.observeInt(a) }, nil)
 	}
-	if first := cond; f.chance(50) {
-		f.branch(first, again, nil)
-	} else {
-		f.branch(first, func() { f.observeInt(b) }, nil)
+	if f.branch(f.Apply(f.comparison(), a, b), again, again); f.chance(30) {
 		again()
 	}
 }

@@ -91,17 +91,24 @@ func (f *function) chainedConstants() {
 	}
 }
 
-// bareLoop only accumulates, so that it invites a closed form, unrolling or deletion.
+// bareLoop only accumulates, so that it invites a closed form, unrolling, deletion, or merging its variables.
 func (f *function) bareLoop() {
-	total, step := f.declare(anInt, f.intLeaf()), f.intConst()
-	s := shape{trips: oneOf(f, f.trips(7), f.trips(7), 0, 0, 1), carry: []int{total}}
+	start, step := f.intLeaf(), f.Int(f.between(1, 3))
+	s := shape{trips: oneOf(f, f.trips(7), f.trips(7), f.trips(7), 0, 0, 1)}
+	for range 1 + f.Intn(3) {
+		if s.carry = append(s.carry, f.declare(anInt, start)); f.chance(20) {
+			start = f.intLeaf()
+		}
+	}
 	f.quietly(func() {
 		f.repeat(s, func(i mir.Value) {
-			term := oneOf(f, i, step)
-			if f.chance(40) {
-				term = f.with(oneOf(f, mir.Mul, mir.Mul, mir.Div, mir.Mod), i, f.between(2, 5))
+			for _, at := range s.carry {
+				term := oneOf(f, step, step, step, i, f.vars[s.carry[0]].value)
+				if f.chance(25) {
+					term = f.with(oneOf(f, mir.Mul, mir.Mul, mir.Div, mir.Mod), i, f.between(2, 5))
+				}
+				f.vars[at].value = f.Apply(oneOf(f, mir.Add, mir.Add, mir.Sub, mir.Sub, mir.Mul), f.vars[at].value, term)
 			}
-			f.vars[total].value = f.Apply(oneOf(f, mir.Add, mir.Add, mir.Sub), f.vars[total].value, term)
 		})
 	})
 }

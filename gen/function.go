@@ -56,13 +56,18 @@ type function struct {
 }
 
 func (p *program) newFunction(name string, params []kind, budget int) *function {
-	f := &function{program: p, Builder: mir.NewFunction(name, len(params)), budget: budget, weight: 1, maxWeight: 48}
-	p.module.Functions = append(p.module.Functions, f.Func)
-	f.vars = make([]variable, 1, 24)
-	f.vars[sum].value = f.Int(f.between(0, 9))
+	f := p.functionOf(mir.NewFunction(name, len(params)), budget)
 	for i, k := range params {
 		f.declare(k, f.Func.Params[i])
 	}
+	return f
+}
+
+// functionOf adds a function to the module. Its parameters are no variables.
+func (p *program) functionOf(b *mir.Builder, budget int) *function {
+	f := &function{program: p, Builder: b, budget: budget, weight: 1, maxWeight: 48, vars: make([]variable, 1, 16)}
+	p.module.Functions = append(p.module.Functions, f.Func)
+	f.vars[sum].value = f.Int(f.between(0, 9))
 	return f
 }
 
@@ -70,7 +75,7 @@ func (p *program) newFunction(name string, params []kind, budget int) *function 
 func (f *function) full() bool {
 	size := f.Func.NumValues() + len(f.Func.Blocks)
 	if f.isMain {
-		size += 20 * (len(f.module.Functions) - 1) / 2
+		size += 8 * (len(f.module.Functions) - 1)
 	}
 	return size >= f.budget
 }

@@ -1,39 +1,16 @@
 package gen
 
-import "github.com/prepcheck/prepcheck/mir"
+import (
+	"strconv"
 
-// alias returns another name for a collection or box, by a way that an alias analysis has to follow.
-func (f *function) alias(k kind, c mir.Value) mir.Value {
-	if !f.has(Aliasing) || k == anInt && !f.has(Boxes) {
-		return f.use(c)
-	}
-	switch choice := f.Intn(9); {
-	case choice == 1:
-		return f.Copy(c)
-	case choice >= 2 && choice <= 4:
-		return f.opaque(c, f.decoy(k))
-	case choice == 5 && f.has(Functions):
-		return f.callFixed(identity, c)
-	case choice == 6 && f.has(Boxes):
-		holder := f.NewBox("Holder")
-		f.setField(holder, "held", c)
-		return f.field(holder, "held")
-	case choice >= 7 && f.has(Arrays|Maps):
-		name := oneOf(f, mir.ArrayBox, mir.ArrayBox, mir.MapBox)
-		holder, key := f.NewBox(name), f.Int(0)
-		if name == mir.ArrayBox && f.chance(70) {
-			f.do("push", holder, c)
-		} else {
-			f.do("set", holder, key, c)
-		}
-		return f.Method("get", holder, key)
-	}
-	return f.use(c)
-}
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// These policies put something between two accesses to a location, which a rewrite that merges or moves them has to notice.
 
 // subject returns a collection to work on; often a new one, of which a simple analysis knows all.
 func (f *function) subject(k kind) mir.Value {
-	if k != anInt && f.chance(30) {
+	if k != anInt && f.chance(35) {
 		return f.vars[f.declare(k, f.fresh(k))].value
 	}
 	return f.any(k)
@@ -42,214 +19,171 @@ func (f *function) subject(k kind) mir.Value {
 // decoy returns another object like those of a kind; anInt stands for a box with fields.
 func (f *function) decoy(k kind) mir.Value {
 	if k == anInt {
-		return f.NewBox("Holder")
+		return f.NewBox("Point")
 	}
 	return f.any(k)
 }
 
-// location is a piece of state, and the ways to read and change it. Each takes
-// a name of the object, so that the same location can be reached by several.
-type location struct {
-	kind   kind
-	object mir.Value
-	// read observes the state with the same operands each time.
-	read func(object mir.Value)
-	// write sets it with the same operands but for the value; change alters it in any way.
-	write, change func(object mir.Value)
-}
-
-func (f *function) location() location {
-	k := f.collectionKind()
-	switch choice := f.Intn(10); {
-	case k == anInt || choice < 2 && f.has(Boxes):
-		return f.fieldLocation()
-	case choice < 5:
-		return f.elementLocation(k)
-	case choice < 8 || !k.isMap():
-		return f.sizeLocation(k)
+// wrap puts an object in a new one, and returns that and a way for any function to get it out.
+func (f *function) wrap(object mir.Value) (mir.Value, func(*function, mir.Value) mir.Value) {
+	if f.has(Boxes) && f.chance(45) {
+		holder := f.NewBox("Holder")
+		f.setField(holder, "held", object)
+		return holder, func(g *function, holder mir.Value) mir.Value { return g.field(holder, "held") }
 	}
-	return f.keyLocation(k)
-}
-
-func (f *function) elementLocation(k kind) location {
-	index := f.between(0, f.core-1)
-	key := f.Int(index)
-	l := location{kind: k, object: f.subject(k)}
-	l.read = func(c mir.Value) { f.observe(k.element(), f.Method("get", c, key)) }
-	l.write = func(c mir.Value) { f.do("set", c, key, f.changing()) }
-	l.change = func(c mir.Value) {
-		sameKey := key
-		switch choice := f.Intn(7); {
-		case choice%5 == 0 && f.has(Functions):
-			f.callFixed(poke, c, key, f.changing())
-			f.dropResult()
-			return
-		case choice == 1 && k.isMap() && f.has(Strings):
-			sameKey = f.str(string(rune('0' + index)))
-		case choice == 2:
-			sameKey = f.Int(index)
-		case choice == 3:
-			sameKey = f.with(mir.Sub, f.Int(index+1), 1)
-		case choice == 4:
-			sameKey = f.coreIndex()
-		}
-		f.do("set", c, sameKey, f.changing())
+	name := mir.ArrayBox
+	if f.has(Maps) && (f.chance(30) || !f.has(Arrays)) {
+		name = mir.MapBox
 	}
-	return l
-}
-
-// changing returns an int that is unlikely to be what is stored already.
-func (f *function) changing() mir.Value {
-	if counter, inLoop := f.counter(); inLoop {
-		return f.with(mir.Add, counter.value, f.between(20, 90))
+	holder := f.NewBox(name)
+	if name == mir.ArrayBox && f.chance(70) {
+		f.do("push", holder, object)
+	} else {
+		f.do("set", holder, f.Int(0), object)
 	}
-	return f.Int(f.between(20, 90))
+	return holder, func(g *function, holder mir.Value) mir.Value { return g.Method("get", holder, g.Int(0)) }
 }
 
-// sizeLocation is the length of a collection, or its text, or its last element.
-func (f *function) sizeLocation(k kind) location {
-	l := location{kind: k, object: f.subject(k)}
-	name, prefix := oneOf(f, "length", "size", "len"), f.str("")
-	l.read = func(c mir.Value) { f.observeInt(f.Method(name, c)) }
+// alias returns another name for a collection or box, by a way that an alias analysis has to follow.
+func (f *function) alias(k kind, object mir.Value) mir.Value {
 	switch choice := f.Intn(8); {
-	case (choice == 4 || choice == 5) && f.has(Strings):
-		l.read = func(c mir.Value) { f.Print(f.Apply(mir.Add, prefix, c)) }
-	case choice == 6:
-		name = "toString"
-		if k.isMap() {
-			name = oneOf(f, "keys", "values")
-		}
-		l.read = func(c mir.Value) { f.Print(f.Method(name, c)) }
-	case choice == 7 && f.has(Functions):
-		l.read = func(c mir.Value) { f.observeInt(f.callFixed(measure, c)) }
+	case choice == 0 || !f.has(Aliasing):
+		return f.Copy(object)
+	case choice == 1 && f.has(Functions):
+		return f.callFixed(identity, object)
+	case choice > 4:
+		holder, unwrap := f.wrap(object)
+		return unwrap(f, holder)
 	}
-	l.change = func(c mir.Value) {
-		switch choice := f.Intn(5); {
-		case k.isMap():
-			f.do("set", c, f.changing(), f.intLeaf())
-		case choice == 0 && f.has(Functions):
-			f.callFixed(grow, c, f.changing())
-			f.dropResult()
-		case choice == 1:
-			f.do("set", c, f.length(c), f.changing())
-		case choice == 2 && f.shrinks:
-			f.do("push", c, f.changing())
-			l.read(l.object)
-			f.pop(c)
-		default:
-			f.do("push", c, f.changing())
-		}
-	}
-	l.write = l.change
-	return l
+	return f.opaque(object, f.decoy(k))
 }
 
-// keyLocation is whether a map has a key.
-func (f *function) keyLocation(k kind) location {
-	key := f.otherKey()
-	l := location{kind: k, object: f.subject(k)}
-	l.read = func(c mir.Value) {
-		if f.has(Edges) && f.chance(50) {
-			f.Print(f.Method("get", c, key))
-			return
-		}
-		f.observeHas(c, key, func() { f.observeInt(f.intLeaf()) })
-	}
-	l.write = func(c mir.Value) { f.do("set", c, key, f.changing()) }
-	l.write(l.object)
-	l.change = func(c mir.Value) {
-		if f.chance(30) {
-			f.do("clear", c)
-			f.fill(k, c)
-			return
-		}
-		f.do(oneOf(f, "delete", "remove"), c, key)
-	}
-	return l
+// apart builds a function of that many objects, and returns its name.
+func (f *function) apart(params int, body func(g *function, objects []mir.Value) mir.Value) string {
+	b := mir.NewFunction(mir.MethodFunction("Work", "touch"+strconv.Itoa(len(f.module.Functions)), params), params)
+	g := f.functionOf(b, 0)
+	g.maxWeight = 1
+	g.Ret(body(g, b.Func.Params))
+	return b.Func.Name
 }
 
-func (f *function) fieldLocation() location {
-	if !f.has(Boxes) {
-		at := f.declare(anInt, f.intLeaf())
-		touch := func(mir.Value) { f.observeInt(f.vars[at].value) }
-		return location{anInt, f.vars[at].value, touch, touch, touch}
-	}
-	name := oneOf(f, "count", "next")
-	l := location{kind: anInt, object: f.NewBox(oneOf(f, "Holder", "Point"))}
-	if f.chance(70) {
-		f.setField(l.object, name, f.intLeaf())
-	}
-	l.read = func(box mir.Value) { f.Print(f.field(box, name)) }
-	l.write = func(box mir.Value) { f.setField(box, name, f.changing()) }
-	l.change = func(box mir.Value) {
-		switch choice := f.Intn(5); {
-		case choice == 0:
-			f.do("setField", box, f.str(name), f.changing())
-		case choice%2 == 1 && f.has(Functions):
-			f.callFixed(reset, box, f.changing())
-			f.dropResult()
-		case choice == 2:
-			f.setField(box, oneOf(f, "count", "next", "held"), f.changing())
-			f.Print(f.Method("getField", box, f.str(name)))
-		default:
-			l.write(box)
+// elsewhere prepares an action on a location under another name of its object: an
+// alias, a parameter, or what a parameter holds. It returns a builder of the action, and of its result.
+func (p place) elsewhere(object mir.Value, action func(place, mir.Value) mir.Value) func() mir.Value {
+	if !p.has(Functions) || !p.isMain || p.chance(65) {
+		if p.chance(75) {
+			object = p.alias(p.kind, object)
 		}
+		return func() mir.Value { return action(p, object) }
 	}
-	return l
+	unwrap := func(_ *function, object mir.Value) mir.Value { return object }
+	if p.has(Aliasing) && p.chance(45) {
+		object, unwrap = p.wrap(object)
+	}
+	name := p.relayed(p.apart(1, func(g *function, objects []mir.Value) mir.Value {
+		return action(g.at(p.location), unwrap(g, objects[0]))
+	}), 1)
+	return func() mir.Value { return p.call(name, object) }
 }
 
-// perhaps runs build at once, or under a condition.
-func (f *function) perhaps(build func()) {
-	switch f.Intn(5) {
-	case 3:
-		f.branch(f.condition(), build, nil)
-	case 4:
-		f.branch(f.known(true), build, nil)
-	default:
-		build()
-	}
+func changes(p place, object mir.Value) mir.Value {
+	p.change(object)
+	return mir.NoValue
 }
 
-// sometimes is perhaps, or a loop; so build must assign no variable.
-func (f *function) sometimes(build func()) {
-	if f.chance(15) && f.canLoop() {
-		f.repeat(shape{trips: f.trips(2), plain: true}, func(mir.Value) { build() })
+// sandwich reads, changes and reads; stores, changes and reads; or stores, reads and stores.
+func (f *function) sandwich() {
+	p, object := f.locate()
+	overwrites := f.chance(30)
+	action := changes
+	if overwrites {
+		action = place.read
+	}
+	if f.has(Functions|Aliasing) && f.isMain && f.chance(20) { // two parameters that are one object
+		name := f.apart(2, func(g *function, objects []mir.Value) mir.Value {
+			inner := g.at(p.location)
+			inner.around(objects[0], overwrites, func() mir.Value { return action(inner, objects[1]) })
+			return mir.NoValue
+		})
+		f.call(name, object, object)
+		f.dropResult()
 		return
 	}
-	f.perhaps(build)
+	p.around(object, overwrites, p.elsewhere(object, action))
 }
 
-// sandwich puts something between two accesses to one location, which a rewrite
-// that merges them has to notice: load and load, store and load, or store and store.
-func (f *function) sandwich() {
-	l := f.location()
-	other := l.object
-	if f.chance(70) {
-		other = f.alias(l.kind, l.object)
+func (p place) around(object mir.Value, overwrites bool, between func() mir.Value) {
+	var results []mir.Value
+	keep := func(v mir.Value) { results = append(results, v) }
+	if p.chance(40) { // to some analyses, a print is a call like any other
+		keep = p.Print
 	}
-	first, between, last := l.read, l.change, l.read
-	switch f.Intn(5) {
-	case 0:
-		first = l.write
-	case 2:
-		first, between, last = l.write, l.read, l.write
+	if overwrites {
+		p.write(object)
+		keep(between())
+		p.write(object)
+	} else {
+		if p.chance(35) {
+			p.write(object)
+		} else {
+			keep(p.read(object))
+		}
+		between()
+		keep(p.read(object))
+		// The operands are at hand, so a second round is cheap; its change may sit in another block.
+		p.sometimes(func() { p.change(object) })
 	}
-	first(l.object)
-	between(other)
-	last(l.object)
-	// Operands are at hand now, so a second round is cheap; its change may sit in another block.
-	l.read(l.object)
-	f.sometimes(func() { l.change(oneOf(f, other, l.object)) })
-	l.read(l.object)
+	keep(p.read(object))
+	for _, v := range results {
+		p.Print(v)
+	}
 }
 
-// invariantLoad reads one location on each trip of a loop that may also change it.
+// readInArms reads on both sides of a branch, and changes the location on one, before the results meet in a phi.
+func (f *function) readInArms() {
+	p, object := f.locate()
+	change, result := p.elsewhere(object, changes), f.declare(aScalar, object)
+	read := func() { f.vars[result].value = p.read(object) }
+	first, second := read, func() { change() }
+	if f.chance(30) {
+		first, second = second, first
+	}
+	f.branch(f.known(true), func() {
+		first()
+		second()
+	}, read)
+	f.Print(f.vars[result].value)
+	f.vars = f.vars[:result]
+	f.Print(p.read(object))
+}
+
+// staleTest changes a collection between a test that a read is safe, and the read.
+func (f *function) staleTest() {
+	p := f.at(location{part: aKey, kind: intMap, key: mir.Int(7)})
+	test := func(c mir.Value) mir.Value { return f.Method("has", c, p.operand) }
+	action := changes
+	if f.chance(40) {
+		p.kind, p.operand = intArray, f.Int(f.core)
+		test = func(c mir.Value) mir.Value { return f.Apply(mir.Lt, p.operand, f.length(c)) }
+		action = func(p place, array mir.Value) mir.Value { return p.Method("pop", array) }
+	}
+	c := f.newCollection(p.kind)
+	f.do("set", c, p.operand, f.changing())
+	change := p.elsewhere(c, action)
+	f.branch(test(c), func() {
+		change()
+		f.Print(f.Method("get", c, p.operand))
+	}, nil)
+}
+
+// invariantLoad reads one location on each trip of a loop that also changes it.
 func (f *function) invariantLoad() {
-	l := f.location()
-	other := f.alias(l.kind, l.object)
-	steps := []func(){func() { l.read(l.object) }, func() { f.sometimes(func() { l.change(other) }) }}
-	if f.chance(20) {
-		steps[1] = func() { l.write(other) }
+	p, object := f.locate()
+	change := p.elsewhere(object, changes)
+	steps := []func(){func() { f.Print(p.read(object)) }, func() { f.sometimes(func() { change() }) }}
+	if f.chance(20) { // a store that looks as if it could wait until after the loop
+		read := p.elsewhere(object, place.read)
+		steps = []func(){func() { p.write(object) }, func() { f.Print(read()) }}
 	}
 	if f.chance(30) {
 		steps[0], steps[1] = steps[1], steps[0]
@@ -264,11 +198,8 @@ func (f *function) invariantLoad() {
 // twinObjects makes two objects the same way, and changes one.
 func (f *function) twinObjects() {
 	name := oneOf(f, mir.ArrayBox, mir.MapBox)
-	if !f.has(Arrays | Maps) {
-		name = map[bool]string{true: mir.ArrayBox, false: mir.MapBox}[f.has(Arrays)]
-	}
 	a, b := f.NewBox(name), f.NewBox(name)
-	if f.chance(30) && f.has(Maps) {
+	if f.chance(30) {
 		source, lister := f.any(intMap), oneOf(f, "keys", "values")
 		a, b = f.Method(lister, source), f.Method(lister, source)
 	}

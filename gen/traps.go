@@ -133,9 +133,12 @@ func (f *function) endInTrap() {
 			f.Print(result)
 		}
 	}
-	if f.chance(30) && f.canLoop() {
-		f.repeat(shape{trips: 2}, func(mir.Value) { f.sometimes(between) })
-	} else {
+	switch choice := f.Intn(10); {
+	case choice == 0:
+		f.repeat(shape{trips: 2}, func(mir.Value) { f.perhaps(between) })
+	case choice < 4:
+		f.repeat(shape{trips: 2, atBottom: choice > 1}, func(mir.Value) { between() })
+	default:
 		between()
 	}
 	f.Print(f.vars[sum].value)

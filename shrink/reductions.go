@@ -32,8 +32,6 @@ var cuts = []reduction{
 	bypassBlocks,
 }
 
-var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters}
-
 // dropOutput deletes prints, returned values, and results that nothing uses.
 // With them goes all that is outside the slice of the output that is left.
 func dropOutput(s *subject) []edit {
@@ -216,105 +214,4 @@ func inlineCall(caller *mir.Function, call *mir.Instr, body *mir.Function) {
 		return in == call
 	})
 	ssa.Tidy(caller)
-}
-
-// shareConstants replaces each constant by an equal one, or else by the one before it of its type.
-func shareConstants(s *subject) []edit {
-	var equal, alike []edit
-	for function, info := range s.infos() {
-		first, previous := map[mir.Const]*mir.Instr{}, map[mir.Type]*mir.Instr{}
-		for _, in := range info.Reached() {
-			if in.Op != mir.OpConst {
-				continue
-			}
-			share := func(kept *mir.Instr) edit {
-				return func(d *draft) {
-					f, def := d.Functions[function], info.Defs[kept.Dst]
-					_, moved := site{function, int(def.Node), int(def.Index)}.in(d.Module)
-					d.replace(f, in.Dst, kept.Dst)
-					d.later = append(d.later, func() {
-						if !info.Dominates(int(def.Node), int(info.Defs[in.Dst].Node)) {
-							ssa.DeleteIf(f, func(in *mir.Instr) bool { return in == moved })
-							f.Blocks[0].Instrs = slices.Insert(f.Blocks[0].Instrs, 0, moved)
-						}
-					})
-				}
-			}
-			if kept := first[in.Const]; kept != nil {
-				equal = append(equal, share(kept))
-				continue
-			}
-			if kept := previous[in.Const.Type]; kept != nil {
-				alike = append(alike, share(kept))
-			}
-			first[in.Const], previous[in.Const.Type] = in, in
-		}
-	}
-	if s.Size() <= smallEnough {
-		return equal
-	}
-	return append(equal, alike...)
-}
-
-// smallEnough is the size below which giving two constants one value makes a program no easier to read.
-const smallEnough = 12
-
-// lowerConstants makes large ints small, and long strings short.
-func lowerConstants(s *subject) []edit {
-	var edits []edit
-	for at, in := range s.instrs {
-		c := in.Const
-		switch {
-		case in.Op != mir.OpConst:
-			continue
-		case c.Type == mir.TypeInt && (c.Bits > 9 || c.Bits < -9):
-			c.Bits = 1
-		case c.Type == mir.TypeString && len(c.Text) > 3:
-			c.Text = "a"
-		default:
-			continue
-		}
-		edits = append(edits, func(d *draft) {
-			_, in := at.in(d.Module)
-			in.Const = c
-		})
-	}
-	return edits
-}
-
-// returnPrinted returns a value instead of printing it just before returning nothing.
-func returnPrinted(s *subject) []edit {
-	var edits []edit
-	for at, in := range s.instrs {
-		instrs := s.Functions[at.function].Blocks[at.block].Instrs
-		if end := instrs[len(instrs)-1]; at.index == len(instrs)-2 && isPrint(in) && len(in.Args) == 1 && end.Op == mir.OpRet && len(end.Args) == 0 {
-			edits = append(edits, func(d *draft) {
-				d.Functions[at.function].Blocks[at.block].Terminator().Args = slices.Clone(in.Args)
-				d.delete(at)
-			})
-		}
-	}
-	return edits
-}
-
-// dropParameters drops a function's last parameter if it is unused, and that argument of its calls.
-func dropParameters(s *subject) []edit {
-	var edits []edit
-	for i, f := range s.Functions {
-		last := len(f.Params) - 1
-		if last < 0 || s.uses()[i][f.Params[last]] > 0 {
-			continue
-		}
-		edits = append(edits, func(d *draft) {
-			d.Functions[i].Params = d.Functions[i].Params[:last]
-			for _, caller := range d.Functions {
-				for _, in := range caller.Instrs() {
-					if in.Op == mir.OpCall && in.Name == f.Name {
-						in.Args = in.Args[:min(last, len(in.Args))]
-					}
-				}
-			}
-		})
-	}
-	return edits
 }

@@ -7,19 +7,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/outcome"
-	"github.com/prepcheck/prepcheck/report"
 )
 
 // moduleFlags are for the commands that read one module, and may optimize it.
@@ -157,34 +154,4 @@ func refuseOverwrite(input, output string) error {
 		return fmt.Errorf("%s is the input; choose another file for -o", output)
 	}
 	return nil
-}
-
-func genCommand() *cobra.Command {
-	var flags generatorFlags
-	var index uint64
-	var spelling string
-	var asText bool
-	var features [][]string
-	for _, feature := range gen.FeatureList {
-		features = append(features, []string{"  " + feature.Name, feature.About})
-	}
-	c := &cobra.Command{
-		Use:   "gen --seed N",
-		Short: "Print one random module",
-		Long:  "Print one random module, as fuzz makes them.\n\nFeatures:\n" + strings.TrimRight(report.Table(features), "\n"),
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			options, err := flags.options()
-			spellings, spellingErr := mir.ParseSpellings(spelling)
-			if err = cmp.Or(err, spellingErr); err != nil {
-				return err
-			}
-			return emitModule("", gen.Generate(gen.Seed(flags.seed, index), options).Respelt(spellings[0]), asText)
-		},
-	}
-	flags.register(c)
-	c.Flags().Uint64Var(&index, "index", 0, "which of the seed's programs to print")
-	c.Flags().StringVar(&spelling, "spelling", "", "compact, sorted, indented or unified (default compact)")
-	c.Flags().BoolVar(&asText, "text", false, "write text MIR")
-	return c
 }
