@@ -61,7 +61,7 @@ func (r *Result) mismatchCause() string {
 	case sameSoFar && expected.End == outcome.Trapped && len(actual.Output) >= len(expected.Output):
 		return "a trap is dropped or delayed" + r.trapping()
 	case r.Before.Size() > largestDescribed:
-		return "the outcome differs: " + actual.Trap.String()
+		return "the optimized program " + map[bool]string{true: "traps", false: "goes another way"}[actual.End == outcome.Trapped && expected.End != outcome.Trapped]
 	}
 	return r.changes()
 }

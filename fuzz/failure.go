@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -70,17 +70,21 @@ func (f Failure) identity(ctx context.Context) string {
 	return f.Result.Cause(ctx, f.found())
 }
 
-// slowShrink bounds the shrinking of a failure that is a time-out, where each question takes that long.
-const slowShrink = 30 * time.Second
-
 // Shrink returns the failure on the smallest program found. If ctx ends, that is the best so far.
 func (f Failure) Shrink(ctx context.Context, jobs int, progress func(*mir.Module)) Failure {
-	checker, wanted, mayFail := f.narrowed(), f.identity(ctx), f.localFilter()
-	if f.found().TimedOut {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, slowShrink)
-		defer cancel()
+	if !f.found().TimedOut {
+		return f.shrink(ctx, jobs, progress)
 	}
+	// Each step would wait out the time-out, so the steps get less time, and only the result all of it.
+	shrunk := f.shrink(command.Hurried(ctx), jobs, progress)
+	if r, err := f.narrowed().One(ctx, shrunk.Result.Before); err == nil && r.Find(f.Kind) == nil {
+		return f
+	}
+	return shrunk
+}
+
+func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module)) Failure {
+	checker, wanted, mayFail := f.narrowed(), f.identity(ctx), f.localFilter()
 	type answer struct {
 		result   *check.Result // nil unless it has the kind
 		identity string

@@ -133,15 +133,17 @@ func (f *function) floatAlgebra() {
 	x := f.awkwardFloat()
 	float := func(values ...float64) mir.Value { return f.Const(mir.Float(oneOf(f, values...))) }
 	for range 3 + f.Intn(4) {
-		switch f.Intn(10) {
+		switch f.Intn(12) {
 		case 0, 8, 9:
 			f.Print(f.Apply(oneOf(f, mir.Sub, mir.Eq, mir.Ne, mir.Le, mir.Eq), x, x))
 		case 1:
 			f.Print(f.Apply(oneOf(f, mir.Add, mir.Sub, mir.Mul), x, float(0, 0, 1, -1)))
-		case 2:
+		case 2, 11:
 			y := float(0, 1)
 			f.Print(f.with(mir.Add, x, 0))
-			f.Print(f.Select(f.Apply(f.comparison(), x, y), oneOf(f, x, y), oneOf(f, y, x)))
+			op := f.comparison() // the least of two, spelt both ways
+			f.Print(f.Select(f.Apply(op, x, y), x, y))
+			f.Print(f.Select(f.Apply(op, y, x), y, x))
 		case 3: // NaN fails every ordering, so none is another's negation
 			cond := f.Apply(mir.Lt+mir.Operator(f.Intn(4)), x, float(floats...))
 			if f.has(Bits) && f.chance(60) {
@@ -154,6 +156,8 @@ func (f *function) floatAlgebra() {
 			f.Print(f.Apply(op, f.Apply(op, y, float(0.2, 1, 3)), float(0.3, 1, 0.1)))
 		case 5:
 			f.Print(f.Apply(oneOf(f, mir.Div, mir.Mod), f.hidden(mir.Float(oneOf(f, 5, -7.5, 0.3, 1e16))), float(3, 10, 2, -2)))
+		case 10: // ints added to a float round one by one
+			f.Print(f.with(mir.Add, f.with(mir.Add, f.hidden(mir.Float(1<<53)), 1), oneOf[int64](f, 1, -1)))
 		case 6: // an int plus 0.0 is a float, and loses bits
 			f.Print(f.Apply(mir.Add, f.hidden(mir.Int(1<<53+f.between(0, 3))), float(0, 1)))
 		default:

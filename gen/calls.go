@@ -176,6 +176,23 @@ func (f *function) oddCalls() {
 	}
 }
 
+// mixedReturns calls a function whose ways out nearly agree: on a constant, on a parameter, or on a type.
+func (f *function) mixedReturns() {
+	usual, other := f.twinValues()
+	name := f.apart(1, func(g *function, params []mir.Value) mir.Value {
+		results := []mir.Value{g.Const(usual), oneOf(g, mir.NoValue, mir.NoValue, params[0], g.Const(other))}
+		if g.has(Arrays|Maps) && g.chance(20) {
+			results[0] = oneOf(g, params[0], g.NewBox(mir.ArrayBox))
+		}
+		shuffle(g, results)
+		g.leaveIf(params[0], func() { g.Ret(results[0]) })
+		return results[1]
+	})
+	for _, n := range []int64{2, 0} {
+		f.reveal(f.call(name, f.Int(n)))
+	}
+}
+
 // recursion calls a function that counts down, and passes its other parameters on in another order.
 func (f *function) recursion() {
 	k := oneOf(f, anInt, intArray, aTable)

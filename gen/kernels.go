@@ -36,8 +36,13 @@ func (f *function) matmul() {
 	arrays := f.filled(3*columns+1, 2+f.Intn(2))
 	a, b, c := arrays[0], arrays[1], arrays[len(arrays)-1] // with two arrays, the result overwrites an operand
 	inPlace, shift := f.chance(30), oneOf[int64](f, 0, 0, 1)
+	checksum, appends := f.declare(anInt, f.Int(0)), f.chance(35)
+	var carried []int
+	if appends {
+		carried = append(carried, checksum)
+	}
 	row := func(i mir.Value) {
-		f.each(columns, func(j mir.Value) {
+		f.repeat(shape{trips: columns, plain: true, carry: carried}, func(j mir.Value) {
 			total, at := f.declare(anInt, f.Int(0)), f.cell(i, columns, j)
 			if shift != 0 {
 				at = f.with(mir.Add, at, shift) // into the next column, which has not been read yet
@@ -50,7 +55,11 @@ func (f *function) matmul() {
 					f.vars[total].value = f.Apply(mir.Add, f.vars[total].value, product)
 				}
 			})
-			if !inPlace {
+			switch {
+			case appends:
+				f.do("push", f.use(c), f.vars[total].value)
+				f.vars[checksum].value = f.Apply(mir.Sub, f.vars[total].value, f.vars[checksum].value)
+			case !inPlace:
 				f.do("set", f.use(c), at, f.vars[total].value)
 			}
 			f.vars = f.vars[:total]
@@ -58,7 +67,7 @@ func (f *function) matmul() {
 	}
 	f.quietly(func() {
 		if len(f.loops)+3 <= f.options.Depth {
-			f.each(rows, row)
+			f.repeat(shape{trips: rows, plain: true, carry: carried}, row)
 		} else {
 			row(f.Int(0))
 		}

@@ -46,12 +46,12 @@ func (f *function) wrap(object mir.Value) (mir.Value, func(*function, mir.Value)
 
 // alias returns another name for a collection or box, by a way that an alias analysis has to follow.
 func (f *function) alias(k kind, object mir.Value) mir.Value {
-	switch choice := f.Intn(8); {
+	switch choice := f.Intn(9); {
 	case choice == 0 || !f.has(Aliasing):
 		return f.Copy(object)
-	case choice == 1 && f.has(Functions):
+	case choice < 3 && f.has(Functions):
 		return f.callFixed(identity, object)
-	case choice > 4:
+	case choice > 5:
 		holder, unwrap := f.wrap(object)
 		return unwrap(f, holder)
 	}

@@ -19,7 +19,8 @@ func init() {
 	policies = []policy{
 		{1, 0, nil, (*fn).arithmetic},
 		{1, 0, nil, (*fn).scalarStatement},
-		{3, Strings, nil, (*fn).stringMethods},
+		{2, Strings, nil, (*fn).stringMethods},
+		{2, Strings, nil, (*fn).constantStrings},
 
 		{3, 0, loops, (*fn).loopStatement},
 		{3, 0, loops, (*fn).bareLoop},
@@ -71,6 +72,7 @@ func init() {
 
 		{2, Functions, (*fn).canCall, (*fn).callHelper},
 		{2, Functions, nil, (*fn).oddCalls},
+		{2, Functions, func(f *fn) bool { return f.isMain }, (*fn).mixedReturns},
 		{1, Functions | Strings, nil, (*fn).twinFunctions},
 		{1, Functions | Recursion, func(f *fn) bool { return f.isMain && f.canCall() }, (*fn).recursion},
 		{2, kindNeeds[aBox], nil, (*fn).boxStatement},

@@ -60,6 +60,10 @@ func (f *function) invariantWork() {
 	drifting := f.declare(anInt, a)
 	f.repeat(shape{trips: max(f.trips(3), 2), carry: []int{drifting}}, func(i mir.Value) {
 		switch choice := f.Intn(6); {
+		case choice > 3 && f.has(Boxes): // a new box on each trip has no field yet
+			box := f.NewBox("Point")
+			f.Print(f.field(box, "count"))
+			f.setField(box, "count", i)
 		case choice == 0:
 			f.Print(a)
 		case choice == 1 && f.has(Functions):

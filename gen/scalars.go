@@ -90,6 +90,31 @@ func (f *function) scalarStatement() {
 	}
 }
 
+// constantStrings calls the methods of a constant string on constants at their edges.
+func (f *function) constantStrings() {
+	text := oneOf(f, "abab", "", "a", " a b ")
+	if f.has(Irregular) && f.chance(40) {
+		text = "aéa"
+	}
+	s := f.str(text)
+	part := func() mir.Value { return f.str(oneOf(f, "", "", "a", "ab", text)) }
+	position := func() mir.Value { return f.Int(oneOf(f, -1, -2, 0, 1, 2, int64(len(text))+1, 9)) }
+	for range 3 + f.Intn(3) {
+		switch choice := f.Intn(8); {
+		case choice < 2:
+			f.Print(f.Method("substring", s, position(), position()))
+		case choice == 2:
+			f.Print(f.Method("substring", s, position()))
+		case choice < 5 && f.has(Irregular):
+			f.Print(f.Method("indexOf", s, part(), f.Int(oneOf(f, -1, -2, 1, int64(len(text))+1, 9))))
+		case choice == 5:
+			f.Print(f.Method("replace", s, part(), f.str(oneOf(f, "-", "aa", ""))))
+		default:
+			f.Print(f.Method(oneOf(f, "indexOf", "lastIndexOf", "lastIndexOf", "contains"), s, part()))
+		}
+	}
+}
+
 func (f *function) stringMethods() {
 	s := f.any(aString)
 	if f.chance(50) {

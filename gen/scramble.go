@@ -27,7 +27,14 @@ func (f *function) scramble() {
 	if s.isMap {
 		k, name = intMap, mir.MapBox
 	}
-	s.names = []mir.Value{f.NewBox(name)}
+	if !s.isMap && f.has(Maps) && f.chance(15) { // a listing is an array of its own
+		table := f.NewBox(mir.MapBox)
+		f.do("set", table, f.Int(4), f.changing())
+		s.names, s.size = []mir.Value{f.Method(oneOf(f, "keys", "values"), table)}, 1
+		defer func() { f.Print(f.length(table)) }()
+	} else {
+		s.names = []mir.Value{f.NewBox(name)}
+	}
 	for i := range s.keys {
 		s.keys[i] = f.Int(int64(i))
 	}
@@ -51,7 +58,9 @@ func (f *function) scramble() {
 			s.show()
 		}
 	}
-	s.show()
+	if s.show(); f.has(Arrays|Irregular) && f.chance(30) { // what was read need not have the type of what was stored
+		f.do("push", f.any(anyArray), s.last)
+	}
 	f.observe(k, s.names[0])
 }
 

@@ -9,7 +9,7 @@ import (
 // trap prepares operands, and returns a builder of an instruction that nearly
 // always traps on them. As they come first, it is invariant in any loop put between.
 func (f *function) trap() func() mir.Value {
-	switch choice := f.Intn(23); {
+	switch choice := f.Intn(25); {
 	case choice < 5:
 		return f.divisionTrap()
 	case choice < 14:
@@ -17,8 +17,10 @@ func (f *function) trap() func() mir.Value {
 		return func() mir.Value { return f.identity(wrong, false) }
 	case choice < 16:
 		return f.branchTrap()
-	case choice < 19:
+	case choice < 18:
 		return f.operandTrap()
+	case choice < 21:
+		return f.mixTrap()
 	}
 	return f.callTrap()
 }
@@ -74,6 +76,18 @@ func (f *function) operandTrap() func() mir.Value {
 	}
 	op := oneOf(f, mir.Lt, mir.Ge, mir.Sub, mir.Mul, mir.And, mir.Le)
 	return func() mir.Value { return f.Apply(op, wrong, n) }
+}
+
+// mixTrap applies an operator to two types that look as if they might go together.
+func (f *function) mixTrap() func() mir.Value {
+	pair := oneOf(f, [2]mir.Const{mir.Int(2), mir.Float(1.5)}, [2]mir.Const{mir.Int(2), mir.Float(1.5)},
+		[2]mir.Const{mir.String("2"), mir.Int(1)}, [2]mir.Const{mir.Bool(true), mir.Bool(false)}, [2]mir.Const{mir.Bool(true), mir.Int(1)})
+	if shuffle(f, pair[:]); !f.has(Floats | Strings) {
+		pair = [2]mir.Const{mir.Bool(true), mir.Int(1)}
+	}
+	a, b := f.hidden(pair[0]), f.Const(pair[1])
+	op := oneOf(f, mir.Lt, mir.Lt, mir.Ge, mir.Gt, mir.Sub, mir.Mul, mir.Div, mir.And, mir.Or)
+	return func() mir.Value { return f.Apply(op, a, b) }
 }
 
 // branchTrap branches on null, which traps even where a select would not, or both ways lead to the same place.

@@ -48,6 +48,10 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		result = l.runtime("DenseValues", args...)[0]
 	case speculate.OpDenseStore:
 		l.runtime("StoreDense", args[0], args[3], args[4], args[1], l.values[in.Args[2]].tag, args[2])
+	case speculate.OpDenseHas:
+		result = l.runtime("DenseHas", args...)[0]
+	case speculate.OpDenseLoad:
+		result = l.runtime("DenseLoad", args...)[0]
 	case speculate.OpReserve:
 		l.runtime("Reserve", args[0], args[1], tagOf(in.Const.Type))
 	}

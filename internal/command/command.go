@@ -57,6 +57,18 @@ func Parse(text string) (*Command, error) {
 	return &Command{Text: text, Timeout: DefaultTimeout, MaxOutput: DefaultMaxOutput, env: words[:start], words: words[start:]}, nil
 }
 
+type hurry struct{}
+
+// Hurried returns a context under which commands get a tenth of their Timeout.
+func Hurried(ctx context.Context) context.Context { return context.WithValue(ctx, hurry{}, true) }
+
+func (c *Command) timeout(ctx context.Context) time.Duration {
+	if ctx.Value(hurry{}) != nil {
+		return c.Timeout / 10
+	}
+	return c.Timeout
+}
+
 func (c *Command) mentions(placeholder string) bool {
 	return slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, placeholder) })
 }
@@ -126,7 +138,7 @@ func (c *Command) run(ctx context.Context, words []string, stdin []byte) (Result
 	if err := process.Start(); err != nil {
 		return Result{}, cmp.Or(context.Cause(ctx), c.cannotStart(err))
 	}
-	timer := time.AfterFunc(c.Timeout, func() { cancel(errTimeout) })
+	timer := time.AfterFunc(c.timeout(ctx), func() { cancel(errTimeout) })
 	_ = process.Wait() // ProcessState and the context say more than the error does
 	timer.Stop()
 	_ = killGroup(process)

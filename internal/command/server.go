@@ -69,7 +69,7 @@ func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, errTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, o.timeout(ctx), errTimeout)
 	defer cancel()
 	keepWaiting := context.AfterFunc(ctx, func() { _ = s.pipe.SetReadDeadline(time.Now()) })
 	// JSON has line breaks only between its tokens, where a space does as well.

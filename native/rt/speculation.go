@@ -78,3 +78,14 @@ func DenseStates(m, limit word) word {
 
 // DenseValues is the address of their values.
 func DenseValues(m word) word { return load(m + denseValues) }
+
+// DenseHas gives 1 if the flat tables have a key, and else 0.
+func DenseHas(states, key word) word { return count(loadByte(states+key) != 0) }
+
+// DenseLoad assumes that they have it.
+//
+//lir:inline
+func DenseLoad(states, values, key word) word {
+	Assume(DenseHas(states, key) != 0)
+	return load(values + key<<3)
+}

@@ -47,10 +47,27 @@ func (o *optimizer) flattenMaps() {
 			for _, in := range own {
 				*in = mir.Instr{Op: OpDenseStore, Args: append(in.Args, states, values)}
 			}
+			c.readDirectly(table, states, values, func(key mir.Value) bool { return ranges.Of(key).Min >= 0 && ranges.Of(key).Max < keys })
 		}
 		ssa.InsertBeforeEnd(o.Func.Blocks[c.before], b.Block.Instrs...)
 	}
 	o.reanalyze()
+}
+
+// readDirectly sends the loop's reads of small keys to a map's flat tables too.
+func (c *countedLoop) readDirectly(table, states, values mir.Value, isSmall func(key mir.Value) bool) {
+	_, alike := c.analysis.Elements(c.Fact(table).Sites).Types.Only()
+	for node, in := range c.Reached() {
+		helper := c.analysis.Helper(in)
+		if helper == nil || len(in.Args) != 2 || in.Args[0] != table || c.Types(in.Args[1]) != mir.Ints || !isSmall(in.Args[1]) || !c.Loops().Contains(c.Loop, node) {
+			continue
+		}
+		if helper.Access == mir.MapHas {
+			*in = mir.Instr{Op: OpDenseHas, Dst: in.Dst, Args: []mir.Value{states, in.Args[1]}}
+		} else if helper.Access == mir.MapGet && in.Op == ssa.OpSureHelper && alike {
+			*in = mir.Instr{Op: OpDenseLoad, Dst: in.Dst, Args: []mir.Value{states, values, in.Args[1]}}
+		}
+	}
 }
 
 // mapStores lists the loop's stores of small keys in maps that it does not

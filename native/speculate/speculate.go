@@ -42,6 +42,10 @@ const (
 	OpDenseValues
 	// OpDenseStore stores Args[2] under the key Args[1] in the map Args[0], whose tables are at Args[3] and Args[4].
 	OpDenseStore
+	// OpDenseHas is 1 if the states at Args[0] have the key Args[1], and else 0.
+	OpDenseHas
+	// OpDenseLoad is the value of the key Args[2] in the tables at Args[0] and Args[1], which is assumed to be there.
+	OpDenseLoad
 )
 
 // InlineDepth is the number of calls that may be active without being counted, as they were inlined.
