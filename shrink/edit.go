@@ -20,6 +20,8 @@ type draft struct {
 	replaced map[*mir.Function]ssa.Substitution
 	deleted  map[*mir.Instr]bool
 	later    []func()
+	// keepsOperands leaves in place what only the deleted instructions used.
+	keepsOperands bool
 }
 
 func (d *draft) delete(at site) {
@@ -53,8 +55,9 @@ func (s *subject) edited(edits []edit) *mir.Module {
 		d.replaced[f].Apply(f)
 		ssa.DeleteUnreachable(f)
 		// What nothing used before may be the very point of the program, so it is left to other edits.
-		uses := s.uses()[i]
-		ssa.DeleteUnused(f, func(in *mir.Instr) bool { return (int(in.Dst) >= len(uses) || uses[in.Dst] > 0) && onlyComputes(in) })
+		if uses := s.uses()[i]; !d.keepsOperands {
+			ssa.DeleteUnused(f, func(in *mir.Instr) bool { return (int(in.Dst) >= len(uses) || uses[in.Dst] > 0) && onlyComputes(in) })
+		}
 		f.MarkEdited()
 	}
 	if mir.Validate(d.Module) != nil {

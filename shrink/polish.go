@@ -7,7 +7,19 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters}
+var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters, dropEffectsAlone}
+
+// dropEffectsAlone is dropEffects for when an operand, not the effect, is the point of the program.
+func dropEffectsAlone(s *subject) []edit {
+	edits := dropEffects(s)
+	for i, drop := range edits {
+		edits[i] = func(d *draft) {
+			drop(d)
+			d.keepsOperands = true
+		}
+	}
+	return edits
+}
 
 // shareConstants replaces each constant by an equal one, or else by the one before it of its type.
 func shareConstants(s *subject) []edit {
