@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,6 +80,7 @@ func Seeds() [][]byte {
 
 // Fuzz runs the target.
 func (target Target) Fuzz(f *testing.F) {
+	SkipMinimizing(f)
 	for _, seed := range Seeds() {
 		f.Add(seed)
 	}
@@ -87,6 +89,20 @@ func (target Target) Fuzz(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+// SkipMinimizing stops go test from minimizing the bytes of inputs, unless -fuzzminimizetime
+// is given. It would spend a minute on each that covers new code, and failures are shrunk as programs.
+func SkipMinimizing(f *testing.F) {
+	const name = "test.fuzzminimizetime"
+	given := false
+	flag.Visit(func(set *flag.Flag) { given = given || set.Name == name })
+	if given {
+		return
+	}
+	if err := flag.Set(name, "0x"); err != nil {
+		f.Fatal(err)
+	}
 }
 
 // Try checks the program for one input.

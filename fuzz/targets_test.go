@@ -47,6 +47,7 @@ func engineTargets() []fuzz.Target {
 }
 
 func FuzzEngines(f *testing.F) {
+	fuzz.SkipMinimizing(f)
 	targets := engineTargets()
 	for i, seed := range fuzz.Seeds() {
 		f.Add(uint8(i), seed)
@@ -93,6 +94,7 @@ func mutate(m *mir.Module, source gen.Source) *mir.Module {
 }
 
 func FuzzMutatedModules(f *testing.F) {
+	fuzz.SkipMinimizing(f)
 	programs, targets := corpus.Programs(), engineTargets()
 	for i := range programs {
 		f.Add(uint8(i), uint8(i), uint64(i))
