@@ -61,11 +61,7 @@ func (r *gateRun) replay(ctx context.Context, stage *report.Stage, programs []st
 		var group errgroup.Group
 		for i, program := range chunk {
 			group.Go(func() (err error) {
-				var cases []check.Case
-				for _, spelling := range r.Spellings {
-					cases = append(cases, check.Case{Before: program.module.Respelt(spelling)})
-				}
-				results[i], err = checker.Check(ctx, cases...)
+				results[i], err = checker.Check(ctx, check.CasesOf(program.module, r.Spellings)...)
 				return err
 			})
 		}

@@ -49,7 +49,7 @@ func foldOnce(f *function) (folded, pathsRemoved bool) {
 		}
 		b, known := info.Const(in.Args[len(in.Args)-1])
 		if result, ok := foldOperator(in.Operator, a, b); known && ok && f.allow(in, "constant operands") {
-			becomeConst(in, result)
+			ssa.BecomeConst(in, result)
 			folded = true
 		}
 	}
@@ -65,7 +65,7 @@ func takeSide(in *mir.Instr, truth bool) {
 		ssa.TakeBranch(in, side)
 		return
 	}
-	*in = mir.Instr{Op: mir.OpCopy, Dst: in.Dst, Args: in.Args[1+side : 2+side]}
+	ssa.BecomeCopy(in, in.Args[1+side])
 }
 
 func isTrue(c mir.Const) bool {

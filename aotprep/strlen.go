@@ -1,6 +1,9 @@
 package aotprep
 
-import "github.com/prepcheck/prepcheck/mir"
+import (
+	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/mir"
+)
 
 // strlen replaces the length of a constant string by its count of bytes.
 func strlen(f *function) bool {
@@ -17,7 +20,7 @@ func strlen(f *function) bool {
 			ok = false
 		}
 		if ok && f.allow(in, "length of a constant string") {
-			becomeConst(in, mir.Int(int64(len(text))))
+			ssa.BecomeConst(in, mir.Int(int64(len(text))))
 			changed = true
 		}
 	}

@@ -24,28 +24,22 @@ type function struct {
 	unit     *unit
 	position int
 	cached   *ssa.Info
-	pruned   bool
 }
 
 func newUnit(o Optimizer, m *mir.Module) *unit {
 	u := &unit{Optimizer: o, module: m, functions: make([]function, len(m.Functions))}
 	for i, f := range m.Functions {
 		u.functions[i] = function{Function: f, unit: u, position: i}
+		// What unreachable blocks hold need not be valid, so no pass could keep it right.
+		if ssa.DeleteUnreachable(f) {
+			f.MarkEdited()
+		}
 	}
 	return u
 }
 
 func (u *unit) run(p pass) {
 	u.pass = p.name
-	for i := range u.functions {
-		f := &u.functions[i]
-		// What unreachable blocks hold need not be valid, so no pass could keep it right.
-		if !f.pruned {
-			if f.pruned = true; ssa.DeleteUnreachable(f.Function) {
-				f.edited()
-			}
-		}
-	}
 	for i := range u.functions {
 		if f := &u.functions[i]; p.run(f) {
 			f.MarkEdited()
@@ -92,6 +86,3 @@ func (f *function) allow(in *mir.Instr, rule string) bool {
 func (f *function) allowing(rule string) func(*mir.Instr) bool {
 	return func(in *mir.Instr) bool { return f.allow(in, rule) }
 }
-
-// becomeConst turns an instruction into a constant, in place.
-func becomeConst(in *mir.Instr, c mir.Const) { *in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c} }

@@ -103,6 +103,15 @@ type Case struct {
 	After *mir.Module
 }
 
+// CasesOf returns a case for each spelling of a module.
+func CasesOf(m *mir.Module, spellings []mir.Spelling) []Case {
+	cases := make([]Case, len(spellings))
+	for i, spelling := range spellings {
+		cases[i].Before = m.Respelt(spelling)
+	}
+	return cases
+}
+
 // Check checks each case. The native runs are made together, which is cheaper.
 // An error means that checking was not possible: a command could not be started, or ctx ended.
 func (c *Checker) Check(ctx context.Context, cases ...Case) ([]*Result, error) {
@@ -139,11 +148,12 @@ func (c *Checker) One(ctx context.Context, m *mir.Module) (*Result, error) {
 	return results[0], nil
 }
 
-func (c *Checker) setup() outcome.Setup { return outcome.Setup{Entry: c.Entry, Limits: c.Limits} }
+// Setup is how the checker runs a module.
+func (c *Checker) Setup() outcome.Setup { return outcome.Setup{Entry: c.Entry, Limits: c.Limits} }
 
 // interpret does all that needs no native code.
 func (c *Checker) interpret(ctx context.Context, r *Result) error {
-	r.setup = c.setup()
+	r.setup = c.Setup()
 	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, interp.Options{Setup: r.setup})
 	if !r.Expected.Conclusive() {
 		r.Inconclusive = "the original " + r.Expected.Ending()

@@ -151,10 +151,7 @@ func (c *Campaign) checkBatch(ctx context.Context, b *batch) {
 	defer close(b.done)
 	var cases []check.Case
 	for _, index := range b.indexes {
-		m := c.Generate(index)
-		for _, spelling := range c.spellings() {
-			cases = append(cases, check.Case{Before: m.Respelt(spelling)})
-		}
+		cases = append(cases, check.CasesOf(c.Generate(index), c.spellings())...)
 	}
 	b.results, b.err = b.checker.Check(ctx, cases...)
 }

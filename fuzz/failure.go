@@ -106,7 +106,7 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 	}
 	shrunk := f
 	shrunk.Original = f.Result.Before
-	options := shrink.Options{Jobs: jobs, Setup: outcome.Setup{Entry: checker.Entry, Limits: checker.Limits}}
+	options := shrink.Options{Jobs: jobs, Setup: checker.Setup()}
 	options.Progress = func(best *mir.Module) {
 		if shrunk.Result = ask(ctx, best).result; progress != nil {
 			progress(best)
@@ -142,7 +142,7 @@ func (f Failure) localFilter() func(context.Context, *mir.Module) bool {
 		return func(context.Context, *mir.Module) bool { return true }
 	}
 	return func(ctx context.Context, m *mir.Module) bool {
-		_, profile := interp.Run(ctx, m, interp.Options{Setup: outcome.Setup{Entry: f.Checker.Entry, Limits: f.Checker.Limits}})
+		_, profile := interp.Run(ctx, m, interp.Options{Setup: f.Checker.Setup()})
 		return len(check.TakeCensus(m, profile).Missed) > 0
 	}
 }

@@ -51,9 +51,10 @@ func (s *Stats) add(r *check.Result) {
 	for _, f := range r.Before.Functions {
 		depth = max(depth, mir.NewFlow(f).Loops().MaxDepth())
 	}
-	s.Sizes[r.Before.Size()]++
+	size := r.Before.Size()
+	s.Sizes[size]++
 	s.LoopDepths[depth]++
-	s.Instructions += r.Before.Size()
+	s.Instructions += size
 	s.Executed += r.BeforeProfile.Executed()
 	if r.Expected.End == outcome.Trapped {
 		s.Trapped++
@@ -62,9 +63,12 @@ func (s *Stats) add(r *check.Result) {
 		return
 	}
 	s.Changed++
+	if s.counting {
+		return
+	}
 	for _, f := range r.After.Functions {
 		for _, in := range f.Instrs() {
-			if !s.counting && in.Op == mir.OpCall && mir.HelperNamed(in.Name) != nil {
+			if in.Op == mir.OpCall && mir.HelperNamed(in.Name) != nil {
 				s.Rewrites[in.Name]++
 			}
 		}

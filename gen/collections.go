@@ -11,6 +11,14 @@ func (k kind) isMap() bool { return k == intMap || k == anyMap }
 
 func (k kind) isArray() bool { return k == intArray || k == anyArray || k == rowArray }
 
+// boxName is what newbox calls an array or a map of this kind.
+func (k kind) boxName() string {
+	if k.isMap() {
+		return mir.MapBox
+	}
+	return mir.ArrayBox
+}
+
 // element is the kind of what a collection of this kind holds.
 func (k kind) element() kind {
 	switch k {
@@ -42,11 +50,7 @@ func (p *program) tableKind() kind {
 }
 
 func (f *function) newCollection(k kind) mir.Value {
-	name := mir.ArrayBox
-	if k.isMap() {
-		name = mir.MapBox
-	}
-	collection := f.NewBox(name)
+	collection := f.NewBox(k.boxName())
 	if f.chance(10) {
 		f.do("birth", collection)
 	}

@@ -45,7 +45,7 @@ func (f *function) edgeAccess() {
 	}
 	c := f.subject(k)
 	if f.chance(15) {
-		c = f.NewBox(map[bool]string{false: mir.ArrayBox, true: mir.MapBox}[k.isMap()])
+		c = f.NewBox(k.boxName())
 		defer f.Print(c)
 	}
 	key := f.edgeKey(k, c)

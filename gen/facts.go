@@ -8,13 +8,16 @@ import (
 
 // These policies tempt an optimizer to draw a conclusion from a test, a type or a loop's form.
 
+// scalarNames are the names by which a type check knows each scalar type.
+var scalarNames = [...]string{mir.TypeNull: "Void", mir.TypeBool: "Bool", mir.TypeInt: "Integer", mir.TypeFloat: "Float", mir.TypeString: "String"}
+
 // typeOf prints what tells a value from those that print like it.
 func (f *function) typeOf(v mir.Value, t mir.Type) {
 	switch {
 	case t >= mir.TypeInt && (f.chance(60) || !f.has(TypeOps)):
 		f.Print(f.with(mir.Add, v, 1<<53+1)) // an int stays exact, a float rounds, a string is joined
 	case f.has(TypeOps):
-		f.Print(f.Define(mir.OpTypeCheck, [...]string{"Void", "Bool", "Integer", "Float", "String"}[t], v).Dst)
+		f.Print(f.Define(mir.OpTypeCheck, scalarNames[t], v).Dst)
 	default:
 		f.Print(f.Apply(mir.Eq, v, f.Const(mir.Const{Type: t})))
 	}

@@ -21,7 +21,7 @@ func (f *function) twinConstants() {
 	f.Print(y)
 	f.Print(f.Apply(mir.Eq, x, y))
 	if f.has(TypeOps) {
-		name := map[mir.Type]string{mir.TypeInt: "Integer", mir.TypeFloat: "Float", mir.TypeBool: "Bool", mir.TypeString: "String", mir.TypeNull: "Void"}[a.Type]
+		name := scalarNames[a.Type]
 		f.Print(f.Define(mir.OpTypeCheck, name, y).Dst)
 		f.Print(f.Define(mir.OpTypeCast, name, x).Dst)
 	}

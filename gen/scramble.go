@@ -23,9 +23,9 @@ type scramble struct {
 
 func (f *function) scramble() {
 	s := &scramble{function: f, isMap: f.chance(45) && f.has(Maps) || !f.has(Arrays)}
-	k, name := intArray, mir.ArrayBox
+	k := intArray
 	if s.isMap {
-		k, name = intMap, mir.MapBox
+		k = intMap
 	}
 	if !s.isMap && f.has(Maps) && f.chance(15) { // a listing is an array of its own
 		table := f.NewBox(mir.MapBox)
@@ -33,7 +33,7 @@ func (f *function) scramble() {
 		s.names, s.size = []mir.Value{f.Method(oneOf(f, "keys", "values"), table)}, 1
 		defer func() { f.Print(f.length(table)) }()
 	} else {
-		s.names = []mir.Value{f.NewBox(name)}
+		s.names = []mir.Value{f.NewBox(k.boxName())}
 	}
 	for i := range s.keys {
 		s.keys[i] = f.Int(int64(i))

@@ -76,7 +76,7 @@ func skipLoops(s *subject) []edit {
 
 // latch returns the one block that jumps back to a loop that is tested at its top, or -1.
 func (e loopExit) latch() int {
-	latches := slices.DeleteFunc(slices.Clone(e.info.Preds[e.loop.Header]), func(pred int) bool { return !e.info.Loops().Contains(e.loop, pred) })
+	latches := e.info.Latches(e.loop)
 	if e.block != e.loop.Header || len(latches) != 1 || len(e.info.Succs[latches[0]]) != 1 {
 		return -1
 	}

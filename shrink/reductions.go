@@ -102,7 +102,7 @@ func useValues(choose func(observed) mir.Const) reduction {
 				if block := f.Blocks[at.block]; in.Op == mir.OpPhi {
 					d.later = append(d.later, func() { moveBehindPhis(block, in) })
 				}
-				*in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c}
+				ssa.BecomeConst(in, c)
 			})
 		}
 		return edits

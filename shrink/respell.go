@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -27,14 +28,9 @@ func normalize(m *mir.Module) {
 		flow := mir.NewFlow(f)
 		rank := func(l mir.Label) uint { return uint(flow.Rank[max(flow.Node(l), 0)]) }
 		slices.SortStableFunc(f.Blocks, func(a, b *mir.Block) int { return cmp.Compare(rank(a.Label), rank(b.Label)) })
-		used := make([]bool, f.NumValues())
+		uses := ssa.UseCounts(f)
 		for _, in := range f.Instrs() {
-			for _, arg := range in.Args {
-				used[arg] = true
-			}
-		}
-		for _, in := range f.Instrs() {
-			if in.Op >= mir.OpMethod && in.Op <= mir.OpCallValue && !used[in.Dst] {
+			if in.Op >= mir.OpMethod && in.Op <= mir.OpCallValue && uses[in.Dst] == 0 {
 				in.Dst = mir.NoValue
 			}
 			if in.Op == mir.OpMethod && mir.MethodAccess(mir.TypeArray, in.Name) == mir.ArrayLen {

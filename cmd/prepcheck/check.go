@@ -100,11 +100,7 @@ func (f *fileChecker) cases(entry corpus.Entry, spellings []mir.Spelling) ([]che
 		after, err := f.parse(entry.AfterPath)
 		return []check.Case{{Before: before, After: after}}, err
 	}
-	var cases []check.Case
-	for _, spelling := range spellings {
-		cases = append(cases, check.Case{Before: before.Respelt(spelling)})
-	}
-	return cases, nil
+	return check.CasesOf(before, spellings), nil
 }
 
 func (f *fileChecker) checkEntry(ctx context.Context, checker *check.Checker, spellings []mir.Spelling, entry corpus.Entry) error {

@@ -48,7 +48,7 @@ var redundancyBugs = []Mutant{
 		first := map[ssa.Expression]mir.Value{}
 		for _, in := range info.Reached() {
 			if e := ssa.ExpressionOf(in); in.Op == mir.OpBinop && in.Operator != mir.Add && first[e] != mir.NoValue {
-				becomeCopy(in, first[e])
+				ssa.BecomeCopy(in, first[e])
 			} else {
 				first[e] = in.Dst
 			}
@@ -73,7 +73,7 @@ func isPowerOfTwo(n int64) bool { return n > 1 && n&(n-1) == 0 }
 func identity(op mir.Operator, operand int64) func(*mir.Module) {
 	return withInt(op, func(_ *ssa.Info, _ *mir.Builder, in *mir.Instr, n int64) {
 		if n == operand {
-			becomeCopy(in, in.Args[0])
+			ssa.BecomeCopy(in, in.Args[0])
 		}
 	})
 }
@@ -83,7 +83,7 @@ func misfold(op mir.Operator, fold func(a, b int64) (int64, bool)) func(*mir.Mod
 	return withInt(op, func(info *ssa.Info, _ *mir.Builder, in *mir.Instr, b int64) {
 		a, known := info.Int(in.Args[0])
 		if result, ok := fold(a, b); known && ok {
-			becomeConst(in, mir.Int(result))
+			ssa.BecomeConst(in, mir.Int(result))
 		}
 	})
 }
@@ -91,7 +91,7 @@ func misfold(op mir.Operator, fold func(a, b int64) (int64, bool)) func(*mir.Mod
 func onItself(op mir.Operator, result mir.Const) func(*mir.Module) {
 	return eachInstr(func(info *ssa.Info, _ *mir.Builder, in *mir.Instr) {
 		if in.Operator == op && info.Root(in.Args[0]) == info.Root(in.Args[1]) {
-			becomeConst(in, result)
+			ssa.BecomeConst(in, result)
 		}
 	})
 }
@@ -131,7 +131,7 @@ var algebraBugs = []Mutant{
 			return
 		}
 		if c, known := info.Const(in.Args[0]); known && c.Type == mir.TypeString {
-			becomeConst(in, mir.Int(int64(utf8.RuneCountInString(c.Text))))
+			ssa.BecomeConst(in, mir.Int(int64(utf8.RuneCountInString(c.Text))))
 		}
 	})},
 	{Name: "only-zero-is-false", Area: "algebra", About: `a constant condition is false only if it is 0 or false, so "" is true`, Rewrite: eachInstr(func(info *ssa.Info, _ *mir.Builder, in *mir.Instr) {

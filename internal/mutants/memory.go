@@ -31,7 +31,7 @@ func reuseReads(isRead func(*mir.Instr) bool, forgets func(info *ssa.Info, read,
 					return read.Name == in.Name && slices.EqualFunc(read.Args, in.Args, info.Same)
 				})
 				if at >= 0 {
-					becomeCopy(in, reads[at].Dst)
+					ssa.BecomeCopy(in, reads[at].Dst)
 				} else {
 					reads = append(reads, in)
 				}
@@ -68,7 +68,7 @@ func afterStore(undoes func(info *ssa.Info, store, in *mir.Instr) bool, visit fu
 
 func forward(_ *ssa.Info, store, in *mir.Instr) {
 	if isGet(in) && in.Dst != mir.NoValue {
-		becomeCopy(in, store.Args[2])
+		ssa.BecomeCopy(in, store.Args[2])
 	}
 }
 

@@ -101,12 +101,6 @@ func eachInstr(rewrite func(info *ssa.Info, b *mir.Builder, in *mir.Instr)) func
 	})
 }
 
-func becomeCopy(in *mir.Instr, of mir.Value) {
-	*in = mir.Instr{Op: mir.OpCopy, Dst: in.Dst, Args: []mir.Value{of}}
-}
-
-func becomeConst(in *mir.Instr, c mir.Const) { *in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c} }
-
 func becomeHelper(in *mir.Instr, name string) {
 	*in = mir.Instr{Op: mir.OpCall, Extern: true, Dst: in.Dst, Name: "nyash." + name, Args: in.Args}
 }

@@ -39,7 +39,7 @@ var phiBugs = []Mutant{
 		Rewrite: eachPhi(func(_ *ssa.Info, _ int, phi *mir.Instr, earlier []*mir.Instr) {
 			for _, other := range earlier {
 				if slices.Equal(slices.Sorted(slices.Values(other.Args)), slices.Sorted(slices.Values(phi.Args))) {
-					becomeCopy(phi, other.Dst)
+					ssa.BecomeCopy(phi, other.Dst)
 					return
 				}
 			}

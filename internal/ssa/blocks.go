@@ -60,7 +60,7 @@ func MergeBlocks(f *mir.Function) bool {
 		}
 		for _, in := range block.Instrs {
 			if in.Op == mir.OpPhi {
-				*in = mir.Instr{Op: mir.OpCopy, Dst: in.Dst, Args: in.Args[:1]}
+				BecomeCopy(in, in.Args[0])
 			}
 		}
 		pred.Instrs = append(pred.Instrs[:len(pred.Instrs)-1], block.Instrs...)

@@ -5,6 +5,7 @@ package ssa
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/cfg"
 	"github.com/prepcheck/prepcheck/mir"
@@ -66,6 +67,11 @@ func (info *Info) Loops() *cfg.Forest {
 		info.loops = info.Flow.Loops()
 	}
 	return info.loops
+}
+
+// Latches lists the blocks of a loop that go back to its header.
+func (info *Info) Latches(loop *cfg.Loop) []int {
+	return slices.DeleteFunc(slices.Clone(info.Preds[loop.Header]), func(pred int) bool { return !info.Loops().Contains(loop, pred) })
 }
 
 // Root follows copies back from v to the value that they copy.
@@ -139,4 +145,16 @@ func UseCounts(f *mir.Function) []int32 {
 		}
 	}
 	return counts
+}
+
+// HelperCalled returns the hot helper that in calls with the right number of arguments, or nil.
+// The caller checks that no function of the module has taken its name.
+func HelperCalled(in *mir.Instr) *mir.Helper {
+	if in.Op != mir.OpCall && in.Op != OpSureHelper {
+		return nil
+	}
+	if helper := mir.HelperNamed(in.Name); helper != nil && len(in.Args) == 1+helper.Access.Arity() {
+		return helper
+	}
+	return nil
 }

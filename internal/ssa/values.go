@@ -126,3 +126,11 @@ func DeleteUnused(f *mir.Function, removable func(*mir.Instr) bool) bool {
 	}
 	return len(needed) < cap(needed) && DeleteIf(f, func(in *mir.Instr) bool { return unused[in.Dst] == in })
 }
+
+// BecomeConst turns an instruction into a constant, in place.
+func BecomeConst(in *mir.Instr, c mir.Const) { *in = mir.Instr{Op: mir.OpConst, Dst: in.Dst, Const: c} }
+
+// BecomeCopy turns an instruction into a copy, in place.
+func BecomeCopy(in *mir.Instr, of mir.Value) {
+	*in = mir.Instr{Op: mir.OpCopy, Dst: in.Dst, Args: []mir.Value{of}}
+}

@@ -131,10 +131,7 @@ func (a *Analysis) Named(name string) *Function { return a.byName[name] }
 
 // Helper returns the hot helper that an instruction calls, or nil.
 func (a *Analysis) Helper(in *mir.Instr) *mir.Helper {
-	if in.Op != mir.OpCall && in.Op != ssa.OpSureHelper {
-		return nil
-	}
-	if helper := mir.HelperNamed(in.Name); helper != nil && a.byName[in.Name] == nil && len(in.Args) == 1+helper.Access.Arity() {
+	if helper := ssa.HelperCalled(in); helper != nil && a.byName[in.Name] == nil {
 		return helper
 	}
 	return nil

@@ -34,7 +34,7 @@ func (o *optimizer) countedLoops() []*countedLoop {
 			continue
 		}
 		c := &countedLoop{Loop: loop, Counter: counter, optimizer: o, before: o.Idom[loop.Header], oneExit: true}
-		c.latches = slices.DeleteFunc(slices.Clone(o.Preds[loop.Header]), func(pred int) bool { return !loops.Contains(loop, pred) })
+		c.latches = o.Latches(loop)
 		if len(c.latches)+1 == len(o.Preds[loop.Header]) && len(o.Succs[c.before]) == 1 && c.fixed(counter.Bound) {
 			byLoop[loop], counted = c, append(counted, c)
 		}

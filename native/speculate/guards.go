@@ -63,11 +63,11 @@ func dropGuards(f *mir.Function, isEntry bool, shadowed map[string]int) {
 
 // access returns what a call of a helper does.
 func (g *guards) access(in *mir.Instr) mir.Access {
-	if in.Op != mir.OpCall && in.Op != ssa.OpSureHelper {
+	helper := ssa.HelperCalled(in)
+	if helper == nil {
 		return mir.NoAccess
 	}
-	helper := mir.HelperNamed(in.Name)
-	if _, isFunction := g.shadowed[in.Name]; helper == nil || isFunction || len(in.Args) != 1+helper.Access.Arity() {
+	if _, isFunction := g.shadowed[in.Name]; isFunction {
 		return mir.NoAccess
 	}
 	return helper.Access

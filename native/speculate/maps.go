@@ -17,14 +17,14 @@ const (
 // flattenMaps sizes a map's flat tables before a loop that stores only small
 // int keys in it. Those stores then need no search, and cannot move the tables.
 func (o *optimizer) flattenMaps() {
-	ranges := o.Ranges()
+	ranges, uses := o.Ranges(), ssa.UseCounts(o.Func)
 	for _, c := range o.countedLoops() {
 		first, bound := ranges.Of(c.Start), ranges.Of(c.Bound)
 		if !c.oneExit || c.Step < 0 || first.Min < 0 || bound.Min <= first.Max {
 			continue
 		}
 		limit := min((bound.Min-first.Max)/c.Step, mostKeys/keysPerTrip) * keysPerTrip
-		stores, disturbed := c.mapStores(func(key mir.Value) bool { return ranges.Of(key).Min >= 0 && ranges.Of(key).Max < limit })
+		stores, disturbed := c.mapStores(uses, func(key mir.Value) bool { return ranges.Of(key).Min >= 0 && ranges.Of(key).Max < limit })
 		b := &mir.Builder{Func: o.Func, Block: &mir.Block{}}
 		for len(stores) > 0 {
 			table := stores[0].Args[0]
@@ -72,8 +72,7 @@ func (c *countedLoop) readDirectly(table, states, values mir.Value, isSmall func
 
 // mapStores lists the loop's stores of small keys in maps that it does not
 // compute, and returns the sites of the maps whose tables anything else in it may move.
-func (c *countedLoop) mapStores(isSmall func(key mir.Value) bool) (stores []*mir.Instr, disturbed typeflow.Sites) {
-	uses := ssa.UseCounts(c.Func)
+func (c *countedLoop) mapStores(uses []int32, isSmall func(key mir.Value) bool) (stores []*mir.Instr, disturbed typeflow.Sites) {
 	for node, in := range c.Reached() {
 		if !c.Loops().Contains(c.Loop, node) {
 			continue

@@ -121,9 +121,11 @@ func (s *session) write(args []int64) int64 {
 	return native.OutputChunk(r.Stdout)
 }
 
+var infinitySpelling = strings.NewReplacer("+Inf", "inf", "Inf", "inf")
+
 func (s *session) floatText(args []int64) int64 {
 	x := math.Float64frombits(uint64(args[1]))
-	text := strings.NewReplacer("+Inf", "inf", "Inf", "inf").Replace(strconv.FormatFloat(x, 'f', -1, 64))
+	text := infinitySpelling.Replace(strconv.FormatFloat(x, 'f', -1, 64))
 	return int64(copy(s.bytes(args[0], int64(len(text))), text))
 }
 
