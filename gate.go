@@ -15,6 +15,7 @@ import (
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/memory"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -73,7 +74,11 @@ func (g *Gate) setDefaults() {
 		g.Optimizer = aotprep.Optimizer{}
 	}
 	g.Checks, g.Engine, g.Time = cmp.Or(g.Checks, check.DefaultChecks), cmp.Or(g.Engine, fuzz.Wasm), cmp.Or(g.Time, DefaultTime)
-	g.Jobs, g.Limits = cmp.Or(g.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(g.Limits, check.DefaultLimits)
+	g.Jobs = cmp.Or(g.Jobs, runtime.GOMAXPROCS(0))
+	if g.Limits == (outcome.Limits{}) {
+		g.Limits = check.DefaultLimits
+		g.Limits.Memory = memory.Affordable(g.Limits.Memory)
+	}
 	if len(g.Spellings) == 0 {
 		g.Spellings = []mir.Spelling{mir.AsIs}
 	}

@@ -44,13 +44,13 @@ func (f Func) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, error) 
 		done <- answer{asked.Module, err}
 	}()
 	late := &command.Failure{TimedOut: true, Message: fmt.Sprintf("gave no answer in %s", command.DefaultTimeout)}
-	ctx, cancel := context.WithTimeoutCause(ctx, command.DefaultTimeout, late)
+	limited, cancel := context.WithTimeoutCause(ctx, command.DefaultTimeout, late)
 	defer cancel()
 	select {
 	case a := <-done:
 		return a.module, a.err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	case <-limited.Done():
+		return nil, context.Cause(limited)
 	}
 }
 

@@ -44,6 +44,9 @@ func (m *machine) arraySet(a *object, index, v value) bool {
 
 func (m *machine) arrayPush(a *object, v value) {
 	m.allocate(valueBytes)
+	if len(a.items) == cap(a.items) { // append alone grows a large array by a quarter, and so copies it far more often
+		a.items = slices.Grow(a.items, len(a.items))
+	}
 	a.items = append(a.items, v)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/prepcheck/prepcheck/internal/memory"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -52,6 +53,7 @@ func (f *inputFlags) register(flags *pflag.FlagSet) {
 
 func (f *inputFlags) registerLimits(flags *pflag.FlagSet, defaults outcome.Limits) {
 	f.limits = defaults
+	f.limits.Memory = memory.Affordable(defaults.Memory)
 	flags.Int64Var(&f.limits.Steps, "max-steps", defaults.Steps, "stop a run after this many steps; 0 for no limit")
 	flags.Var((*byteSize)(&f.limits.Memory), "max-memory", "stop a run whose values take more; 0 for no limit")
 	flags.Var((*byteSize)(&f.limits.Output), "max-output", "stop a run that prints more; 0 for no limit")

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/internal/memory"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -41,6 +42,7 @@ func versionText() string {
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	collectBefore(memory.Available() / 2)
 	root := &cobra.Command{
 		Use:   "prepcheck",
 		Short: "Differential fuzzing and verification for optimizers of Hakorune's MIR",
@@ -96,6 +98,9 @@ func interruptible() context.Context {
 func collectRarely() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(800)
-		debug.SetMemoryLimit(2 << 30)
+		collectBefore(2 << 30)
 	}
 }
+
+// collectBefore makes the collector work harder as the heap nears that size. A lower GOMEMLIMIT stands.
+func collectBefore(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }

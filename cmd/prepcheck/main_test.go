@@ -39,6 +39,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PROGRAMS", programs)
+			env.Setenv("GORACE", "atexit_sleep_ms=0") // or under -race, each of a thousand processes sleeps a second
 			return nil
 		},
 	})

@@ -60,6 +60,7 @@ func compileRuntime(options Options, quick bool) (*compiledRuntime, error) {
 	config.SetEpochInterruption(options.Watchdog)
 	config.SetMaxWasmStack(stackBytes)
 	config.SetNativeUnwindInfo(false)
+	fitAddressSpace(config)
 	if quick {
 		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
 		config.SetCraneliftFlag("regalloc_algorithm", "single_pass")

@@ -55,7 +55,8 @@ func (e *Engine) newSession(ctx context.Context, compile func() (*compiledRuntim
 	s.store.SetEpochDeadline(1)
 	if err := s.link(imports); err != nil {
 		s.close()
-		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + err.Error()}
+		reason, _, _ := strings.Cut(err.Error(), "\n") // Rust's stack trace follows
+		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + reason}
 	}
 	return s, outcome.Outcome{}
 }
