@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -34,6 +35,8 @@ type Flow struct {
 	Type   string  `json:"type"`
 	Values []int64 `json:"values"`
 	Calls  []Use   `json:"calls"`
+	// Partial is set if there are more of either, in a function where very many collections mix.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Use is a call of a method or a helper.
@@ -72,6 +75,8 @@ type Trace struct {
 	// Cycle is a cycle through several phis behind an eligible value. An analysis
 	// that types a phi only once all its inputs are typed stops there.
 	Cycle []int64 `json:"cycle,omitempty"`
+	// CycleSkipped counts the values left out before the last, in a very long cycle.
+	CycleSkipped int `json:"cycle_skipped,omitempty"`
 }
 
 // Path is a value, the value that it comes from, and so on to an origin.
@@ -107,6 +112,25 @@ func Value(m *mir.Module, entry, function string, id int64) ([]Trace, error) {
 	return traces, nil
 }
 
+// Sites traces the receivers of these calls.
+func Sites(m *mir.Module, sites []corpus.Site) []Trace {
+	analysis, graphs := typeflow.Analyze(m, typeflow.Options{}), map[string]*graph{}
+	var traces []Trace
+	for _, site := range sites {
+		f := analysis.Named(site.Function)
+		if f == nil {
+			continue
+		}
+		if graphs[site.Function] == nil {
+			graphs[site.Function] = newGraph(f)
+		}
+		if v := f.Func.ValueByID(site.Box); v != mir.NoValue && f.Defs[v].Node >= 0 {
+			traces = append(traces, graphs[site.Function].trace(v))
+		}
+	}
+	return traces
+}
+
 func (g *graph) explain() *Function {
 	f := g.Func
 	e := &Function{Name: f.Name, Code: f, Flows: []Flow{}, Types: []Typed{}, Calls: []Call{}}
@@ -121,25 +145,39 @@ func (g *graph) explain() *Function {
 			e.Calls = append(e.Calls, Call{use, g.Loops().Depth(node), g.trace(in.Args[0])})
 		}
 	}
+	// If every collection reaches every call, the flows in full are the square of the function's size.
+	const roomPerInstr, leastRoom, leastListed = 10, 20_000, 10
+	room := max(roomPerInstr*f.Size(), leastRoom)
 	for v := mir.Value(1); int(v) < f.NumValues(); v++ {
 		if g.Defs[v].Node >= 0 && g.Types(v).Has(mir.Collections) {
 			e.Types = append(e.Types, Typed{f.ValueID(v), g.Types(v).String()})
 		}
 		if kind := g.originKind(v); kind == fromArray || kind == fromMap {
-			e.Flows = append(e.Flows, g.flow(v, uses))
+			flow := g.flow(v, uses, max(room, leastListed))
+			e.Flows, room = append(e.Flows, flow), room-len(flow.Values)-len(flow.Calls)
 		}
 	}
 	slices.SortFunc(e.Types, func(a, b Typed) int { return cmp.Compare(a.Value, b.Value) })
 	return e
 }
 
-func (g *graph) flow(origin mir.Value, uses map[mir.Value][]Use) Flow {
+// flow lists at most that many values, the nearest first, and as many calls.
+func (g *graph) flow(origin mir.Value, uses map[mir.Value][]Use, most int) Flow {
 	flow := Flow{Origin: g.Func.ValueID(origin), Type: g.Defs[origin].Instr.Name, Calls: []Use{}}
-	seen := map[int]bool{}
-	for work := []int{int(origin)}; len(work) > 0; work = work[1:] {
-		if v := work[0]; !seen[v] {
-			seen[v], work = true, append(work, g.users[v]...)
-			flow.Values, flow.Calls = append(flow.Values, g.Func.ValueID(mir.Value(v))), append(flow.Calls, uses[mir.Value(v)]...)
+	seen, work := map[int]bool{int(origin): true}, []int{int(origin)}
+	for at := 0; at < len(work); at++ {
+		v := mir.Value(work[at])
+		calls := uses[v][:min(len(uses[v]), most-len(flow.Calls))]
+		flow.Values, flow.Calls = append(flow.Values, g.Func.ValueID(v)), append(flow.Calls, calls...)
+		flow.Partial = flow.Partial || len(calls) < len(uses[v])
+		for _, user := range g.users[v] {
+			if seen[user] {
+				continue
+			} else if len(work) == most {
+				flow.Partial = true
+				break
+			}
+			seen[user], work = true, append(work, user)
 		}
 	}
 	slices.Sort(flow.Values)

@@ -1,11 +1,13 @@
 package explain_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/mir"
 )
 
 func TestExplanations(t *testing.T) {
@@ -32,5 +34,26 @@ func TestAPhiThatNeverChangesIsNoCycle(t *testing.T) {
 	traces, err := explain.Value(corpus.Named("programs/matmul_phi_chain").Module(), "", "", 11)
 	if err != nil || !traces[0].Eligible || traces[0].Cycle != nil {
 		t.Errorf("%+v, %v", traces, err)
+	}
+}
+
+func TestAnExplanationGrowsLinearly(t *testing.T) {
+	// Each of n arrays goes round all of n phis, and so reaches all of n calls.
+	size := func(n int) int {
+		var boxes, phis, calls strings.Builder
+		for i := range n {
+			fmt.Fprintf(&boxes, "%%%d = new ArrayBox()\n", 10000+i)
+			fmt.Fprintf(&phis, "%%%d = phi [%%%d, b0], [%%%d, b1]\n", 20000+i, 10000+i, 20000+(i+1)%n)
+			fmt.Fprintf(&calls, "%%%d.push(%%1)\n", 20000+i)
+		}
+		m := mir.MustParseText("func main() {\nb0:\n%1 = const 1\n" + boxes.String() + "jump b1\nb1:\n" + phis.String() + calls.String() + "jump b1\n}")
+		text := explain.Module(m, "").String()
+		if !strings.Contains(text, ", …") || !strings.Contains(text, fmt.Sprintf("(%d more)", n-100)) {
+			t.Errorf("it does not say what it leaves out:\n%.2000s", text)
+		}
+		return len(text)
+	}
+	if small, large := size(500), size(2000); large > 5*small {
+		t.Errorf("four times the module gives %d bytes instead of %d", large, small)
 	}
 }

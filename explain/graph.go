@@ -30,6 +30,7 @@ type graph struct {
 	cycleBehind []mir.Value
 	cycles      map[mir.Value][]int64
 	loops       *cfg.Forest
+	texts       map[*mir.Instr]string
 }
 
 type step struct {
@@ -54,7 +55,7 @@ func (g *graph) originKind(v mir.Value) int {
 
 func newGraph(f *typeflow.Function) *graph {
 	n := f.Func.NumValues()
-	g := &graph{Function: f, users: make([][]int, n), cycles: map[mir.Value][]int64{}}
+	g := &graph{Function: f, users: make([][]int, n), cycles: map[mir.Value][]int64{}, texts: map[*mir.Instr]string{}}
 	var origins [numKinds + 1][]mir.Value
 	for v := mir.Value(1); int(v) < n; v++ {
 		for _, input := range g.inputs(v) {
@@ -139,7 +140,7 @@ func (g *graph) cycle(header mir.Value) []int64 {
 	return ids
 }
 
-// longestPath is the number of values of a path that are shown.
+// longestPath is the number of values of a path or a cycle that are shown.
 const longestPath = 100
 
 func (g *graph) trace(v mir.Value) Trace {
@@ -156,11 +157,14 @@ func (g *graph) trace(v mir.Value) Trace {
 	}
 	switch merge, other := g.back[fromMap][v].merge, g.back[fromElsewhere][v].origin; {
 	case merge != mir.NoValue:
-		t.Blocker = fmt.Sprintf("%s merges an array with a map", g.Func.InstrText(g.Defs[merge].Instr))
+		t.Blocker = fmt.Sprintf("%s merges an array with a map", g.brief(g.Defs[merge].Instr))
 	case other != mir.NoValue:
 		t.Blocker = fmt.Sprintf("it comes from %%%d, %s", g.Func.ValueID(other), g.describe(other))
 	default:
 		t.Eligible, t.Cycle = true, g.cycle(g.cycleBehind[v])
+		if t.CycleSkipped = max(len(t.Cycle)-1-longestPath, 0); t.CycleSkipped > 0 {
+			t.Cycle = append(t.Cycle[:longestPath:longestPath], t.Cycle[0])
+		}
 	}
 	return t
 }
@@ -177,7 +181,19 @@ func (g *graph) describe(origin mir.Value) string {
 	case in.Op == mir.OpMethod && in.Name == "get":
 		return "an element of another collection"
 	case in.Op >= mir.OpMethod:
-		return "the result of a call: " + g.Func.InstrText(in)
+		return "the result of a call: " + g.brief(in)
 	}
-	return g.Func.InstrText(in)
+	return g.brief(in)
+}
+
+// brief is an instruction's text, cut short: a phi can have thousands of inputs, and stand in thousands of traces.
+func (g *graph) brief(in *mir.Instr) string {
+	if g.texts[in] == "" {
+		const longest = 200
+		text := g.Func.InstrText(in)
+		if g.texts[in] = fmt.Sprintf("%.*s", longest, text); g.texts[in] != text {
+			g.texts[in] += "…"
+		}
+	}
+	return g.texts[in]
 }

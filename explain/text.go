@@ -16,13 +16,15 @@ func joined(ids []int64, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-func (p Path) String() string {
-	last := len(p.Values) - 1
-	if p.Skipped > 0 {
-		return fmt.Sprintf("%s → (%d more) → %d (%s)", joined(p.Values[:last], " → "), p.Skipped, p.Values[last], p.Origin)
+// chain joins ids with arrows; skipped of them are missing before the last.
+func chain(ids []int64, skipped int) string {
+	if last := len(ids) - 1; skipped > 0 {
+		return fmt.Sprintf("%s → (%d more) → %d", joined(ids[:last], " → "), skipped, ids[last])
 	}
-	return fmt.Sprintf("%s (%s)", joined(p.Values, " → "), p.Origin)
+	return joined(ids, " → ")
 }
+
+func (p Path) String() string { return fmt.Sprintf("%s (%s)", chain(p.Values, p.Skipped), p.Origin) }
 
 // Lines returns the trace as text.
 func (t Trace) Lines() []string {
@@ -32,7 +34,7 @@ func (t Trace) Lines() []string {
 	}
 	switch {
 	case t.Cycle != nil:
-		lines = append(lines, "behind the cycle of phis "+joined(t.Cycle, " → ")+
+		lines = append(lines, "behind the cycle of phis "+chain(t.Cycle, t.CycleSkipped)+
 			": an analysis that types a phi only once all its inputs are typed stops there")
 	case t.Eligible:
 	case t.Type == mir.Arrays.String() || t.Type == mir.Maps.String():
@@ -63,10 +65,13 @@ func (f Flow) String() string {
 	for i, call := range f.Calls {
 		calls[i] = call.String()
 	}
-	if len(calls) == 0 {
+	values := joined(f.Values, ", ")
+	if f.Partial {
+		values, calls = values+", …", append(calls, "…")
+	} else if len(calls) == 0 {
 		calls = []string{"no call"}
 	}
-	return fmt.Sprintf("%%%d = newbox %s\n  flows to %s\n  used by  %s", f.Origin, f.Type, joined(f.Values, ", "), strings.Join(calls, ", "))
+	return fmt.Sprintf("%%%d = newbox %s\n  flows to %s\n  used by  %s", f.Origin, f.Type, values, strings.Join(calls, ", "))
 }
 
 // TypeTable returns a line for each type, with the values that have it.

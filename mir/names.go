@@ -1,8 +1,10 @@
 package mir
 
 import (
+	"iter"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Print is the name that new code prints through.
@@ -17,6 +19,31 @@ func IsPrint(name string) bool { return slices.Contains(Prints, name) }
 // MethodFunction is the name of the function behind a user box's method.
 func MethodFunction(box, method string, argc int) string {
 	return box + "." + method + "/" + strconv.Itoa(argc)
+}
+
+// Signature is a method's name, and its number of arguments besides the receiver.
+type Signature struct {
+	Name string
+	Argc int
+}
+
+// Signature is that of the method that in calls.
+func (in *Instr) Signature() Signature { return Signature{in.Name, len(in.Args) - 1} }
+
+// AsMethod yields each box and signature whose MethodFunction is function. Names may hold dots, so there can be several.
+func AsMethod(function string) iter.Seq2[string, Signature] {
+	return func(yield func(string, Signature) bool) {
+		slash := strings.LastIndexByte(function, '/')
+		argc, err := strconv.Atoi(function[slash+1:])
+		if err != nil || strconv.Itoa(argc) != function[slash+1:] {
+			return
+		}
+		for dot := range max(slash, 0) {
+			if function[dot] == '.' && !yield(function[:dot], Signature{function[dot+1 : slash], argc}) {
+				return
+			}
+		}
+	}
 }
 
 // Access is an operation on a collection that has hot helpers.

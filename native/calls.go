@@ -125,11 +125,9 @@ func (l *lowerer) method(in *mir.Instr) operand {
 	}
 	l.Block(done, func() {
 		l.If(receiver.is(mir.TypeBox), func() {
-			for _, box := range l.analysis.BoxNames(fact.Sites) {
-				if callee := l.analysis.Named(mir.MethodFunction(box, in.Name, len(args)-1)); callee != nil {
-					isKind := lir.Binary(lir.OpEq, l.runtime("BoxKind", receiver.bits)[0], l.number(box))
-					l.If(isKind, func() { give(l.callFunction(callee, args)) }, nil)
-				}
+			for _, version := range l.analysis.Versions(in, fact.Sites) {
+				isKind := lir.Binary(lir.OpEq, l.runtime("BoxKind", receiver.bits)[0], l.number(version.Box))
+				l.If(isKind, func() { give(l.callFunction(version.Function, args)) }, nil)
 			}
 			if in.Name == "birth" { // with any arguments
 				give(null)

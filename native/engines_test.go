@@ -8,6 +8,7 @@ import (
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -124,5 +125,40 @@ func TestRuntimeConstantsMatch(t *testing.T) {
 	if rt.TagInt != mir.TypeInt || rt.TagString != mir.TypeString || rt.TagBox != mir.TypeBox ||
 		rt.EndReturned != outcome.Returned || rt.EndUnsupported != outcome.Unsupported {
 		t.Error("the runtime numbers tags or ends differently")
+	}
+}
+
+// withManyVersions gives each method that m calls to so many other boxes that its calls share one dispatch.
+func withManyVersions(m *mir.Module) *mir.Module {
+	seen := map[mir.Signature]bool{}
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			if in.Op != mir.OpMethod || seen[in.Signature()] {
+				continue
+			}
+			seen[in.Signature()] = true
+			for i := range typeflow.MostVersions + 1 {
+				b := mir.NewFunction(mir.MethodFunction(fmt.Sprint("Other", i), in.Name, len(in.Args)-1), len(in.Args))
+				b.Ret(mir.NoValue)
+				m.Functions = append(m.Functions, b.Func)
+			}
+		}
+	}
+	return m
+}
+
+func TestMethodsThatManyBoxesHave(t *testing.T) {
+	var originals, jobs []outcome.Job
+	for index := range uint64(60) {
+		m := withManyVersions(gen.Generate(gen.Seed(7, index), gen.Options{With: gen.Boxes}))
+		originals, jobs = append(originals, outcome.Job{Module: m}), append(jobs, outcome.Job{Module: optimized(t, m)})
+	}
+	want := interp.Engine{}.Run(t.Context(), originals...)
+	for _, name := range []string{"interp", "wasm", "wasm quick"} {
+		for i, got := range engines[name].Run(t.Context(), jobs...) {
+			if !outcome.Equivalent(&want[i], &got) {
+				t.Errorf("program %d on %s differs %s", i, name, outcome.FirstDifference(&want[i], &got))
+			}
+		}
 	}
 }

@@ -68,7 +68,7 @@ func (p *program) lowerFunction(f *typeflow.Function) {
 		l.lowerBlocks()
 	}
 	frameBytes.K = 8 * l.numRoots
-	p.frameBytes = append(p.frameBytes, frameBytes.K+cmp.Or(l.scratchBytes, lir.Const(0)).K)
+	p.frameBytes[f] = frameBytes.K + cmp.Or(l.scratchBytes, lir.Const(0)).K
 	b.Finish()
 }
 

@@ -77,7 +77,7 @@ func (u *Unit) Lower(job outcome.Job, tier Tier) (*lir.Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := withNamedCalls(job.Module)
+	m := withSharedDispatch(withNamedCalls(job.Module))
 	options := typeflow.Options{Entry: entry.Name, StopsAtUnsupported: true}
 	p := &program{Unit: u, tier: tier, limits: job.Limits}
 	if tier == Fast && IsHuge(m) {

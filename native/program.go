@@ -23,7 +23,7 @@ type program struct {
 	collects map[*typeflow.Function]bool
 	// countsDepth is set if calls could nest too deep. Each then passes its depth on.
 	countsDepth bool
-	frameBytes  []int64 // of each function's roots
+	frameBytes  map[*typeflow.Function]int64 // of its roots
 	boxes
 }
 
@@ -49,7 +49,7 @@ func tagOf(t mir.Type) *lir.Expr { return lir.Const(int64(t)) }
 func (p *program) lower(entry *typeflow.Function) *lir.Func {
 	called := slices.DeleteFunc(slices.Clone(p.analysis.Functions), func(f *typeflow.Function) bool { return !f.Called })
 	p.surveyCalls(called, entry)
-	p.funcs = make(map[*typeflow.Function]*lir.Func, len(called))
+	p.funcs, p.frameBytes = make(map[*typeflow.Function]*lir.Func, len(called)), map[*typeflow.Function]int64{}
 	for _, f := range called {
 		params := 0
 		for _, param := range f.Func.Params {
@@ -73,16 +73,11 @@ func (p *program) lower(entry *typeflow.Function) *lir.Func {
 // callees lists the functions that an instruction may call.
 func (p *program) callees(f *typeflow.Function, in *mir.Instr) []*typeflow.Function {
 	var callees []*typeflow.Function
-	add := func(name string) {
-		if callee := p.analysis.Named(name); callee != nil {
-			callees = append(callees, callee)
-		}
-	}
-	if in.Op == mir.OpCall && !mir.IsPrint(in.Name) {
-		add(in.Name)
+	if callee := p.analysis.Named(in.Name); in.Op == mir.OpCall && callee != nil && !mir.IsPrint(in.Name) {
+		callees = append(callees, callee)
 	} else if in.Op == mir.OpMethod && f.Types(in.Args[0]).Has(mir.Boxes) {
-		for _, box := range p.analysis.BoxNames(f.Fact(in.Args[0]).Sites) {
-			add(mir.MethodFunction(box, in.Name, len(in.Args)-1))
+		for _, version := range p.analysis.Versions(in, f.Fact(in.Args[0]).Sites) {
+			callees = append(callees, version.Function)
 		}
 	}
 	return callees
@@ -143,19 +138,28 @@ func (p *program) deepest() int64 {
 	return outcome.MaxCallDepth
 }
 
+// rootBytes bounds the roots of all the calls that can be active at once.
+func (p *program) rootBytes() int64 {
+	var total, largest, largestDispatcher int64
+	for f, bytes := range p.frameBytes {
+		if total += bytes; isDispatcher(f.Func) {
+			largestDispatcher = max(largestDispatcher, bytes)
+		} else {
+			largest = max(largest, bytes)
+		}
+	}
+	if p.countsDepth { // each call may have come through a dispatcher, which does not count
+		total += (largest + largestDispatcher) * outcome.MaxCallDepth
+	}
+	return total
+}
+
 // starter builds the function that sets up the runtime, calls entry and reports its result.
 func (p *program) starter(entry *typeflow.Function) *lir.Func {
-	rootBytes := int64(0)
-	for _, bytes := range p.frameBytes {
-		rootBytes += bytes
-	}
-	if p.countsDepth {
-		rootBytes += slices.Max(append(p.frameBytes, 0)) * outcome.MaxCallDepth
-	}
 	b, params := lir.NewBuilder(p.newFunc(1, 0))
 	l := &lowerer{program: p, Builder: b, depth: lir.Const(0)}
 	l.runtime("Start", lir.Const(p.limits.Steps), lir.Const(p.limits.Memory), lir.Const(p.limits.Output), params[0],
-		lir.Const(rootBytes), lir.Const(p.options.FirstCollection), lir.Const(givesUpAt[p.tier]))
+		lir.Const(p.rootBytes()), lir.Const(p.options.FirstCollection), lir.Const(givesUpAt[p.tier]))
 	result := l.callFunction(entry, nil)
 	l.runtime("Finish", result.tag, result.bits)
 	b.Finish()

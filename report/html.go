@@ -72,18 +72,14 @@ func markTrace(marked map[int64]bool, trace explain.Trace) {
 func viewFinding(f *corpus.Finding) findingView {
 	view := findingView{Title: Title(f), Facts: facts(f, false), Before: listing(f.Before, f.After), After: listing(f.After, f.Before)}
 	drawn, marked := f.Before, map[string]map[int64]bool{}
-	for _, site := range f.Sites[:min(len(f.Sites), shownSites)] {
-		if f.After == nil {
-			break
+	if len(f.Sites) > 0 && f.After != nil {
+		drawn, view.Traces = f.After, explain.Sites(f.After, f.Sites[:min(len(f.Sites), shownSites)])
+	}
+	for _, trace := range view.Traces {
+		if marked[trace.Function] == nil {
+			marked[trace.Function] = map[int64]bool{}
 		}
-		traces, _ := explain.Value(f.After, "", site.Function, site.Box)
-		if drawn = f.After; marked[site.Function] == nil {
-			marked[site.Function] = map[int64]bool{}
-		}
-		for _, trace := range traces {
-			markTrace(marked[site.Function], trace)
-		}
-		view.Traces = append(view.Traces, traces...)
+		markTrace(marked[trace.Function], trace)
 	}
 	if drawn != nil && drawn.Size() <= mostDrawn {
 		for _, function := range drawn.Functions {

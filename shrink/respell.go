@@ -45,12 +45,12 @@ func normalize(m *mir.Module) {
 func renumber(m *mir.Module) {
 	m.DropHints() // they name the old ids
 	for _, f := range m.Functions {
-		order := slices.Clone(f.Params)
+		order, unsupported := slices.Clone(f.Params), false
 		for _, in := range f.Instrs() {
-			if in.Op == mir.OpUnsupported {
-				return
-			}
-			order = append(order, in.Dst)
+			order, unsupported = append(order, in.Dst), unsupported || in.Op == mir.OpUnsupported
+		}
+		if unsupported {
+			continue
 		}
 		for v := range f.NumValues() { // then those that are only mentioned
 			order = append(order, mir.Value(v))

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -81,7 +82,8 @@ func warn(format string, args ...any) {
 var errInterrupted = errors.New("interrupted")
 
 // interruptible returns a context that Ctrl-C ends, so that a command can sum up
-// and end its children. A second Ctrl-C ends the program at once.
+// and end its children. A second Ctrl-C ends the program at once, and so does
+// the end of a grace period, as a compiler at work cannot be interrupted.
 func interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
@@ -90,6 +92,10 @@ func interruptible() context.Context {
 		<-signals
 		signal.Stop(signals)
 		cancel(errInterrupted)
+		const grace = 10 * time.Second
+		time.Sleep(grace)
+		warn("interrupted, and not done summing up after %s", grace)
+		os.Exit(exitInconclusive)
 	}()
 	return ctx
 }

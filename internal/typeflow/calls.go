@@ -13,6 +13,26 @@ func (a *Analysis) returns(n *node) {
 	if fact = fact.or(n.f.Result); fact != n.f.Result {
 		n.f.Result = fact
 		a.wake(n.f.callers...)
+		for _, m := range n.f.versionOf {
+			if n.f.Called {
+				a.addResult(m, fact)
+			}
+		}
+	}
+}
+
+// enter records a call with that many arguments. Parameters past them are null.
+func (f *Function) enter(args int, arg func(int) Fact) {
+	if !f.Called {
+		f.Called = true
+		f.start()
+	}
+	for i, param := range f.Func.Params {
+		fact := scalar(mir.Nulls)
+		if i < args {
+			fact = arg(i)
+		}
+		f.widen(param, fact)
 	}
 }
 
@@ -21,17 +41,7 @@ func (a *Analysis) call(n *node, callee *Function, args []mir.Value) Fact {
 	if n != nil && !n.f.Called {
 		return anything
 	}
-	if !callee.Called {
-		callee.Called = true
-		callee.start()
-	}
-	for i, param := range callee.Func.Params {
-		fact := scalar(mir.Nulls)
-		if i < len(args) {
-			fact = n.f.facts[args[i]]
-		}
-		callee.widen(param, fact)
-	}
+	callee.enter(len(args), func(i int) Fact { return n.f.facts[args[i]] })
 	if n != nil {
 		n.subscribe(&callee.callers)
 	}
@@ -155,32 +165,4 @@ func stringMethodTypes(name string) mir.TypeSet {
 		return mir.Strings
 	}
 	return 0
-}
-
-func (a *Analysis) boxMethod(n *node) Fact {
-	if !n.f.Called {
-		return anything
-	}
-	n.subscribe(&a.dispatchers)
-	var fact Fact
-	receiver := n.arg(0)
-	for _, box := range a.BoxNames(receiver.Sites) {
-		if callee := a.byName[mir.MethodFunction(box, n.Name, len(n.Args)-1)]; callee != nil {
-			fact = fact.or(a.call(n, callee, n.Args))
-			continue
-		}
-		switch n.Name {
-		case "birth":
-			fact.Types |= mir.Nulls
-		case "toString":
-			fact.Types |= mir.Strings
-		case "getField":
-			fact = fact.or(a.allFields.load(n, receiver)).or(scalar(mir.Nulls))
-		case "setField":
-			a.store(n, &a.anyField, receiver, n.arg(len(n.Args)-1))
-			a.store(n, &a.allFields, receiver, n.arg(len(n.Args)-1))
-			fact.Types |= mir.Nulls
-		}
-	}
-	return fact
 }

@@ -1,8 +1,6 @@
 package typeflow
 
 import (
-	"slices"
-
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -88,9 +86,8 @@ func (a *Analysis) allocate(n *node, t mir.Type) Fact {
 	if n.site == 0 {
 		n.site = uint8(a.numSites%numSites) + 1
 		a.numSites++
-		if names := &a.boxNames[n.site-1]; t == mir.TypeBox && !slices.Contains(*names, n.Name) {
-			*names = append(*names, n.Name)
-			a.wake(a.dispatchers...)
+		if t == mir.TypeBox {
+			a.makesBox(int(n.site-1), n.Name)
 		}
 	}
 	return Fact{t.Set(), 1 << (n.site - 1)}
@@ -118,14 +115,4 @@ func (a *Analysis) Elements(sites Sites) Fact { return a.elements.at(sites) }
 // UsesField reports whether a field_get or field_set of that name can meet a box from these sites.
 func (a *Analysis) UsesField(sites Sites, name string) bool {
 	return a.fields[name] != nil && a.fields[name].used&sites != 0
-}
-
-// BoxNames lists the user boxes that these sites make.
-func (a *Analysis) BoxNames(sites Sites) []string {
-	var names []string
-	for site := range sites.each() {
-		names = append(names, a.boxNames[site]...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

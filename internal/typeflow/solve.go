@@ -77,6 +77,7 @@ func (a *Analysis) solve() {
 		}
 		if len(a.queue) == 0 {
 			a.wakeReaders()
+			a.redispatch()
 		}
 	}
 }

@@ -58,11 +58,9 @@ type Analysis struct {
 	byName   map[string]*Function
 	open     bool // code that the analysis cannot see may run
 	numSites int
-	boxNames [numSites][]string
 	queue    []*node
-	// dispatchers are the method calls on user boxes; a site can gain a name after they ran.
-	dispatchers []*node
 	heap
+	dispatch
 }
 
 // Function holds the facts of one function.
@@ -74,12 +72,13 @@ type Function struct {
 	// Result is what the function returns.
 	Result Fact
 
-	analysis *Analysis
-	facts    []Fact
-	nodes    []node
-	users    []*node // of each value v: users[first[v]:first[v+1]]
-	first    []int32
-	callers  []*node
+	analysis  *Analysis
+	facts     []Fact
+	nodes     []node
+	users     []*node // of each value v: users[first[v]:first[v+1]]
+	first     []int32
+	callers   []*node
+	versionOf []*method
 }
 
 // Analyze finds the facts of a valid module.
@@ -123,6 +122,7 @@ func newAnalysis(infos []*ssa.Info, options Options) *Analysis {
 		a.Functions = append(a.Functions, &functions[i])
 		a.byName[info.Func.Name] = &functions[i]
 	}
+	a.indexMethods()
 	return a
 }
 

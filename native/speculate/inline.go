@@ -1,8 +1,6 @@
 package speculate
 
 import (
-	"strings"
-
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
@@ -22,19 +20,10 @@ func inlineCalls(m *mir.Module, analysis *typeflow.Analysis) {
 			callMethodsDirectly(f, analysis)
 		}
 	}
-	methods := map[string]bool{} // those that some user box may have a function for
-	for _, f := range m.Functions {
-		name := f.Name[:max(strings.LastIndexByte(f.Name, '/'), 0)]
-		for at, char := range name {
-			if char == '.' {
-				methods[name[at+1:]] = true
-			}
-		}
-	}
 	for range InlineDepth {
 		leaves := map[string]*mir.Function{}
 		for _, f := range m.Functions {
-			if isSmallLeaf(f, analysis, methods) {
+			if isSmallLeaf(f, analysis) {
 				leaves[f.Name] = f
 			}
 		}
@@ -52,18 +41,18 @@ func callMethodsDirectly(f *typeflow.Function, analysis *typeflow.Analysis) {
 		if in.Op != mir.OpMethod || f.Types(in.Args[0]) != mir.Boxes {
 			continue
 		}
-		if boxes := analysis.BoxNames(f.Fact(in.Args[0]).Sites); len(boxes) == 1 {
-			if name := mir.MethodFunction(boxes[0], in.Name, len(in.Args)-1); analysis.Named(name) != nil {
+		if box, only := analysis.OnlyBox(f.Fact(in.Args[0]).Sites); only {
+			if name := mir.MethodFunction(box, in.Name, len(in.Args)-1); analysis.Named(name) != nil {
 				*in = mir.Instr{Op: mir.OpCall, Dst: in.Dst, Name: name, Args: in.Args}
 			}
 		}
 	}
 }
 
-func isSmallLeaf(f *mir.Function, analysis *typeflow.Analysis, methods map[string]bool) bool {
+func isSmallLeaf(f *mir.Function, analysis *typeflow.Analysis) bool {
 	returns := false
 	for _, in := range f.Instrs() {
-		if in.Op == mir.OpMethod && methods[in.Name] || in.Op == mir.OpCall && analysis.Named(in.Name) != nil {
+		if in.Op == mir.OpMethod && analysis.HasVersions(in) || in.Op == mir.OpCall && analysis.Named(in.Name) != nil {
 			return false
 		}
 		returns = returns || in.Op == mir.OpRet

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -74,4 +75,42 @@ func dispatcher(m *mir.Module, name string, params int) *mir.Function {
 	b.Effect(mir.OpUnsupported, "a call of an unknown name")
 	b.Ret(mir.NoValue)
 	return b.Func
+}
+
+// withSharedDispatch returns m, or a copy in which the calls of a method that many boxes have go through
+// one dispatcher. Else each call would have a case for each of those boxes.
+func withSharedDispatch(m *mir.Module) *mir.Module {
+	versions, most := map[mir.Signature]int{}, 0
+	for _, f := range m.Functions {
+		for _, signature := range mir.AsMethod(f.Name) {
+			versions[signature]++
+			most = max(most, versions[signature])
+		}
+	}
+	if most <= typeflow.MostVersions {
+		return m
+	}
+	type call struct {
+		mir.Signature
+		mayRepeat bool
+	}
+	clone, names := m.Clone(), map[call]string{}
+	for _, f := range clone.Functions {
+		for _, in := range f.Instrs() {
+			if in.Op != mir.OpMethod || versions[in.Signature()] <= typeflow.MostVersions {
+				continue
+			}
+			key := call{in.Signature(), in.MayRepeat}
+			if names[key] == "" {
+				names[key] = dispatcherPrefix + "method" + strconv.Itoa(len(names))
+				b := mir.NewFunction(names[key], len(in.Args))
+				passed := b.Define(mir.OpMethod, in.Name, b.Func.Params...)
+				passed.MayRepeat = in.MayRepeat
+				b.Ret(passed.Dst)
+				clone.Functions = append(clone.Functions, b.Func)
+			}
+			*in = mir.Instr{Op: mir.OpCall, Dst: in.Dst, Name: names[key], Args: in.Args}
+		}
+	}
+	return clone
 }

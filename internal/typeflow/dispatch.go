@@ -1,0 +1,178 @@
+package typeflow
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// MostVersions is the number of boxes that can have one method before all its calls are
+// analysed as one. Taken one by one, each call would cost as much as there are boxes.
+const MostVersions = 32
+
+// Version is the function that one user box has for a method.
+type Version struct {
+	Box string
+	*Function
+}
+
+// method holds the versions of a method, and for one with many, what its calls have in common.
+type method struct {
+	versions []Version
+	args     []Fact // the receiver first
+	result   Fact
+	callers  []*node
+	stale    bool // the versions have not been told of the latest args
+}
+
+// dispatch is what is known about calls on user boxes.
+type dispatch struct {
+	methods  map[mir.Signature]*method
+	boxSites map[string]Sites
+	boxNames [numSites][]string
+	// dispatchers are all such calls so far. A site can gain a name after they ran.
+	dispatchers []*node
+	gainedName  bool
+	// shared lists the methods whose calls are analysed as one, and stale those of them with news.
+	shared, stale []*method
+}
+
+func (a *Analysis) indexMethods() {
+	for _, f := range a.Functions {
+		for box, signature := range mir.AsMethod(f.Func.Name) {
+			if a.methods == nil {
+				a.methods = map[mir.Signature]*method{}
+			}
+			if a.methods[signature] == nil {
+				a.methods[signature] = &method{}
+			}
+			m := a.methods[signature]
+			m.versions, f.versionOf = append(m.versions, Version{box, f}), append(f.versionOf, m)
+		}
+	}
+}
+
+func (a *Analysis) makesBox(site int, name string) {
+	if a.boxSites == nil {
+		a.boxSites = map[string]Sites{}
+	}
+	if a.boxSites[name]&(1<<site) == 0 {
+		a.boxSites[name] |= 1 << site
+		a.boxNames[site], a.gainedName = append(a.boxNames[site], name), true
+	}
+}
+
+// HasVersions reports whether some user box has a function for a method call.
+func (a *Analysis) HasVersions(call *mir.Instr) bool { return a.methods[call.Signature()] != nil }
+
+// Versions lists the functions that a method call can reach on a box from these sites.
+func (a *Analysis) Versions(call *mir.Instr, sites Sites) []Version {
+	m := a.methods[call.Signature()]
+	if m == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.versions), func(v Version) bool { return a.boxSites[v.Box]&sites == 0 })
+}
+
+// OnlyBox returns the name of the user box that these sites make, if they make just one.
+func (a *Analysis) OnlyBox(sites Sites) (string, bool) {
+	only, found := "", false
+	for site := range sites.each() {
+		for _, name := range a.boxNames[site] {
+			if found && name != only {
+				return "", false
+			}
+			only, found = name, true
+		}
+	}
+	return only, found
+}
+
+func (a *Analysis) boxMethod(n *node) Fact {
+	if !n.f.Called {
+		return anything
+	}
+	n.subscribe(&a.dispatchers)
+	if m := a.methods[n.Signature()]; m != nil && len(m.versions) > MostVersions {
+		return a.callTogether(n, m).or(a.builtInBoxMethod(n))
+	}
+	var fact Fact
+	versions := a.Versions(n.Instr, n.arg(0).Sites)
+	for _, version := range versions {
+		fact = fact.or(a.call(n, version.Function, n.Args))
+	}
+	for site := range n.arg(0).Sites.each() {
+		for _, box := range a.boxNames[site] {
+			if !slices.ContainsFunc(versions, func(v Version) bool { return v.Box == box }) {
+				return fact.or(a.builtInBoxMethod(n))
+			}
+		}
+	}
+	return fact
+}
+
+// builtInBoxMethod is for a box that has no function for the method.
+func (a *Analysis) builtInBoxMethod(n *node) Fact {
+	receiver, last := n.arg(0), n.arg(len(n.Args)-1)
+	switch n.Name {
+	case "birth":
+		return scalar(mir.Nulls)
+	case "toString":
+		return scalar(mir.Strings)
+	case "getField":
+		return a.allFields.load(n, receiver).or(scalar(mir.Nulls))
+	case "setField":
+		a.store(n, &a.anyField, receiver, last)
+		a.store(n, &a.allFields, receiver, last)
+		return scalar(mir.Nulls)
+	}
+	return Fact{}
+}
+
+func (a *Analysis) callTogether(n *node, m *method) Fact {
+	if m.args == nil {
+		m.args, a.shared = make([]Fact, len(n.Args)), append(a.shared, m)
+	}
+	for i, known := range m.args {
+		if m.args[i] = known.or(n.arg(i)); m.args[i] != known {
+			a.markStale(m)
+		}
+	}
+	n.subscribe(&m.callers)
+	return m.result
+}
+
+func (a *Analysis) markStale(m *method) {
+	if !m.stale {
+		m.stale, a.stale = true, append(a.stale, m)
+	}
+}
+
+// addResult passes what a function returns on to the calls that are analysed together.
+func (a *Analysis) addResult(m *method, fact Fact) {
+	if fact = fact.or(m.result); fact != m.result {
+		m.result = fact
+		a.wake(m.callers...)
+	}
+}
+
+// redispatch runs once nothing else is left to do, so that many new boxes and arguments cost one round.
+func (a *Analysis) redispatch() {
+	if a.gainedName {
+		a.gainedName = false
+		a.wake(a.dispatchers...)
+		for _, m := range a.shared {
+			a.markStale(m)
+		}
+	}
+	for _, m := range a.stale {
+		m.stale = false
+		for _, version := range m.versions {
+			if sites := m.args[0].Sites & a.boxSites[version.Box]; sites != 0 {
+				args := append([]Fact{{mir.Boxes, sites}}, m.args[1:]...)
+				version.enter(len(args), func(i int) Fact { return args[i] })
+			}
+		}
+	}
+	a.stale = a.stale[:0]
+}
