@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -108,7 +109,16 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 	shrunk.Original = f.Result.Before
 	options := shrink.Options{Jobs: jobs, Setup: checker.Setup()}
 	options.Progress = func(best *mir.Module) {
-		if shrunk.Result = ask(ctx, best).result; progress != nil {
+		shrunk.Result = cmp.Or(ask(ctx, best).result, shrunk.Result)
+		// Each answer holds two modules and their runs, and those far larger than the best are not asked for again.
+		size := best.Size()
+		answers.Range(func(key, known any) bool {
+			if r := known.(answer).result; r != nil && r.Before.Size() > size+size/4+oneBugSize {
+				answers.Delete(key)
+			}
+			return true
+		})
+		if progress != nil {
 			progress(best)
 		}
 	}

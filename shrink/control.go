@@ -32,6 +32,27 @@ func dropUnreached(s *subject) []edit {
 	return edits
 }
 
+// earlyReturns has an edit for each instruction of the largest function that ran, in order, which returns there.
+func earlyReturns(s *subject) []edit {
+	largest, most := 0, 0
+	for i, f := range s.Functions {
+		if size := f.Size(); size > most && s.runs(site{function: i}) > 0 {
+			largest, most = i, size
+		}
+	}
+	var edits []edit
+	for at, in := range s.instrs {
+		if at.function == largest && in.Op != mir.OpPhi && s.runs(at) > 0 {
+			edits = append(edits, func(d *draft) {
+				block := d.Functions[largest].Blocks[at.block]
+				block.Instrs = append(block.Instrs[:at.index], &mir.Instr{Op: mir.OpRet})
+			})
+		}
+	}
+	slices.Reverse(edits)
+	return edits
+}
+
 func takeSide(side int) reduction {
 	return func(s *subject) []edit {
 		var edits []edit
@@ -50,15 +71,26 @@ type loopExit struct {
 	side int
 	info *ssa.Info
 	loop *cfg.Loop
+	// readers has the users of each phi of the function.
+	readers map[mir.Value][]site
 }
 
 func (s *subject) loopExits() []loopExit {
 	var exits []loopExit
+	readers := make([]map[mir.Value][]site, len(s.Functions))
 	for at, in := range s.instrs {
 		info := s.infos()[at.function]
+		if readers[at.function] == nil {
+			readers[at.function] = map[mir.Value][]site{}
+		}
+		for _, arg := range in.Reads() {
+			if def := info.Defs[arg].Instr; def != nil && def.Op == mir.OpPhi {
+				readers[at.function][arg] = append(readers[at.function][arg], at)
+			}
+		}
 		if loop := info.Loops().Innermost[at.block]; in.Op == mir.OpBranch && loop != nil {
 			if side := slices.IndexFunc(in.Labels, func(l mir.Label) bool { return !info.Loops().Contains(loop, info.Node(l)) }); side >= 0 {
-				exits = append(exits, loopExit{at, side, info, loop})
+				exits = append(exits, loopExit{at, side, info, loop, readers[at.function]})
 			}
 		}
 	}
@@ -101,20 +133,28 @@ func (e loopExit) runOnce(latchAt int, keepEdge bool) edit {
 			d.later = append(d.later, func() { ssa.InsertBeforeEnd(latch, never) })
 		}
 		// After the loop, each of its phis stands for what it would have been on a second trip.
-		for node, block := range f.Blocks {
-			if node >= len(e.info.Succs) || e.info.Loops().Contains(e.loop, node) {
+		for _, phi := range e.info.Func.Blocks[e.block].Instrs {
+			if phi.Op != mir.OpPhi {
 				continue
 			}
-			for _, in := range block.Instrs {
-				for i, arg := range in.Reads() {
-					if int(arg) < len(e.info.Defs) && int(e.info.Defs[arg].Node) == e.block && e.info.Defs[arg].Instr != nil && e.info.Defs[arg].Instr.Op == mir.OpPhi {
-						in.Args[i] = e.info.Defs[arg].Instr.Incoming(latch.Label)
-					}
-					if in.Op == mir.OpPhi && in.Labels[i] == header.Label {
-						in.Labels[i] = latch.Label
-					}
+			for _, user := range e.readers[phi.Dst] {
+				if _, in := user.in(d.Module); !e.info.Loops().Contains(e.loop, user.block) {
+					replaceAll(in.Reads(), phi.Dst, phi.Incoming(latch.Label))
 				}
 			}
+		}
+		for _, in := range f.Blocks[e.info.Node(exit)].Instrs {
+			if in.Op == mir.OpPhi {
+				replaceAll(in.Labels, header.Label, latch.Label)
+			}
+		}
+	}
+}
+
+func replaceAll[T comparable](list []T, old, with T) {
+	for i := range list {
+		if list[i] == old {
+			list[i] = with
 		}
 	}
 }

@@ -27,6 +27,7 @@ var cuts = []reduction{
 	useOperand(1),
 	useOperand(2),
 	useValues(func(seen observed) mir.Const { return seen.first }),
+	printStored,
 	emptyLoops,
 	mergeBlocks,
 	bypassBlocks,
@@ -59,6 +60,24 @@ func dropEffects(s *subject) []edit {
 	for at, in := range s.instrs {
 		if !in.Op.IsTerminator() && !s.isUsed(at, in) && !onlyComputes(in) && !isPrint(in) {
 			edits = append(edits, func(d *draft) { d.delete(at) })
+		}
+	}
+	return edits
+}
+
+func isStore(in *mir.Instr) bool {
+	return in.Op == mir.OpFieldSet || in.Op == mir.OpMethod && (in.Name == "set" || in.Name == "push")
+}
+
+// printStored prints values instead of storing them. A wrong one then shows without the collection, or the code that reads it.
+func printStored(s *subject) []edit {
+	var edits []edit
+	for at, in := range s.instrs {
+		if isStore(in) && !s.isUsed(at, in) {
+			edits = append(edits, func(d *draft) {
+				_, store := at.in(d.Module)
+				*store = mir.Instr{Op: mir.OpCall, Name: mir.Print, Extern: true, Args: store.Args[len(store.Args)-1:]}
+			})
 		}
 	}
 	return edits
@@ -147,7 +166,7 @@ func useStored(s *subject, skip int) []edit {
 	var edits []edit
 	var stored []site
 	for at, in := range s.instrs {
-		if in.Op == mir.OpFieldSet || in.Op == mir.OpMethod && (in.Name == "set" || in.Name == "push") {
+		if isStore(in) {
 			stored = append(stored, at)
 		}
 	}

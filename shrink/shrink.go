@@ -37,6 +37,7 @@ func Shrink(ctx context.Context, m *mir.Module, holds Predicate, options Options
 	r.Jobs = max(r.Jobs, 1)
 	r.best = r.examine(m, options.Setup.Limits)
 	r.tryWhole(func(m *mir.Module) { m.DropHints() })
+	r.endEarly()
 	for {
 		r.repeat(cuts)
 		// Constants come last, as they rarely open the way for a cut.
@@ -59,11 +60,25 @@ type reducer struct {
 	answers map[[sha256.Size]byte]bool
 }
 
-// repeat goes round the reductions until none has helped since it was last tried.
+// A module is large if trying each edit by itself, at a cost that grows with the module, would take too long.
+const (
+	largeSize     = 1500
+	leastPatience = 4
+)
+
+// repeat goes round the reductions until none has helped since it was last tried. On a large
+// module each soon gives way to the next, and gets more patience only when none of them helps.
 func (r *reducer) repeat(reductions []reduction) {
-	for at, idle := 0, 0; idle < len(reductions) && r.ctx.Err() == nil; at = (at + 1) % len(reductions) {
+	patience, gaveWay := leastPatience, false
+	for at, idle := 0, 0; r.ctx.Err() == nil; at = (at + 1) % len(reductions) {
+		if idle == len(reductions) {
+			if !gaveWay {
+				return
+			}
+			patience, gaveWay, idle = 4*patience, false, 0
+		}
 		before := r.best
-		if r.reduce(reductions[at]); r.best == before {
+		if gaveWay = !r.reduce(reductions[at], patience) || gaveWay; r.best == before {
 			idle++
 		} else {
 			idle = 1
@@ -72,15 +87,19 @@ func (r *reducer) repeat(reductions []reduction) {
 }
 
 // reduce tries a reduction's edits all together, then in halves, and so on down to one by one.
-func (r *reducer) reduce(red reduction) {
+// It returns false if it stopped short of that, with a large module and more groups than its patience.
+func (r *reducer) reduce(red reduction, patience int) bool {
 	edits := red(r.best)
 	for size := len(edits); size > 0 && r.ctx.Err() == nil; {
+		if len(edits) > patience*size && r.best.Size() > largeSize {
+			return false
+		}
 		for start := 0; start < len(edits) && r.ctx.Err() == nil; {
 			var groups [][]edit
 			for at := start; at < len(edits) && len(groups) < r.Jobs; at += size {
 				groups = append(groups, edits[at:min(at+size, len(edits))])
 			}
-			accepted := r.try(len(groups), func(i int) *subject { return r.candidate(groups[i]) })
+			accepted := r.try(len(groups), func(i int) *subject { return r.candidate(r.best, groups[i]) })
 			if accepted < 0 {
 				start += size * len(groups)
 				continue
@@ -92,6 +111,23 @@ func (r *reducer) reduce(red reduction) {
 			break
 		}
 		size = (min(size, len(edits)) + 1) / 2
+	}
+	return true
+}
+
+// endEarly looks, by bisection, for the first place at which the largest function can return.
+// In a long program a bug tends to show many times, and all after the first time can go.
+func (r *reducer) endEarly() {
+	whole := r.best
+	returns := earlyReturns(whole)
+	const closeEnough = 8 // other cuts do better from there
+	for low, high := 0, len(returns); high-low > max(high/closeEnough, largeSize/closeEnough) && r.ctx.Err() == nil; {
+		middle := (low + high) / 2
+		if r.try(1, func(int) *subject { return r.candidate(whole, returns[middle:middle+1]) }) < 0 {
+			low = middle
+		} else {
+			high = middle
+		}
 	}
 }
 
@@ -140,9 +176,9 @@ func (r *reducer) tryWhole(change func(*mir.Module)) {
 	}
 }
 
-// candidate returns the best module with the edits made; or nil, if that is not worth asking about.
-func (r *reducer) candidate(edits []edit) *subject {
-	m := r.best.edited(edits)
+// candidate returns a subject with the edits made; or nil, if that is not worth asking about.
+func (r *reducer) candidate(s *subject, edits []edit) *subject {
+	m := s.edited(edits)
 	if m == nil || cost(m) >= r.best.cost {
 		return nil
 	}

@@ -2,6 +2,7 @@ package shrink_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -44,5 +45,24 @@ func TestInterruptionKeepsTheBestSoFar(t *testing.T) {
 	}})
 	if got != first || got.Size() >= m.Size() {
 		t.Errorf("got %d instructions of %d", got.Size(), m.Size())
+	}
+}
+
+func TestWorkOnALargeModuleIsLinear(t *testing.T) {
+	m := gen.Generate(gen.Seed(3, 0), gen.Options{Size: 20_000, Without: gen.Traps})
+	// The last instruction of all is needed, so the module cannot simply end early.
+	entry, _ := m.Entry("")
+	for _, block := range entry.Blocks {
+		if block.Terminator().Op == mir.OpRet {
+			block.Instrs = slices.Insert(block.Instrs, len(block.Instrs)-1, &mir.Instr{Op: mir.OpNewBox, Name: "Needle"})
+		}
+	}
+	asked := 0
+	got := shrink.Shrink(t.Context(), m, func(_ context.Context, candidate *mir.Module) bool {
+		asked += candidate.Size()
+		return strings.Contains(candidate.Text(), "Needle")
+	}, shrink.Options{})
+	if got.Size() > 2 || asked > 60*m.Size() {
+		t.Errorf("questions of %d instructions in all took %d to %d", asked, m.Size(), got.Size())
 	}
 }

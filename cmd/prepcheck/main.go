@@ -43,7 +43,7 @@ func versionText() string {
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	collectBefore(memory.Available() / 2)
+	debug.SetMemoryLimit(min(memory.Available()/2, debug.SetMemoryLimit(-1))) // a lower GOMEMLIMIT stands
 	root := &cobra.Command{
 		Use:   "prepcheck",
 		Short: "Differential fuzzing and verification for optimizers of Hakorune's MIR",
@@ -100,13 +100,14 @@ func interruptible() context.Context {
 	return ctx
 }
 
-// collectRarely suits commands that go through many small programs, and keep little.
+// ballast counts as live heap, but is never touched, so it takes no memory.
+var ballast []byte
+
+// collectRarely suits commands that go through many programs, and keep little. Go has
+// no setting for a least size of the heap, and a high GOGC wastes gigabytes on a large module.
 func collectRarely() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(800)
-		collectBefore(2 << 30)
+		ballast = make([]byte, min(40<<20, memory.Available()/32))
+		debug.SetGCPercent(200)
 	}
 }
-
-// collectBefore makes the collector work harder as the heap nears that size. A lower GOMEMLIMIT stands.
-func collectBefore(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }

@@ -46,17 +46,23 @@ func sameReceiver(info *ssa.Info, read, in *mir.Instr) bool {
 
 func isFieldGet(in *mir.Instr) bool { return in.Op == mir.OpFieldGet }
 
+// storeFacts has the type and the number of uses of each value.
+type storeFacts struct {
+	types TypeTable
+	uses  []int32
+}
+
 // afterStore goes over each block, and calls visit with each instruction and the last set before it that nothing has undone.
-func afterStore(undoes func(info *ssa.Info, store, in *mir.Instr) bool, visit func(info *ssa.Info, store, in *mir.Instr)) func(*mir.Module) {
+func afterStore(undoes func(info *ssa.Info, store, in *mir.Instr) bool, visit func(f storeFacts, store, in *mir.Instr)) func(*mir.Module) {
 	return eachFunction(func(info *ssa.Info) {
-		types := Optimistic(info)
+		facts := storeFacts{Optimistic(info), ssa.UseCounts(info.Func)}
 		for _, block := range info.Func.Blocks {
 			var store *mir.Instr
 			for _, in := range block.Instrs {
 				if store != nil && len(in.Args) >= 2 && in.Op == mir.OpMethod && slices.EqualFunc(store.Args[:2], in.Args[:2], info.Same) {
-					visit(info, store, in)
+					visit(facts, store, in)
 				}
-				if isMethod(in, "set", 2) && types[in.Args[0]] != mir.TypeNull && (store == nil || undoes(info, store, in)) {
+				if isMethod(in, "set", 2) && facts.types[in.Args[0]] != mir.TypeNull && (store == nil || undoes(info, store, in)) {
 					store = in
 				} else if store != nil && undoes(info, store, in) {
 					store = nil
@@ -66,7 +72,7 @@ func afterStore(undoes func(info *ssa.Info, store, in *mir.Instr) bool, visit fu
 	})
 }
 
-func forward(_ *ssa.Info, store, in *mir.Instr) {
+func forward(_ storeFacts, store, in *mir.Instr) {
 	if isGet(in) && in.Dst != mir.NoValue {
 		ssa.BecomeCopy(in, store.Args[2])
 	}
@@ -89,9 +95,9 @@ var aliasingBugs = []Mutant{
 			a, aKnown := info.Const(store.Args[1])
 			b, bKnown := info.Const(in.Args[1])
 			return !aKnown || !bKnown || a.Type == b.Type
-		}, func(info *ssa.Info, store, in *mir.Instr) {
-			if Optimistic(info)[in.Args[0]] == mir.TypeMap {
-				forward(info, store, in)
+		}, func(f storeFacts, store, in *mir.Instr) {
+			if f.types[in.Args[0]] == mir.TypeMap {
+				forward(f, store, in)
 			}
 		})},
 }
@@ -151,8 +157,8 @@ var deadCodeBugs = []Mutant{
 	{Name: "dead-store", Area: "dead code", About: "a store is dead if another follows, though it is read through another name",
 		Rewrite: afterStore(func(info *ssa.Info, store, in *mir.Instr) bool {
 			return changes(in) || slices.ContainsFunc(in.Args, func(v mir.Value) bool { return in.Op >= mir.OpMethod && info.Same(v, store.Args[0]) })
-		}, func(info *ssa.Info, store, in *mir.Instr) {
-			if isMethod(in, "set", 2) && (store.Dst == mir.NoValue || ssa.UseCounts(info.Func)[store.Dst] == 0) {
+		}, func(f storeFacts, store, in *mir.Instr) {
+			if isMethod(in, "set", 2) && (store.Dst == mir.NoValue || f.uses[store.Dst] == 0) {
 				*store = mir.Instr{Op: mir.OpNop, Name: "nop"}
 			}
 		})},
