@@ -6,11 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/internal/child"
+	"github.com/prepcheck/prepcheck/internal/memory"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/cc"
@@ -34,7 +35,8 @@ type contender struct {
 }
 
 func (t *trial) prepare(ctx context.Context, engine string, m *mir.Module, name string) (contender, error) {
-	job := outcome.Job{Module: m, Setup: outcome.Setup{Limits: outcome.Limits{Output: check.DefaultLimits.Output}}}
+	limits := outcome.Limits{Output: check.DefaultLimits.Output, Memory: memory.Affordable(memory.Unlimited)}
+	job := outcome.Job{Module: m, Setup: outcome.Setup{Limits: limits}}
 	if engine == "wasm" {
 		wasmEngine := wasm.New(wasm.Options{Parallel: true})
 		return contender{run: func(ctx context.Context) native.Result {
@@ -62,7 +64,7 @@ func answerOf(output []byte, exitCode int) string {
 
 func (t *trial) runTwin(ctx context.Context) (time.Duration, error) {
 	var output bytes.Buffer
-	twin := exec.CommandContext(ctx, t.twinPath)
+	twin := child.Command(ctx, t.twinPath)
 	twin.Stdout = &output
 	if err := twin.Run(); twin.ProcessState == nil || !twin.ProcessState.Exited() {
 		return 0, Inconclusive{fmt.Errorf("the twin did not finish: %w", err)}

@@ -114,11 +114,11 @@ func (c *Checker) checkEngine(ctx context.Context, results []*Result) {
 // checkRunner compares standard output and the exit code, which is all that a process shows.
 func (c *Checker) checkRunner(ctx context.Context, results []*Result) error {
 	for _, r := range results {
-		ran, err := c.Runner.RunOn(ctx, r.After.SourceJSON())
+		ran, err := c.Runner.RunOn(ctx, r.After.SourceJSON(), len(r.Actual.Output))
 		var failure *command.Failure
 		if errors.As(err, &failure) {
 			f := r.report(Engine, "the runner %s", failure.Message)
-			f.Stderr, f.TimedOut, f.cause = failure.Stderr, failure.TimedOut, "the runner gives no answer"
+			f.Stderr, f.Runaway, f.cause = failure.Stderr, failure.TimedOut, "the runner gives no answer"
 			continue
 		} else if err != nil {
 			return err

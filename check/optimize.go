@@ -69,11 +69,12 @@ func (r *Result) reportFailure(failure *command.Failure) {
 	r.stderr = failure.Stderr
 	if failure.TimedOut {
 		f := r.report(Hang, "the optimizer %s", failure.Message)
-		f.TimedOut, f.cause = true, "the optimizer gives no answer"
+		f.Runaway, f.cause = true, "the optimizer gives no answer"
 		return
 	}
 	message, _, _ := strings.Cut(failure.Message, ":")
-	r.report(Crash, "the optimizer %s", failure.Message).cause = strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")
+	f := r.report(Crash, "the optimizer %s", failure.Message)
+	f.Runaway, f.cause = failure.Flooded, strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")
 }
 
 var (

@@ -31,8 +31,8 @@ type Finding struct {
 	Stderr string
 	// Sites lists the missed calls, those that ran most often first.
 	Sites []corpus.Site
-	// TimedOut is set if a command gave no answer in time.
-	TimedOut bool
+	// Runaway is set if a command had to be stopped, at its time-out or its limit of output. Each such run is costly.
+	Runaway bool
 	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
 	FromWrongValue bool
 	// cause is set where the finding itself says what Result.Cause is to.

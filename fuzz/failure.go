@@ -63,7 +63,7 @@ func (f Failure) blame(ctx context.Context) (aotprep.Culprit, bool) {
 // identity is what a smaller program must keep to count as the same failure.
 func (f Failure) identity(ctx context.Context) string {
 	if f.Kind == check.Missed || f.Kind == check.Engine {
-		return fmt.Sprint(f.found().TimedOut)
+		return fmt.Sprint(f.found().Runaway)
 	}
 	if culprit, ok := f.blame(ctx); ok {
 		return culprit.Pass
@@ -73,10 +73,10 @@ func (f Failure) identity(ctx context.Context) string {
 
 // Shrink returns the failure on the smallest program found. If ctx ends, that is the best so far.
 func (f Failure) Shrink(ctx context.Context, jobs int, progress func(*mir.Module)) Failure {
-	if !f.found().TimedOut {
+	if !f.found().Runaway {
 		return f.shrink(ctx, jobs, progress)
 	}
-	// Each step would wait out the time-out, so the steps get less time, and only the result all of it.
+	// Each step would run up to a limit, so the steps get lower limits, and only the result the full ones.
 	shrunk := f.shrink(command.Hurried(ctx), jobs, progress)
 	if r, err := f.narrowed().One(ctx, shrunk.Result.Before); err == nil && r.Find(f.Kind) == nil {
 		return f

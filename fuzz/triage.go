@@ -34,7 +34,7 @@ type Triage struct {
 	buckets  map[key]*bucket
 	ofKind   map[check.Kind]*backoff
 	misses   backoff
-	timeouts int
+	runaways int
 	unsaved  error
 }
 
@@ -83,8 +83,8 @@ func (t *Triage) spellings() []mir.Spelling {
 
 // GaveUp reports whether a command has given no answer so often that going on would only cost time.
 func (t *Triage) GaveUp() bool {
-	const mostTimeouts = 2
-	return t.timeouts >= mostTimeouts
+	const mostRunaways = 2
+	return t.runaways >= mostRunaways
 }
 
 // Findings lists the findings so far, in the order they were found.
@@ -107,8 +107,8 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	if t.buckets == nil {
 		t.byCause, t.buckets, t.ofKind = map[key]*corpus.Finding{}, map[key]*bucket{}, map[check.Kind]*backoff{}
 	}
-	if f.TimedOut {
-		t.timeouts++
+	if f.Runaway {
+		t.runaways++
 	}
 	looks := key{f.Kind, r.Cause(ctx, f)}
 	if t.buckets[looks] == nil {
@@ -126,7 +126,7 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 		pace, free = &t.misses, freeMisses
 	}
 	switch known := t.ofOneKind(f.Kind); {
-	case b.finding != nil && (f.TimedOut || t.NoShrink || len(known) >= mostOfKind || !pace.due(free)):
+	case b.finding != nil && (f.Runaway || t.NoShrink || len(known) >= mostOfKind || !pace.due(free)):
 		b.finding.Count++
 		return
 	case len(known) >= mostOfKind || b.finding == nil && len(known) > 0 && !kind.due(freeInKind):

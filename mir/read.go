@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"regexp"
 	"unicode/utf8"
@@ -63,12 +64,18 @@ func ReadValid(name string, r io.Reader, maxSize int64) (*Module, error) {
 
 // Read reads a module of at most maxSize bytes, as Parse does.
 func Read(r io.Reader, maxSize int64) (*Module, error) {
+	tooLarge := fmt.Errorf("larger than the limit of %d bytes (--max-file-size)", maxSize)
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > maxSize {
+			return nil, tooLarge
+		}
+	}
 	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
 	if err != nil {
 		return nil, err
 	}
 	if int64(len(data)) > maxSize {
-		return nil, fmt.Errorf("larger than the limit of %d bytes (--max-file-size)", maxSize)
+		return nil, tooLarge
 	}
 	return Parse(data)
 }

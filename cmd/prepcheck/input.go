@@ -46,7 +46,7 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(flags *pflag.FlagSet) {
-	f.maxFile = mir.DefaultMaxFileSize
+	f.maxFile = byteSize(memory.Affordable(mir.DefaultMaxFileSize))
 	flags.StringVar(&f.entry, "entry", "", "the `function` to start in, if not the module's own entry")
 	flags.Var(&f.maxFile, "max-file-size", "refuse a larger module")
 }

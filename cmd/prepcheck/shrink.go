@@ -84,14 +84,14 @@ func (s *shrinker) byTest(ctx context.Context, m *mir.Module) (*mir.Module, stri
 	if err != nil {
 		return nil, "", err
 	}
-	first, err := test.RunOn(ctx, m.SourceJSON())
+	first, err := test.Test(ctx, m.SourceJSON())
 	if err != nil {
 		return nil, "", fmt.Errorf("the test: %w", err)
 	} else if first.Status != 0 {
 		return nil, "", fmt.Errorf("nothing to shrink: the test ends with %s on it, where 0 means of interest\n%s", first.Ending, first.Stderr)
 	}
 	interesting := func(ctx context.Context, candidate *mir.Module) bool {
-		result, err := test.RunOn(ctx, candidate.SourceJSON())
+		result, err := test.Test(ctx, candidate.SourceJSON())
 		return err == nil && result.Status == 0
 	}
 	return shrink.Shrink(ctx, m, interesting, shrink.Options{Jobs: s.jobs, Setup: outcome.Setup{Entry: s.entry, Limits: s.limits}, Progress: s.improved}), "", nil

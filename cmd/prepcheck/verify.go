@@ -100,7 +100,7 @@ func (v *verifier) run(dirs []string) error {
 			}
 			r.Known = append(r.Known, report.Known{Path: f.Folder(), Kind: f.Kind, Cause: f.Cause})
 		}
-		warn("added %d findings to %s; commit that folder", len(r.Findings), known)
+		warn("added %s to %s; commit that folder", report.Count(len(r.Findings), "finding"), known)
 	}
 	return v.finish(r, err)
 }

@@ -13,10 +13,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"mvdan.cc/sh/v3/shell"
+
+	"github.com/prepcheck/prepcheck/internal/child"
 )
 
 // The defaults of a Command.
@@ -59,14 +60,14 @@ func Parse(text string) (*Command, error) {
 
 type hurry struct{}
 
-// Hurried returns a context under which commands get a tenth of their Timeout.
+// Hurried returns a context under which commands get a tenth of their Timeout and MaxOutput.
 func Hurried(ctx context.Context) context.Context { return context.WithValue(ctx, hurry{}, true) }
 
-func (c *Command) timeout(ctx context.Context) time.Duration {
+func (c *Command) limits(ctx context.Context) (timeout time.Duration, output int64) {
 	if ctx.Value(hurry{}) != nil {
-		return c.Timeout / 10
+		return c.Timeout / 10, c.MaxOutput / 10
 	}
-	return c.Timeout
+	return c.Timeout, c.MaxOutput
 }
 
 func (c *Command) mentions(placeholder string) bool {
@@ -75,10 +76,10 @@ func (c *Command) mentions(placeholder string) bool {
 
 // Failure is a command that started, but gave no usable answer.
 type Failure struct {
-	// TimedOut is set if it gave none in time.
-	TimedOut bool
-	Message  string
-	Stderr   string
+	// TimedOut is set if it gave none in time, and Flooded if it wrote more than any answer.
+	TimedOut, Flooded bool
+	Message           string
+	Stderr            string
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -92,21 +93,10 @@ type Result struct {
 	Ending string
 }
 
-// process prepares a process that leads its own group, so that its children can be ended with it.
 func (c *Command) process(ctx context.Context, words []string) *exec.Cmd {
-	process := exec.CommandContext(ctx, words[0], words[1:]...)
+	process := child.Foreign(ctx, words[0], words[1:]...)
 	process.Env = append(os.Environ(), c.env...)
-	process.SysProcAttr = ownGroup()
-	process.Cancel = func() error { return killGroup(process) }
-	process.WaitDelay = time.Second // for a child that keeps a pipe open
 	return process
-}
-
-func killGroup(process *exec.Cmd) error {
-	if err := syscall.Kill(-process.Process.Pid, syscall.SIGKILL); !errors.Is(err, syscall.ESRCH) {
-		return err
-	}
-	return nil
 }
 
 func (c *Command) cannotStart(err error) error { return fmt.Errorf("cannot start %q: %w", c.Text, err) }
@@ -114,38 +104,66 @@ func (c *Command) cannotStart(err error) error { return fmt.Errorf("cannot start
 var (
 	errTimeout = errors.New("timeout")
 	errFlood   = errors.New("flood")
+	errEnough  = errors.New("enough")
 )
 
 // failure turns the reason why a run's context ended into an error.
 func (c *Command) failure(cause error, stderr string) error {
 	switch {
 	case errors.Is(cause, errTimeout):
-		return &Failure{true, fmt.Sprintf("gave no answer in %s (--timeout)", c.Timeout), stderr}
+		return &Failure{TimedOut: true, Message: fmt.Sprintf("gave no answer in %s (--timeout)", c.Timeout), Stderr: stderr}
 	case errors.Is(cause, errFlood):
-		return &Failure{false, fmt.Sprintf("wrote more than the limit of %d bytes (--max-file-size)", c.MaxOutput), stderr}
+		return &Failure{Flooded: true, Message: fmt.Sprintf("wrote more than the limit of %d bytes (--max-file-size)", c.MaxOutput), Stderr: stderr}
 	}
 	return cause
 }
 
+// request says how a command is run once.
+type request struct {
+	words []string
+	stdin []byte
+	// answerFile, if set, takes the place of standard output, and is held to the same limit.
+	answerFile string
+	// keep is how much of standard output is wanted: all of it, none, or the first so many bytes.
+	keep int64
+}
+
+const (
+	keepAll  = 0
+	keepNone = -1
+)
+
 // run returns a *Failure if the process takes too long or writes too much. Any
 // other error is no fault of the command's.
-func (c *Command) run(ctx context.Context, words []string, stdin []byte) (Result, error) {
+func (c *Command) run(ctx context.Context, r request) (Result, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stdout, stderr := &cappedBuffer{limit: c.MaxOutput, overflow: func() { cancel(errFlood) }}, &excerpt{}
-	process := c.process(ctx, words)
-	process.Stdin, process.Stdout, process.Stderr = bytes.NewReader(stdin), stdout, stderr
+	timeout, mostOutput := c.limits(ctx)
+	stdout, stderr := &cappedBuffer{limit: mostOutput, overflow: func() { cancel(errFlood) }}, &excerpt{}
+	process := c.process(ctx, r.words)
+	process.Stdin, process.Stdout, process.Stderr = bytes.NewReader(r.stdin), stdout, stderr
+	if r.keep == keepNone {
+		process.Stdout = nil
+	} else if r.keep != keepAll {
+		stdout.limit, stdout.overflow = r.keep, func() { cancel(errEnough) }
+	}
 	if err := process.Start(); err != nil {
 		return Result{}, cmp.Or(context.Cause(ctx), c.cannotStart(err))
 	}
-	timer := time.AfterFunc(c.timeout(ctx), func() { cancel(errTimeout) })
+	if r.answerFile != "" {
+		go watchSize(ctx, r.answerFile, mostOutput, func() { cancel(errFlood) })
+	}
+	timer := time.AfterFunc(timeout, func() { cancel(errTimeout) })
 	_ = process.Wait() // ProcessState and the context say more than the error does
 	timer.Stop()
-	_ = killGroup(process)
-	if ctx.Err() != nil {
-		return Result{}, c.failure(context.Cause(ctx), stderr.String())
+	_ = child.KillGroup(process)
+	switch cause := context.Cause(ctx); {
+	case errors.Is(cause, errEnough):
+		return Result{stdout.bytes(), stderr.String(), -1, "a kill, as it went on printing"}, nil
+	case cause != nil:
+		return Result{}, c.failure(cause, stderr.String())
 	}
-	return Result{stdout.data, stderr.String(), process.ProcessState.ExitCode(), process.ProcessState.String()}, nil
+	return Result{stdout.bytes(), stderr.String(), process.ProcessState.ExitCode(), process.ProcessState.String()}, nil
 }
 
 func (c *Command) substituted(pairs ...string) []string {
@@ -156,9 +174,19 @@ func (c *Command) substituted(pairs ...string) []string {
 	return words
 }
 
-// RunOn runs the command on a temporary file with these contents. Its path
-// replaces {}, or else becomes the last argument.
-func (c *Command) RunOn(ctx context.Context, contents []byte) (Result, error) {
+// RunOn runs the command on a temporary file with these contents. Its path replaces {}, or
+// else becomes the last argument. A command that prints far more than expected is cut short.
+func (c *Command) RunOn(ctx context.Context, contents []byte, expectedOutput int) (Result, error) {
+	const slack = 64 << 10
+	return c.runOn(ctx, contents, int64(expectedOutput)+slack)
+}
+
+// Test is RunOn for a command that answers with its exit code, and may print anything.
+func (c *Command) Test(ctx context.Context, contents []byte) (Result, error) {
+	return c.runOn(ctx, contents, keepNone)
+}
+
+func (c *Command) runOn(ctx context.Context, contents []byte, keep int64) (Result, error) {
 	dir, err := newScratch(contents)
 	if err != nil {
 		return Result{}, err
@@ -168,5 +196,5 @@ func (c *Command) RunOn(ctx context.Context, contents []byte) (Result, error) {
 	if !c.mentions("{}") {
 		words = append(words, dir.in)
 	}
-	return c.run(ctx, words, nil)
+	return c.run(ctx, request{words: words, keep: keep})
 }

@@ -1,26 +1,47 @@
 package command
 
 import (
+	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 )
 
-// cappedBuffer keeps what is written, up to a limit.
+// cappedBuffer keeps what is written, up to a limit. It keeps it in pieces, as one growing slice would take several times the limit.
 type cappedBuffer struct {
-	data     []byte
-	limit    int64
-	overflow func()
+	pieces      [][]byte
+	size, limit int64
+	overflow    func()
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if int64(len(b.data)+len(p)) > b.limit {
+	kept := min(int64(len(p)), b.limit-b.size)
+	if kept > 0 {
+		b.pieces, b.size = append(b.pieces, bytes.Clone(p[:kept])), b.size+kept
+	}
+	if kept < int64(len(p)) {
 		b.overflow()
-	} else {
-		b.data = append(b.data, p...)
 	}
 	return len(p), nil
+}
+
+func (b *cappedBuffer) bytes() []byte { return bytes.Join(b.pieces, nil) }
+
+// watchSize calls overflow if a file grows past the limit before ctx ends. Else a flood could fill the disk.
+func watchSize(ctx context.Context, path string, limit int64, overflow func()) {
+	for ticks := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+			if info, err := os.Stat(path); err == nil && info.Size() > limit {
+				overflow()
+			}
+		}
+	}
 }
 
 // excerpt keeps the start and the end of what is written.

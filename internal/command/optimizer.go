@@ -3,9 +3,6 @@ package command
 import (
 	"bytes"
 	"context"
-	"errors"
-	"io"
-	"io/fs"
 	"os"
 	"sync"
 
@@ -59,25 +56,27 @@ func (o *Optimizer) Ask(ctx context.Context, m *mir.Module) (Answer, error) {
 }
 
 func (o *Optimizer) runOnce(ctx context.Context, input []byte) (Result, error) {
-	if !o.mentions("{in}") && !o.mentions("{out}") {
-		return o.run(ctx, o.words, input)
+	r := request{words: o.words, stdin: input}
+	if o.mentions("{in}") || o.mentions("{out}") {
+		dir, err := newScratch(input)
+		if err != nil {
+			return Result{}, err
+		}
+		defer dir.remove()
+		if r.words = o.substituted("{in}", dir.in, "{out}", dir.out); o.mentions("{out}") {
+			r.answerFile, r.keep = dir.out, keepNone
+		}
 	}
-	dir, err := newScratch(input)
-	if err != nil {
-		return Result{}, err
-	}
-	defer dir.remove()
-	result, err := o.run(ctx, o.substituted("{in}", dir.in, "{out}", dir.out), input)
-	if err != nil || !o.mentions("{out}") {
+	result, err := o.run(ctx, r)
+	if err != nil || r.answerFile == "" {
 		return result, err
 	}
-	file, err := os.Open(dir.out)
-	if result.Stdout = nil; errors.Is(err, fs.ErrNotExist) {
-		return result, nil
-	} else if err != nil {
-		return result, err
+	switch info, missing := os.Stat(r.answerFile); {
+	case missing != nil || !info.Mode().IsRegular():
+	case info.Size() > o.MaxOutput:
+		err = o.failure(errFlood, result.Stderr)
+	default:
+		result.Stdout, err = os.ReadFile(r.answerFile)
 	}
-	defer func() { _ = file.Close() }()
-	result.Stdout, err = io.ReadAll(io.LimitReader(file, o.MaxOutput+1))
 	return result, err
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/prepcheck/prepcheck/internal/child"
 )
 
 // server is a long-lived optimizer process.
@@ -35,7 +37,7 @@ func (o *Optimizer) takeServer() (*server, error) {
 		return nil, err
 	}
 	defer func() { _ = writer.Close() }()
-	s := &server{process: o.process(context.Background(), o.words), pipe: reader, stdout: bufio.NewReader(reader)}
+	s := &server{process: o.process(context.Background(), o.words), pipe: reader, stdout: bufio.NewReaderSize(reader, 64<<10)}
 	s.process.Stdout, s.process.Stderr = writer, &s.stderr
 	if s.stdin, err = s.process.StdinPipe(); err == nil {
 		err = s.process.Start()
@@ -48,7 +50,7 @@ func (o *Optimizer) takeServer() (*server, error) {
 }
 
 func (s *server) stop() {
-	_ = killGroup(s.process)
+	_ = child.KillGroup(s.process)
 	_ = s.process.Wait()
 	_ = s.pipe.Close()
 }
@@ -69,13 +71,14 @@ func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, o.timeout(ctx), errTimeout)
+	timeout, mostOutput := o.limits(ctx)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
 	keepWaiting := context.AfterFunc(ctx, func() { _ = s.pipe.SetReadDeadline(time.Now()) })
 	// JSON has line breaks only between its tokens, where a space does as well.
 	line := append(bytes.ReplaceAll(bytes.ReplaceAll(bytes.TrimSpace(input), []byte("\r"), nil), []byte("\n"), []byte(" ")), '\n')
 	go func() { _, _ = s.stdin.Write(line) }() // a process that does not read it fails to answer
-	answer, err := s.readLine(o.MaxOutput)
+	answer, err := s.readLine(mostOutput)
 	if keepWaiting() && err == nil {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
@@ -90,14 +93,15 @@ func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error)
 }
 
 func (s *server) readLine(limit int64) ([]byte, error) {
-	var line []byte
+	flooded := false
+	line := cappedBuffer{limit: limit, overflow: func() { flooded = true }}
 	for {
 		part, err := s.stdout.ReadSlice('\n')
-		if line = append(line, part...); int64(len(line)) > limit {
+		if _, _ = line.Write(part); flooded {
 			return nil, errFlood
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return line.bytes(), err
 		}
 	}
 }

@@ -41,8 +41,8 @@ var Available = sync.OnceValue(func() int64 {
 	return available
 })
 
-// Affordable lowers a limit on live values to what fits. With garbage, and an
-// array that is copied as it grows, a run holds several times its live values.
+// Affordable lowers a limit on live values, or on a file, to what fits. Either takes several
+// times its size: a run with its garbage and the arrays that it is copying, a file once it is parsed.
 func Affordable(limit int64) int64 {
 	const overhead, mebibyte = 6, 1 << 20
 	return min(limit, max(Available()/overhead/mebibyte, 1)*mebibyte)

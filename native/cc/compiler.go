@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
+
+	"github.com/prepcheck/prepcheck/internal/child"
 )
 
 // ErrNoCompiler is wrapped by the error for a C compiler that cannot be found.
@@ -54,7 +57,8 @@ func (c Compiler) Compile(ctx context.Context, source []byte, executable string,
 		}
 	}
 	args := slices.Concat(c.command[1:], defaults, flags, c.flags, []string{"-o", executable, "-x", "c", "-", "-lm"})
-	compile := exec.CommandContext(ctx, c.command[0], args...)
+	compile := child.Foreign(ctx, c.command[0], args...)
+	compile.Env = append(os.Environ(), "TMPDIR="+filepath.Dir(executable)) // a compiler that is killed leaves its files behind
 	compile.Stdin = bytes.NewReader(source)
 	if output, err := compile.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%.2000s", c.command[0], err, output)

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/prepcheck/prepcheck/internal/child"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/lir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -91,7 +91,7 @@ func Execute(ctx context.Context, executable string, program int, stdout io.Writ
 	}
 	defer func() { _ = reader.Close() }()
 	var output, stderr bytes.Buffer
-	process := exec.CommandContext(ctx, executable, "--report", strconv.Itoa(program))
+	process := child.Command(ctx, executable, "--report", strconv.Itoa(program))
 	process.Stdout, process.Stderr, process.ExtraFiles = &output, &stderr, []*os.File{writer}
 	if stdout != nil {
 		process.Stdout = stdout
