@@ -1,7 +1,6 @@
 package mir
 
 import (
-	"errors"
 	"fmt"
 )
 
@@ -32,12 +31,6 @@ func Validate(m *Module) error {
 		}
 	}
 	return nil
-}
-
-// IsInvalid reports whether err says that a module was read, but breaks a rule.
-func IsInvalid(err error) bool {
-	var invalid *InvalidError
-	return errors.As(err, &invalid)
 }
 
 // ValidateFunction is Validate for one function.

@@ -86,7 +86,7 @@ func (f *fileChecker) run(before, after string) error {
 }
 
 func (f *fileChecker) cases(entry corpus.Entry, spellings []mir.Spelling) ([]check.Case, error) {
-	if entry.Folder != "" {
+	if entry.Folder != "" { // a finding of another format must not be misread
 		if _, err := corpus.Load(entry.Folder, int64(f.maxFile)); err != nil {
 			return nil, err
 		}

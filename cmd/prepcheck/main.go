@@ -2,19 +2,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/bench"
-	"github.com/prepcheck/prepcheck/internal/memory"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -43,7 +38,7 @@ func versionText() string {
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	debug.SetMemoryLimit(min(memory.Available()/2, debug.SetMemoryLimit(-1))) // a lower GOMEMLIMIT stands
+	collectInTime()
 	root := &cobra.Command{
 		Use:   "prepcheck",
 		Short: "Differential fuzzing and verification for optimizers of Hakorune's MIR",
@@ -77,37 +72,4 @@ Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 
 func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "prepcheck: "+report.Printable(fmt.Sprintf(format, args...)))
-}
-
-var errInterrupted = errors.New("interrupted")
-
-// interruptible returns a context that Ctrl-C ends, so that a command can sum up
-// and end its children. A second Ctrl-C ends the program at once, and so does
-// the end of a grace period, as a compiler at work cannot be interrupted.
-func interruptible() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		<-signals
-		signal.Stop(signals)
-		cancel(errInterrupted)
-		const grace = 10 * time.Second
-		time.Sleep(grace)
-		warn("interrupted, and not done summing up after %s", grace)
-		os.Exit(exitInconclusive)
-	}()
-	return ctx
-}
-
-// ballast counts as live heap, but is never touched, so it takes no memory.
-var ballast []byte
-
-// collectRarely suits commands that go through many programs, and keep little. Go has
-// no setting for a least size of the heap, and a high GOGC wastes gigabytes on a large module.
-func collectRarely() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, min(40<<20, memory.Available()/32))
-		debug.SetGCPercent(200)
-	}
 }

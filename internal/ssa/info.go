@@ -113,12 +113,6 @@ func (info *Info) Same(a, b mir.Value) bool {
 	return info.Root(a) == info.Root(b) || aConst && bConst && ca == cb
 }
 
-// Invariant reports whether v is a constant, or is defined outside loop.
-func (info *Info) Invariant(v mir.Value, loop *cfg.Loop) bool {
-	def := info.Defs[info.Root(v)]
-	return def.Instr == nil || def.Instr.Op == mir.OpConst || !info.Loops().Contains(loop, int(def.Node))
-}
-
 // EdgeInto returns the condition that held on entering node, if node can be
 // entered only by one side of a branch.
 func (info *Info) EdgeInto(node int) (cond mir.Value, truth, ok bool) {

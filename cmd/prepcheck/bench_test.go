@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// install builds the command, and makes an empty folder the current one.
+func install(b *testing.B) {
+	bin := b.TempDir()
+	if output, err := exec.Command("go", "build", "-o", bin, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, output)
+	}
+	b.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	b.Chdir(b.TempDir())
+}
+
+func save(b *testing.B, name string, m *mir.Module) {
+	if err := os.WriteFile(name, m.Respelt(mir.UnifiedCalls).SourceJSON(), 0o666); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// timeCommand times a line of the shell, which may find something but must not fail otherwise.
+func timeCommand(b *testing.B, name, line string) {
+	b.Run(name, func(b *testing.B) {
+		var peak int64
+		for b.Loop() {
+			process := exec.Command("sh", "-c", "exec prepcheck "+line)
+			var stderr strings.Builder
+			process.Stderr = &stderr
+			var exited *exec.ExitError
+			if err := process.Run(); err != nil && (!errors.As(err, &exited) || exited.ExitCode() == 2 || exited.ExitCode() == 3) {
+				b.Fatalf("%v\n%s", err, &stderr)
+			}
+			peak = max(peak, process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+		}
+		if runtime.GOOS == "linux" { // which counts in KiB
+			peak <<= 10
+		}
+		b.ReportMetric(float64(peak>>20), "peak-MB")
+	})
+}
+
+// BenchmarkFiles times the commands that take a file, as whole processes: on a
+// compiler's file, and on each shape at 10,000 and 100,000 instructions.
+func BenchmarkFiles(b *testing.B) {
+	install(b)
+	timeAll := func(input string, m *mir.Module) {
+		save(b, "in.json", m)
+		for _, command := range [][2]string{
+			{"run", "run"}, {"run-wasm", "run --engine wasm"}, {"opt", "opt"}, {"explain", "explain"}, {"check", "check"},
+			{"shrink", "shrink --test 'grep -q push'"}, {"build", "build -o program"},
+		} {
+			timeCommand(b, command[0]+"/"+input, command[1]+" in.json")
+		}
+	}
+	timeAll("sieve", corpus.Named("programs/sieve").Module())
+	for name, build := range largeModules {
+		for _, size := range []int{10_000, 100_000} {
+			timeAll(fmt.Sprint(name, "-", size), build(size))
+		}
+	}
+}
+
+// BenchmarkCommands times the other commands.
+func BenchmarkCommands(b *testing.B) {
+	install(b)
+	const wrong = " --checks equiv --optimizer 'prepcheck mutants --apply add-commutes'"
+	for _, command := range [][2]string{
+		{"version", "--version"},
+		{"init", "init"},
+		{"gen", "gen"},
+		{"gen-100000", "gen --size 100000"},
+		{"fuzz-100", "fuzz --count 100"},
+		{"fuzz-10000", "fuzz --count 10000 --shard 1/1 --json > shard.json"},
+		{"merge", "merge shard.json"},
+		{"fuzz-interp-10000", "fuzz --count 10000 --engine interp"},
+		{"fuzz-cc-100", "fuzz --count 100 --engine cc"},
+		{"fuzz-process-1000", "fuzz --count 1000 --optimizer 'prepcheck opt'"},
+		{"fuzz-persistent-1000", "fuzz --count 1000 --checks equiv --optimizer cat --persistent"},
+		{"fuzz-finding", "fuzz --max-findings 1" + wrong},
+		{"corpus-add", "corpus add prepcheck-findings"},
+		{"corpus-replay", "corpus replay" + wrong},
+		{"mutants", "mutants"},
+		{"bench", "bench"},
+		{"verify", "verify"},
+	} {
+		timeCommand(b, command[0], command[1])
+	}
+}
