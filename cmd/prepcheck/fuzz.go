@@ -87,7 +87,7 @@ func (f *fuzzer) run() error {
 	if err := f.configure(); err != nil {
 		return err
 	}
-	collectRarely()
+	defer collectRarely()()
 	var bar progress
 	c := &f.campaign
 	c.Progress = func(result *fuzz.Result) {

@@ -85,7 +85,7 @@ func (h *hunter) hunt(names []string) error {
 	} else if h.seeds == 0 || h.seeds > 10000 || h.most == 0 {
 		return errors.New("--seeds must be from 1 to 10000, and --count above 0")
 	}
-	collectRarely()
+	defer collectRarely()()
 	group, ctx := errgroup.WithContext(interruptible())
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	results := make([]hunted, len(chosen))

@@ -56,7 +56,7 @@ func (s *shrinker) run(path string) error {
 	if err = cmp.Or(err, refuseOverwrite(path, s.output)); err != nil {
 		return err
 	}
-	collectRarely()
+	defer collectRarely()()
 	ctx, reduce := interruptible(), s.byChecks
 	if s.flags.Changed("test") {
 		reduce = s.byTest

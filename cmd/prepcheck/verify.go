@@ -88,7 +88,7 @@ func (v *verifier) run(dirs []string) error {
 	if _, err := os.Stat(known); errors.Is(err, os.ErrNotExist) && (v.accept || known == defaultKnown) {
 		v.gate.Known = ""
 	}
-	collectRarely()
+	defer collectRarely()()
 	var bar progress
 	v.gate.Progress = bar.show
 	r, err := v.gate.Run(interruptible())
