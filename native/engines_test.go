@@ -23,6 +23,7 @@ var engines = map[string]outcome.Engine{
 	"wasm":         wasm.New(wasm.Options{}),
 	"wasm quick":   wasm.New(wasm.Options{Options: native.Options{Tier: native.Quick}}),
 	"wasm general": wasm.New(wasm.Options{Options: native.Options{Tier: native.General, FirstCollection: 64}}),
+	"wasm frugal":  wasm.New(wasm.Options{Options: native.Options{Tier: native.Frugal, FirstCollection: 64}}),
 	"cc":           cc.Engine{},
 }
 
@@ -88,6 +89,44 @@ func TestSpeculativeCodeWithFrequentCollections(t *testing.T) {
 func TestHugeFunctions(t *testing.T) {
 	for _, engine := range engines {
 		agree(t, engine, gen.Options{Size: 6000}, 2)
+	}
+}
+
+func TestDeepCallsOfALargeFunction(t *testing.T) {
+	const live = 1200 // across the call, which is far more than a thread's stack holds at that depth
+	var reads, sums strings.Builder
+	for i := range live {
+		fmt.Fprintf(&reads, "%%%d = %%2.get(%%3)\n", 10+i)
+		fmt.Fprintf(&sums, "%%%d = %%%d + %%%d\n", 11+live+i, 10+live+i, 10+i)
+	}
+	m := mir.MustParseText(fmt.Sprintf(`func main() {
+b0:
+  %%1 = const 1000
+  %%2 = new ArrayBox()
+  %%2.push(%%1)
+  call print(%%1)
+  %%3 = call descend(%%1, %%2)
+  call print(%%3)
+  ret
+}
+func descend(%%1, %%2) {
+b0:
+  %%3 = const 0
+  branch %%1, b2, b1
+b1:
+  ret %%3
+b2:
+  %%2.set(%%3, %%1)
+  %s%%4 = const 1
+  %%5 = %%1 - %%4
+  %%%d = call descend(%%5, %%2)
+  %sret %%%d
+}`, &reads, 10+live, &sums, 10+2*live))
+	t.Setenv("CFLAGS", "-O0")
+	for name, engine := range engines {
+		if got := answer(engine.Run(t.Context(), outcome.Job{Module: m})[0]); got != "1000\n600600000\nexit=0\n" {
+			t.Errorf("%s: %q", name, got)
+		}
 	}
 }
 

@@ -27,6 +27,9 @@ const (
 	// Quick is cheapest to compile: it calls the runtime instead of inlining it,
 	// and never collects garbage. It leaves a run that fills the heap to General.
 	Quick
+	// Frugal is General with every function lowered as a huge one is. Its values are not
+	// on the machine's stack, so it takes a run whose calls were too deep and too large for that.
+	Frugal
 )
 
 // Options configures an engine.
@@ -50,6 +53,8 @@ var Runtime = sync.OnceValues(func() (*lir.Library, *Data) {
 // Unit is a set of programs that are compiled together, and share static data.
 type Unit struct {
 	Data *Data
+	// Recurses is set if the calls of some program can nest as deep as is allowed.
+	Recurses bool
 
 	options  Options
 	numFuncs int

@@ -103,6 +103,7 @@ func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Funct
 	}
 	calls := cfg.New(succs)
 	p.countsDepth = len(called) > outcome.MaxCallDepth/2 || len(calls.Loops().Loops) > 0
+	p.Recurses = p.Recurses || p.countsDepth
 	for ; len(collecting) > 0; collecting = collecting[1:] {
 		for _, caller := range calls.Preds[collecting[0]] {
 			if caller > 0 && !p.collects[called[caller-1]] {
@@ -169,7 +170,7 @@ func (p *program) starter(entry *typeflow.Function) *lir.Func {
 // givesUpAt has, for each tier, a bit for each end of a run that it leaves to
 // General. Speculative code may meet traps in another order, and may reserve
 // memory that it never needs.
-var givesUpAt = [...]int64{
+var givesUpAt = map[Tier]int64{
 	Fast:  1<<outcome.Trapped | 1<<outcome.MemoryLimit,
 	Quick: 1 << outcome.MemoryLimit,
 }

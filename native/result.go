@@ -17,7 +17,7 @@ type Result struct {
 	CPUTime, CompileTime time.Duration
 	// Fuel counts the instructions executed, where the engine was asked to.
 	Fuel uint64
-	// GaveUp is set if the first tier left the run to General.
+	// GaveUp is set if the first tier left the run to another.
 	GaveUp bool
 }
 

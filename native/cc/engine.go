@@ -33,7 +33,7 @@ func (e Engine) Build(ctx context.Context, executable string, jobs ...outcome.Jo
 		tiers = append(tiers, native.General)
 	}
 	// Memory is untyped, and each float operation rounds by itself.
-	flags := []string{"-fno-strict-aliasing", "-ffp-contract=off", "-w"}
+	flags := []string{"-fno-strict-aliasing", "-ffp-contract=off", "-pthread", "-w"}
 	if e.Tier == native.Quick || slices.ContainsFunc(jobs, func(job outcome.Job) bool { return native.IsHuge(job.Module) }) { // C compiles a call no faster than its body, so only the effort changes
 		tiers, flags = []native.Tier{native.General}, append(flags, "-O0")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // The name keeps the go tool from compiling it.
@@ -44,6 +45,7 @@ func source(unit *native.Unit, programs [][]*lir.Func) []byte {
 	for _, f := range funcs {
 		w.function(f)
 	}
+	w.printf("static word stack_bytes(void) { return %d; }\n", stackBytes(unit, funcs))
 	w.WriteString("static void run(int program, int tier, word printed) {\n")
 	for i, tiers := range programs {
 		for tier, start := range tiers {
@@ -52,6 +54,20 @@ func source(unit *native.Unit, programs [][]*lir.Func) []byte {
 	}
 	w.WriteString("}\n")
 	return w.Bytes()
+}
+
+// stackBytes is a generous bound on the stack that a run can need. A run that gives up starts the next tier on top of its own calls.
+func stackBytes(unit *native.Unit, funcs []*lir.Func) int {
+	const perVariable, perFrame, tiers = 16, 256, 2
+	total, largest := 0, 0
+	for _, f := range funcs {
+		frame := perFrame + perVariable*len(f.Floats)
+		total, largest = total+frame, max(largest, frame)
+	}
+	if unit.Recurses {
+		total += tiers * largest * outcome.MaxCallDepth
+	}
+	return total
 }
 
 // name keeps clear of the C library's names.

@@ -31,20 +31,33 @@ type Options struct {
 // Engine is an outcome.Engine.
 type Engine struct {
 	options Options
-	// quick is for programs that are best compiled with little effort.
-	runtime, quick func() (*compiledRuntime, error)
+	// runtimes has the runtime for each effort.
+	runtimes [numEfforts]func() (*compiledRuntime, error)
 }
+
+// effort says how hard Cranelift tries.
+type effort int
+
+const (
+	full effort = iota
+	// little is for code that calls the runtime where it could inline it.
+	little
+	// smallFrames is little, but with the register allocator that reuses the slots of a frame.
+	smallFrames
+	numEfforts
+)
 
 // New returns an engine. It does no work until it is used.
 func New(options Options) *Engine {
-	lazily := func(quick bool) func() (*compiledRuntime, error) {
-		return sync.OnceValues(func() (*compiledRuntime, error) { return compileRuntime(options, quick) })
+	e := &Engine{options: options}
+	for effort := range numEfforts {
+		e.runtimes[effort] = sync.OnceValues(func() (*compiledRuntime, error) { return compileRuntime(options, effort) })
 	}
-	return &Engine{options, lazily(false), lazily(true)}
+	return e
 }
 
-// stackBytes holds 1,024 calls with large frames, and fits the stack of a thread.
-const stackBytes = 2 << 20
+// stackBytes holds 1,024 calls of all but large functions, and fits the stack of a thread, which is 2 MiB under ulimit -s unlimited.
+const stackBytes = 3 << 19
 
 type compiledRuntime struct {
 	engine  *wasmtime.Engine
@@ -53,7 +66,7 @@ type compiledRuntime struct {
 	alarms  atomic.Int64 // how often the watchdog has gone off
 }
 
-func compileRuntime(options Options, quick bool) (*compiledRuntime, error) {
+func compileRuntime(options Options, effort effort) (*compiledRuntime, error) {
 	config := wasmtime.NewConfig()
 	config.SetConsumeFuel(options.Fuel)
 	config.SetParallelCompilation(options.Parallel)
@@ -61,14 +74,16 @@ func compileRuntime(options Options, quick bool) (*compiledRuntime, error) {
 	config.SetMaxWasmStack(stackBytes)
 	config.SetNativeUnwindInfo(false)
 	fitAddressSpace(config)
-	if quick {
+	if effort != full {
 		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
+	}
+	if effort == little {
 		config.SetCraneliftFlag("regalloc_algorithm", "single_pass")
 	}
 	library, _ := native.Runtime()
 	var exported, defined []*lir.Func
 	for _, f := range library.Funcs {
-		if !f.Host && (!f.Inline || quick && f.Exported() && !f.IsFormula()) {
+		if !f.Host && (!f.Inline || effort != full && f.Exported() && !f.IsFormula()) {
 			defined, exported = append(defined, f), append(exported, f)
 		}
 	}
@@ -93,8 +108,10 @@ func (e *Engine) Measure(ctx context.Context, jobs ...outcome.Job) []native.Resu
 	for i, job := range jobs {
 		runs[i] = &run{Job: job, result: &results[i]}
 	}
-	if again := e.runAll(ctx, e.options.Tier, runs); len(again) > 0 {
-		e.runAll(ctx, native.General, again)
+	for _, tier := range []native.Tier{e.options.Tier, native.General, native.Frugal} {
+		if len(runs) > 0 {
+			runs = e.runAll(ctx, tier, runs)
+		}
 	}
 	return results
 }
@@ -104,6 +121,7 @@ type run struct {
 	outcome.Job
 	result  *native.Result
 	start   *lir.Func
+	tier    native.Tier
 	printed int64
 }
 
@@ -112,10 +130,12 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	unit := native.NewUnit(e.options.Options)
 	var lowered []*run
 	var starts []*lir.Func
-	began, runtime := time.Now(), e.runtime
+	began, effort := time.Now(), full
 	for _, r := range runs {
-		if e.options.Tier == native.Quick || e.options.Fuel || native.IsHuge(r.Module) {
-			runtime = e.quick
+		if r.tier = tier; tier == native.Frugal {
+			effort = smallFrames
+		} else if e.options.Tier == native.Quick || e.options.Fuel || native.IsHuge(r.Module) {
+			effort = little
 		}
 		var err error
 		if r.start, err = unit.Lower(r.Job, tier); err != nil {
@@ -127,7 +147,7 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	if len(lowered) == 0 {
 		return nil
 	}
-	s, failure := e.newSession(ctx, runtime, unit, starts)
+	s, failure := e.newSession(ctx, e.runtimes[effort], unit, starts)
 	if s == nil && len(lowered) > 1 { // one program must not fail its neighbours
 		for _, r := range lowered {
 			again = append(again, e.runAll(ctx, tier, []*run{r})...)

@@ -166,7 +166,8 @@ func (s *session) execute(r *run) bool {
 	} else if s.report == nil && s.compiled.alarms.Load() != alarms {
 		return s.execute(r) // another run's alarm stops every run on the engine
 	}
-	if s.report != nil && s.report.GaveUp() {
+	// The fuel of two runs would not compare with that of one.
+	if s.report != nil && s.report.GaveUp() || overflowedStack(err) && r.tier != native.Frugal && !s.options.Fuel {
 		r.result.GaveUp = true
 		return true
 	}
@@ -189,8 +190,12 @@ func (s *session) watch(steps int64) func() bool {
 	}).Stop
 }
 
-func (s *session) ending(err error) outcome.Outcome {
+func overflowedStack(err error) bool {
 	var trap *wasmtime.Trap
+	return errors.As(err, &trap) && trap.Code() != nil && *trap.Code() == wasmtime.StackOverflow
+}
+
+func (s *session) ending(err error) outcome.Outcome {
 	switch {
 	case s.writeErr != nil:
 		return outcome.Outcome{End: outcome.Interrupted, Detail: s.writeErr.Error()}
@@ -198,8 +203,8 @@ func (s *session) ending(err error) outcome.Outcome {
 		return s.report.Outcome()
 	case err == nil:
 		return native.Fault("the run ended without a report")
-	case errors.As(err, &trap) && trap.Code() != nil && *trap.Code() == wasmtime.StackOverflow:
-		return outcome.Outcome{End: outcome.MemoryLimit, Detail: "the native stack is full"}
+	case overflowedStack(err):
+		return outcome.Outcome{End: outcome.Unavailable, Detail: "its calls are too deep and too large for Wasmtime's stack"}
 	}
 	message := err.Error()
 	return native.Fault(strings.TrimSpace(message[strings.LastIndexByte(strings.TrimSpace(message), '\n')+1:]))
