@@ -22,14 +22,15 @@ var hostSource string
 func source(unit *native.Unit, programs [][]*lir.Func) []byte {
 	w := &sourceWriter{}
 	w.WriteString(hostSource)
-	w.WriteString("\nstatic unsigned char __attribute__((aligned(16))) data[] = {")
+	// A compiler takes far more time and memory for a list of numbers than for a string of escapes.
+	w.WriteString("\nstatic unsigned char __attribute__((aligned(16))) data[] = \"")
 	for i, b := range unit.Data.Bytes {
 		if i%32 == 0 {
-			w.WriteByte('\n')
+			w.WriteString("\"\n\"")
 		}
-		w.printf("%d,", b)
+		w.Write([]byte{'\\', '0' + b>>6, '0' + b>>3&7, '0' + b&7})
 	}
-	w.WriteString("};\n")
+	w.WriteString("\";\n")
 	library, _ := native.Runtime()
 	for global := range library.NumGlobals {
 		w.printf("static word g%d;\n", global)
