@@ -201,8 +201,8 @@ func (r *gateRun) fuzz(ctx context.Context, stage *report.Stage, generator gen.O
 	return err
 }
 
-// gateRuns is the least number of rounds that gives a confidence interval.
-const gateRuns = 7
+// gateRuns gives a confidence interval, and a median that is one of the rounds.
+const gateRuns = bench.LeastRounds + 1
 
 func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 	for _, f := range r.triage.Findings() {

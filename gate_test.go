@@ -88,6 +88,58 @@ func TestAKnownBugExcusesOnlyItsOwnKind(t *testing.T) {
 	onlyFrom(t, swaps(mir.Shl), verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add, mir.Shl), Known: known}, report.Fail).Findings)
 }
 
+func TestAKnownBugExcusesNoOtherInItsProgram(t *testing.T) {
+	mine, known := t.TempDir(), t.TempDir()
+	const program = `func main() {
+b0:
+  %1 = const "a"
+  %2 = const "b"
+  %3 = %1 + %2
+  call print(%3)
+  %4 = const 424242
+  call print(%4)
+  ret %3
+}`
+	if err := os.WriteFile(filepath.Join(mine, "p.mir"), []byte(program), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	old := swapOperands(mir.Add)
+	worse := prepcheck.Func(func(m *mir.Module) error {
+		for _, in := range m.Functions[0].Instrs() {
+			if in.Const == mir.Int(424242) {
+				in.Const = mir.Int(7)
+			}
+		}
+		return old(m)
+	})
+	verify(t, prepcheck.Gate{Optimizer: old, Dirs: []string{mine}, Out: known}, report.Fail)
+	verify(t, prepcheck.Gate{Optimizer: old, Dirs: []string{mine}, Known: known}, report.Pass)
+	r := verify(t, prepcheck.Gate{Optimizer: worse, Dirs: []string{mine}, Known: known}, report.Fail)
+	if len(r.Findings) != 1 || !strings.Contains(r.Findings[0].Before.Text(), "424242") {
+		t.Error(r.Text(false))
+	}
+}
+
+func TestAMalformedModuleIsAFinding(t *testing.T) {
+	for name, spoil := range map[string]func(*mir.Function){
+		"parameter": func(f *mir.Function) { f.Params = append(f.Params, 9999) },
+		"block":     func(f *mir.Function) { f.Blocks = append(f.Blocks, nil) },
+		"nil":       func(f *mir.Function) { f.Blocks[0].Instrs[0] = nil },
+		"operands":  func(f *mir.Function) { f.Blocks[0].Instrs[0].Op = mir.OpSelect },
+		"label":     func(f *mir.Function) { f.Blocks[0].Terminator().Labels[0] = 9999 },
+	} {
+		checker := check.Checker{Checks: check.Equiv, Optimizer: prepcheck.Func(func(m *mir.Module) error {
+			entry, err := m.Entry("")
+			spoil(entry)
+			return err
+		})}
+		r, err := checker.One(t.Context(), corpus.Named("programs/sieve").Module())
+		if err != nil || r.Find(check.Crash) == nil || !strings.Contains(r.Find(check.Crash).Message, "malformed") {
+			t.Errorf("%s: %v, %+v", name, err, r.Findings)
+		}
+	}
+}
+
 func TestAnOptimizerThatAlwaysCrashesNeverPasses(t *testing.T) {
 	crashes, known := prepcheck.Func(func(*mir.Module) error { return os.ErrInvalid }), t.TempDir()
 	verify(t, prepcheck.Gate{Optimizer: crashes, Out: known}, report.Fail)

@@ -74,7 +74,12 @@ func (r *gateRun) replay(ctx context.Context, stage *report.Stage, programs []st
 			if at := slices.IndexFunc(results[i], func(r *check.Result) bool { return r.Inconclusive != "" }); at >= 0 {
 				r.report.Reasons = append(r.report.Reasons, fmt.Sprintf("%s: %s", program.name, results[i][at].Inconclusive))
 			}
-			if r.triage.Add(ctx, checker, fuzz.Origin{Name: program.name}, results[i]...); r.triage.GaveUp() {
+			origin := fuzz.Origin{Name: program.name}
+			r.triage.Add(ctx, checker, origin, results[i]...)
+			if err := r.triage.AddHidden(ctx, checker, origin, results[i]...); err != nil {
+				return err
+			}
+			if r.triage.GaveUp() {
 				r.report.Reasons = append(r.report.Reasons, stage.Name+": stopped early, as the optimizer gives no answer")
 				return nil
 			}

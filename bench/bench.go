@@ -28,13 +28,21 @@ type Case struct {
 	Answer string
 }
 
+// CaseNames lists the built-in cases.
+func CaseNames() []string {
+	var names []string
+	for _, program := range append(corpus.Benchmarks(), corpus.MoreBenchmarks()...) {
+		names = append(names, path.Base(program.Name))
+	}
+	return names
+}
+
 // Cases returns the built-in cases with these names: the standard five for none, and every one for "all".
 func Cases(names []string) ([]Case, error) {
 	standard, byName := corpus.Benchmarks(), map[string][]corpus.Program{}
-	known := []string{}
 	for _, program := range append(standard, corpus.MoreBenchmarks()...) {
 		name := path.Base(program.Name)
-		byName[name], byName["all"], known = []corpus.Program{program}, append(byName["all"], program), append(known, name)
+		byName[name], byName["all"] = []corpus.Program{program}, append(byName["all"], program)
 	}
 	chosen := standard
 	if len(names) > 0 {
@@ -42,7 +50,7 @@ func Cases(names []string) ([]Case, error) {
 	}
 	for _, name := range names {
 		if byName[name] == nil {
-			return nil, fmt.Errorf("no case named %q: choose from %s, or all", name, strings.Join(known, ", "))
+			return nil, fmt.Errorf("no case named %q: choose from %s, or all", name, strings.Join(CaseNames(), ", "))
 		}
 		chosen = append(chosen, byName[name]...)
 	}

@@ -14,12 +14,15 @@ import (
 // Tiers are the targets, in percent of C's time, from the easiest on.
 var Tiers = []float64{1000, 500, 125}
 
+// LeastRounds is the fewest rounds that give a 95% confidence interval.
+const LeastRounds = 6
+
 // Row is one case on one engine. Times are medians of CPU time.
 type Row struct {
 	Name   string `json:"name"`
 	Engine string `json:"engine"`
 	// PercentOfC is the median over the rounds of optimized time by C's time. Low and High
-	// are its 95% confidence interval; with under 6 rounds, the least and the most.
+	// are its 95% confidence interval; with under LeastRounds, the least and the most.
 	PercentOfC float64 `json:"percent_of_c"`
 	Low        float64 `json:"low"`
 	High       float64 `json:"high"`

@@ -51,9 +51,5 @@ func spoils(expected, old, now *outcome.Outcome) bool {
 			return true
 		}
 	}
-	endsRight := func(o outcome.Outcome) bool {
-		o.Output = expected.Output
-		return outcome.Equivalent(expected, &o)
-	}
-	return endsRight(*old) && !endsRight(*now)
+	return outcome.EndAlike(expected, old) && !outcome.EndAlike(expected, now)
 }

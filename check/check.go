@@ -30,13 +30,14 @@ const (
 	DefaultChecks = Equiv | Hot
 )
 
-var checkNames = []string{"equiv", "hot", "perf"}
+// Names lists the names of the checks.
+var Names = []string{"equiv", "hot", "perf"}
 
 // ParseChecks reads a list of names, which must not be empty.
 func ParseChecks(names []string) (Checks, error) {
 	var checks Checks
 	for _, name := range names {
-		at := slices.Index(checkNames, strings.TrimSpace(name))
+		at := slices.Index(Names, strings.TrimSpace(name))
 		if at < 0 {
 			return 0, fmt.Errorf("no check named %q: choose from equiv, hot, perf", name)
 		}
@@ -50,7 +51,7 @@ func ParseChecks(names []string) (Checks, error) {
 
 func (c Checks) String() string {
 	var names []string
-	for at, name := range checkNames {
+	for at, name := range Names {
 		if c&(1<<at) != 0 {
 			names = append(names, name)
 		}

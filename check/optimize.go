@@ -35,6 +35,10 @@ func Ask(ctx context.Context, optimizer Optimizer, m *mir.Module) (answer comman
 		return answer, &command.Failure{Message: "returned an error", Stderr: err.Error()}
 	case err == nil && answer.Module == nil:
 		return answer, &command.Failure{Message: "returned no module"}
+	case err == nil:
+		if malformed := mir.CheckShape(answer.Module); malformed != nil {
+			return command.Answer{}, &command.Failure{Message: "returned a malformed module", Stderr: malformed.Error()}
+		}
 	}
 	return answer, err
 }
@@ -74,7 +78,8 @@ func (r *Result) reportFailure(failure *command.Failure) {
 	}
 	message, _, _ := strings.Cut(failure.Message, ":")
 	f := r.report(Crash, "the optimizer %s", failure.Message)
-	f.Runaway, f.cause = failure.Flooded, strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")
+	f.Runaway, f.Unrepeatable = failure.Flooded, failure.Unrepeatable
+	f.cause = strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")
 }
 
 var (

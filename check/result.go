@@ -33,6 +33,8 @@ type Finding struct {
 	Sites []corpus.Site
 	// Runaway is set if a command had to be stopped, at its time-out or its limit of output. Each such run is costly.
 	Runaway bool
+	// Unrepeatable is set if the program alone does not cause it, so that there is nothing to shrink.
+	Unrepeatable bool
 	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
 	FromWrongValue bool
 	// cause is set where the finding itself says what Result.Cause is to.

@@ -3,9 +3,9 @@ package corpus
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/prepcheck/prepcheck/mir"
@@ -16,43 +16,83 @@ type Entry struct {
 	Path string
 	// AfterPath is its optimized form, where NAME.before.json has a NAME.after.json beside it.
 	AfterPath string
+	// Unpaired is set for a NAME.before or a NAME.after that lacks the other.
+	Unpaired bool
 	// Folder is set if the program is that of a stored finding.
 	Folder string
 }
 
-// Find lists the programs in a folder and those inside it: stored findings, and
-// files that end in .json or .mir. It passes over names that start with a dot.
+// Find lists the programs in a folder and those inside it: stored findings, and files
+// that end in .json or .mir. It follows links, and passes over names that start with a dot.
 func Find(dir string) ([]Entry, error) {
-	var entries []Entry
-	// The separator makes the walk follow dir itself, if it is a link.
-	err := filepath.WalkDir(filepath.Clean(dir)+string(filepath.Separator), func(path string, item fs.DirEntry, err error) error {
-		switch extension := strings.ToLower(filepath.Ext(path)); {
-		case err != nil:
-			return err
-		case strings.HasPrefix(item.Name(), ".") && filepath.Clean(path) != filepath.Clean(dir):
-			if item.IsDir() {
-				return fs.SkipDir
-			}
-		case item.IsDir() && IsFinding(path):
-			entries = append(entries, Entry{Path: filepath.Join(path, programFile), Folder: filepath.Clean(path)})
-			return fs.SkipDir
-		case !item.IsDir() && (extension == ".json" || extension == ".mir") && counterpart(path, ".after", ".before") == "":
-			entries = append(entries, Entry{Path: path, AfterPath: counterpart(path, ".before", ".after")})
-		}
-		return nil
-	})
-	if err == nil && len(entries) == 0 {
+	s := search{visited: map[string]bool{}}
+	err := s.folder(filepath.Clean(dir))
+	if err == nil && len(s.entries) == 0 {
 		err = fmt.Errorf("%s: holds no .json or .mir file, and no finding", dir)
 	}
-	return entries, err
+	return s.entries, err
 }
 
-// counterpart returns the other file of a pair, if path is one of a pair.
-func counterpart(path, role, otherRole string) string {
+type search struct {
+	entries []Entry
+	visited map[string]bool // the real paths of folders, as links can form a cycle
+}
+
+var extensions = []string{".json", ".mir"}
+
+func (s *search) folder(dir string) error {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err == nil {
+		resolved, err = filepath.Abs(resolved)
+	}
+	if err != nil || s.visited[resolved] {
+		return err
+	}
+	if s.visited[resolved] = true; IsFinding(dir) {
+		s.entries = append(s.entries, Entry{Path: filepath.Join(dir, programFile), Folder: dir})
+		return nil
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		s.file(dir)
+		return nil
+	}
+	items, err := os.ReadDir(dir)
+	for _, item := range items {
+		path := filepath.Join(dir, item.Name())
+		if info, missing := os.Stat(path); err != nil || strings.HasPrefix(item.Name(), ".") {
+			continue
+		} else if missing == nil && info.IsDir() {
+			err = s.folder(path)
+		} else {
+			s.file(path)
+		}
+	}
+	return err
+}
+
+func (s *search) file(path string) {
 	extension := filepath.Ext(path)
-	if stem, ok := strings.CutSuffix(path, role+extension); ok {
-		if _, err := os.Stat(stem + otherRole + extension); err == nil {
-			return stem + otherRole + extension
+	if !slices.Contains(extensions, strings.ToLower(extension)) {
+		return
+	}
+	entry, stem := Entry{Path: path}, strings.TrimSuffix(path, extension)
+	if name, ok := strings.CutSuffix(stem, ".before"); ok {
+		entry.AfterPath = withExtension(name+".after", extension)
+		entry.Unpaired = entry.AfterPath == ""
+	} else if name, ok := strings.CutSuffix(stem, ".after"); ok {
+		if withExtension(name+".before", extension) != "" {
+			return
+		}
+		entry.Unpaired = true
+	}
+	s.entries = append(s.entries, entry)
+}
+
+// withExtension returns the file of MIR that has this stem, by preference with that extension; or "".
+func withExtension(stem, preferred string) string {
+	for _, extension := range append([]string{preferred}, extensions...) {
+		if _, err := os.Stat(stem + extension); err == nil {
+			return stem + extension
 		}
 	}
 	return ""

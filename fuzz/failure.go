@@ -71,7 +71,7 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 		before := r.Before.Text()
 		finding.Blame, _ = udiff.ToUnified("program", "optimized", before, udiff.Lines(before, r.After.Text()), largestDiffed)
 	}
-	if r.After == nil && strings.TrimSpace(found.Stderr) == "" {
+	if r.After == nil && strings.TrimSpace(found.Stderr) == "" && !found.Unrepeatable {
 		finding.Cause += ", on " + check.Describe(r.Before)
 	}
 	if f.Kind == check.Mismatch {

@@ -28,7 +28,9 @@ func (f Failure) identity(ctx context.Context) string {
 
 // Shrink returns the failure on the smallest program found. If ctx ends, that is the best so far.
 func (f Failure) Shrink(ctx context.Context, jobs int, progress func(*mir.Module)) Failure {
-	if !f.found().Runaway {
+	if f.found().Unrepeatable {
+		return f
+	} else if !f.found().Runaway {
 		return f.shrink(ctx, jobs, progress)
 	}
 	// Each step would run up to a limit, so the steps get lower limits, and only the result the full ones.
@@ -53,7 +55,7 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 		}
 		var a answer
 		if mayFail(ctx, m) {
-			if r, err := checker.One(ctx, m); err == nil && r.Find(f.Kind) != nil {
+			if r, err := checker.One(ctx, m); err == nil && r.Find(f.Kind) != nil && !r.Find(f.Kind).Unrepeatable {
 				a = answer{r, Failure{Checker: checker, Result: r, Kind: f.Kind}.identity(ctx)}
 			}
 		}

@@ -126,6 +126,9 @@ func fuzzReader(f *testing.F, write func(*mir.Module) []byte, read func([]byte) 
 		if err != nil || len(m.Functions) == 0 {
 			return
 		}
+		if err := mir.CheckShape(m); err != nil {
+			t.Fatal(err)
+		}
 		for _, written := range [][]byte{m.JSON(), []byte(m.Text())} {
 			if again, err := mir.Parse(written); err != nil || again.Text() != m.Text() {
 				t.Fatalf("%v after writing\n%s", err, written)

@@ -8,6 +8,8 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/shrink"
 )
 
 // Triage turns failing programs into a short list of findings: it shrinks them,
@@ -97,13 +99,35 @@ func (t *Triage) Add(ctx context.Context, checker *check.Checker, origin Origin,
 		for i := range r.Findings {
 			if f := &r.Findings[i]; !slices.Contains(kinds, f.Kind) {
 				kinds = append(kinds, f.Kind)
-				t.add(ctx, checker, origin, r, f)
+				t.add(ctx, checker, origin, r, f, 1)
 			}
 		}
 	}
 }
 
-func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin, r *check.Result, f *check.Finding) {
+// AddHidden looks for further bugs in a program that Add has had. Shrinking keeps only one, and
+// if that is a known one it would excuse the whole program. A campaign has other programs to find them in.
+func (t *Triage) AddHidden(ctx context.Context, checker *check.Checker, origin Origin, results ...*check.Result) error {
+	const mostSlices = 32
+	at := slices.IndexFunc(results, func(r *check.Result) bool { return r.Find(check.Mismatch) != nil })
+	if at < 0 || outcome.CountDifferences(&results[at].Expected, &results[at].Actual) < 2 {
+		return nil
+	}
+	narrowed := Failure{Checker: checker, Result: results[at], Kind: check.Mismatch}.narrowed()
+	for _, slice := range shrink.Slices(ctx, results[at].Before, checker.Setup(), mostSlices) {
+		r, err := narrowed.One(ctx, slice)
+		if err != nil {
+			return err
+		}
+		if f := r.Find(check.Mismatch); f != nil {
+			t.add(ctx, checker, origin, r, f, 0)
+		}
+	}
+	return nil
+}
+
+// add counts a failure as that many programs, if its finding is there already.
+func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin, r *check.Result, f *check.Finding, programs int) {
 	if t.buckets == nil {
 		t.byCause, t.buckets, t.ofKind = map[key]*corpus.Finding{}, map[key]*bucket{}, map[check.Kind]*backoff{}
 	}
@@ -127,10 +151,10 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	}
 	switch known := t.ofOneKind(f.Kind); {
 	case b.finding != nil && (f.Runaway || t.NoShrink || len(known) >= mostOfKind || !pace.due(free)):
-		b.finding.Count++
+		b.finding.Count += programs
 		return
 	case len(known) >= mostOfKind || b.finding == nil && len(known) > 0 && !kind.due(freeInKind):
-		known[len(known)-1].Count++
+		known[len(known)-1].Count += programs
 		return
 	}
 	failure := Failure{Checker: checker, Result: r, Kind: f.Kind}
@@ -145,7 +169,7 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, origin Origin,
 	}
 	if old != nil {
 		b.finding = old
-		old.Count++
+		old.Count += programs
 		return
 	}
 	b.finding, t.byCause[key{finding.Kind, finding.Cause}] = finding, finding

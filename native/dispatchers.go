@@ -87,7 +87,11 @@ func withSharedDispatch(m *mir.Module) *mir.Module {
 			most = max(most, versions[signature])
 		}
 	}
-	if most <= typeflow.MostVersions {
+	few := typeflow.MostVersions
+	if most > 2 && IsHuge(m) { // which is compiled for size, not for speed
+		few = 2
+	}
+	if most <= few {
 		return m
 	}
 	type call struct {
@@ -97,7 +101,7 @@ func withSharedDispatch(m *mir.Module) *mir.Module {
 	clone, names := m.Clone(), map[call]string{}
 	for _, f := range clone.Functions {
 		for _, in := range f.Instrs() {
-			if in.Op != mir.OpMethod || versions[in.Signature()] <= typeflow.MostVersions {
+			if in.Op != mir.OpMethod || versions[in.Signature()] <= few {
 				continue
 			}
 			key := call{in.Signature(), in.MayRepeat}

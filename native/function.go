@@ -57,7 +57,7 @@ func (p *program) lowerFunction(f *typeflow.Function) {
 		l.If(lir.Binary(lir.OpLt, lir.Const(p.deepest()), l.depth), func() { l.runtime("TrapDepth") }, nil)
 	}
 	frameBytes := &lir.Expr{Op: lir.OpConst}
-	if p.tier == Frugal || p.tier != Fast && f.Func.Size() > hugeSize {
+	if p.tier == Frugal || p.tier != Fast && isHuge(f.Func) {
 		l.lowerHuge(frameBytes)
 	} else {
 		l.survey()

@@ -13,13 +13,29 @@ import (
 // its pieces of blocks by number, until one leads to another part.
 const (
 	hugeSize = 4000
-	partSize = 300
-	returned = -1 // the number of the next piece, once the function has returned
+	// A call is worth several instructions, as the runtime's code for it is inlined.
+	callWeight, hugeWeight = 5, 6000
+	partSize               = 300
+	returned               = -1 // the number of the next piece, once the function has returned
 )
 
 // IsHuge reports whether a module has such a function, so that it is best compiled with little effort.
 func IsHuge(m *mir.Module) bool {
-	return slices.ContainsFunc(m.Functions, func(f *mir.Function) bool { return f.Size() > hugeSize })
+	return slices.ContainsFunc(m.Functions, isHuge)
+}
+
+func isHuge(f *mir.Function) bool {
+	size := f.Size()
+	if size*callWeight <= hugeWeight || size > hugeSize {
+		return size > hugeSize
+	}
+	weight := size
+	for _, in := range f.Instrs() {
+		if in.Op == mir.OpMethod || in.Op == mir.OpCall {
+			weight += callWeight - 1
+		}
+	}
+	return weight > hugeWeight
 }
 
 // piece is some of a block's instructions.

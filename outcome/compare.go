@@ -9,8 +9,12 @@ import (
 // Equivalent reports whether two programs did the same on a run: they printed
 // the same, and returned the same value or both trapped.
 func Equivalent(a, b *Outcome) bool {
-	return a.Conclusive() && a.End == b.End && bytes.Equal(a.Output, b.Output) &&
-		(a.End == Trapped || a.Value.Equal(b.Value))
+	return bytes.Equal(a.Output, b.Output) && EndAlike(a, b)
+}
+
+// EndAlike is Equivalent, whatever was printed.
+func EndAlike(a, b *Outcome) bool {
+	return a.Conclusive() && a.End == b.End && (a.End == Trapped || a.Value.Equal(b.Value))
 }
 
 // Identical reports whether two engines did the same with one program: the
@@ -75,4 +79,19 @@ func (d Difference) String() string {
 		place = fmt.Sprintf("at line %d of the output", d.Line)
 	}
 	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", place, d.Expected, d.Actual)
+}
+
+// CountDifferences counts the lines of output that differ, and the ending if that does.
+func CountDifferences(expected, actual *Outcome) int {
+	want, got := bytes.Split(expected.Output, []byte("\n")), bytes.Split(actual.Output, []byte("\n"))
+	count := 0
+	for i := range max(len(want), len(got)) {
+		if i >= min(len(want), len(got)) || !bytes.Equal(want[i], got[i]) {
+			count++
+		}
+	}
+	if !EndAlike(expected, actual) {
+		count++
+	}
+	return count
 }

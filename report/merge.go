@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
@@ -17,6 +19,8 @@ type Shard struct {
 	Of     uint64 `json:"of"`
 	// Count is that of the whole campaign.
 	Count uint64 `json:"count"`
+	// Settings holds, by name, all else that decides what the campaign checks.
+	Settings map[string]string `json:"settings,omitempty"`
 }
 
 // CheckShard returns an error for JSON that was read as the report of a shard, but is none.
@@ -26,6 +30,18 @@ func (r *Report) CheckShard() error {
 		return errors.New("not a report from prepcheck fuzz --shard i/n --json")
 	}
 	return nil
+}
+
+func differences(a, b *Shard) string {
+	either := maps.Collect(maps.All(a.Settings))
+	maps.Copy(either, b.Settings)
+	var texts []string
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		if a.Settings[name] != b.Settings[name] {
+			texts = append(texts, fmt.Sprintf("%s is %q in shard %d and %q in shard %d", name, a.Settings[name], a.Number, b.Settings[name], b.Number))
+		}
+	}
+	return strings.Join(texts, "; ")
 }
 
 // Merge joins the reports of a campaign's shards. Of findings with one cause, it
@@ -38,10 +54,15 @@ func Merge(shards ...*Report) (*Report, error) {
 		switch {
 		case *shard.Seed != *first.Seed || shard.Shard.Of != first.Shard.Of || shard.Shard.Count != first.Shard.Count:
 			return nil, errors.New("the reports differ in their seed, count or number of shards")
+		case !maps.Equal(shard.Shard.Settings, first.Shard.Settings):
+			return nil, fmt.Errorf("the reports are of different campaigns: %s", differences(first.Shard, shard.Shard))
 		case seen[shard.Shard.Number]:
 			return nil, fmt.Errorf("shard %d is given twice", shard.Shard.Number)
 		}
-		merged.AddCampaign(&fuzz.Result{Programs: shard.Programs, Discarded: shard.Discarded, Waived: shard.Waived, Excused: shard.Excused, Inconclusive: shard.Reasons})
+		// With fewer programs than shards, some have none to check.
+		if s := shard.Shard; s.Count == 0 || s.Number%s.Of < s.Count {
+			merged.AddCampaign(&fuzz.Result{Programs: shard.Programs, Discarded: shard.Discarded, Waived: shard.Waived, Excused: shard.Excused, Inconclusive: shard.Reasons})
+		}
 		seen[shard.Shard.Number], merged.Seconds, all = true, max(merged.Seconds, shard.Seconds), append(all, shard.Findings...)
 	}
 	if uint64(len(seen)) < first.Shard.Of {

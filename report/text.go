@@ -139,9 +139,13 @@ func benchTable(rows []bench.Row) [][]string {
 		if row.GaveUp {
 			tier += " (ran twice)"
 		}
+		interval := fmt.Sprintf("%.0f–%.0f%%", row.Low, row.High)
+		if len(row.Samples) < bench.LeastRounds {
+			interval = "too few rounds"
+		}
 		table = append(table, []string{
 			row.Name, row.Engine, milliseconds(row.CSeconds), milliseconds(row.UnoptimizedSeconds), milliseconds(row.OptimizedSeconds),
-			fmt.Sprintf("%.0f%%", row.PercentOfC), fmt.Sprintf("%.0f–%.0f%%", row.Low, row.High), tier, fmt.Sprintf("%.0f ms", 1000*row.CompileSeconds),
+			fmt.Sprintf("%.0f%%", row.PercentOfC), interval, tier, fmt.Sprintf("%.0f ms", 1000*row.CompileSeconds),
 		})
 	}
 	return table

@@ -37,19 +37,28 @@ var cuts = []reduction{
 // With them goes all that is outside the slice of the output that is left.
 func dropOutput(s *subject) []edit {
 	var edits []edit
-	entry, _ := s.Entry(s.reducer.Setup.Entry)
 	for at, in := range s.instrs {
-		switch {
-		case in.Op == mir.OpRet && len(in.Args) > 0 && s.Functions[at.function] == entry:
-			edits = append(edits, func(d *draft) {
-				_, ret := at.in(d.Module)
-				ret.Args = nil
-			})
-		case !s.isUsed(at, in) && (isPrint(in) || onlyComputes(in) || in.Op == mir.OpNop):
+		if drop := s.dropObservation(at, in); drop != nil {
+			edits = append(edits, drop)
+		} else if !s.isUsed(at, in) && (onlyComputes(in) || in.Op == mir.OpNop) {
 			edits = append(edits, func(d *draft) { d.delete(at) })
 		}
 	}
 	return edits
+}
+
+// dropObservation deletes a print, or the program's returned value. It is nil for any other instruction.
+func (s *subject) dropObservation(at site, in *mir.Instr) edit {
+	switch {
+	case in.Op == mir.OpRet && len(in.Args) > 0 && s.Functions[at.function] == s.entry:
+		return func(d *draft) {
+			_, ret := at.in(d.Module)
+			ret.Args = nil
+		}
+	case isPrint(in) && !s.isUsed(at, in):
+		return func(d *draft) { d.delete(at) }
+	}
+	return nil
 }
 
 func isPrint(in *mir.Instr) bool { return in.Op == mir.OpCall && mir.IsPrint(in.Name) }

@@ -14,6 +14,7 @@ import (
 type subject struct {
 	*mir.Module
 	reducer *reducer
+	entry   *mir.Function // nil if there is none
 	cost    int
 	limits  outcome.Limits
 	outcome outcome.Outcome
@@ -46,6 +47,7 @@ func perFunction[T any](m *mir.Module, of func(*mir.Function) T) func() []T {
 
 func (r *reducer) examine(m *mir.Module, limits outcome.Limits) *subject {
 	s := &subject{Module: m, reducer: r, cost: cost(m), limits: limits, infos: perFunction(m, ssa.Analyze), uses: perFunction(m, ssa.UseCounts)}
+	s.entry, _ = m.Entry(r.Setup.Entry)
 	s.outcome, s.profile = r.run(m, limits, nil)
 	s.values = sync.OnceValue(func() [][]observed {
 		values := perFunction(m, func(f *mir.Function) []observed { return make([]observed, f.NumValues()) })()

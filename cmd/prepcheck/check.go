@@ -91,6 +91,10 @@ func (f *fileChecker) cases(entry corpus.Entry, spellings []mir.Spelling) ([]che
 			return nil, err
 		}
 	}
+	// Falling back on the built-in optimizer would pass, though the pair was never compared.
+	if entry.Unpaired && !f.flags.Changed("optimizer") && !f.flags.Changed("runner") && f.passes == nil {
+		return nil, fmt.Errorf("%s: is half of a pair NAME.before and NAME.after; add the other half, or rename it", entry.Path)
+	}
 	before, err := f.read(entry.Path)
 	if err != nil {
 		return nil, err

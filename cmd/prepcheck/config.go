@@ -21,14 +21,18 @@ import (
 const configFile = "prepcheck.toml"
 
 // setting is a value of the settings file, as the words that a flag would be given.
-type setting []string
+type setting struct {
+	words  []string
+	isList bool
+}
 
 // UnmarshalTOML implements toml.Unmarshaler.
 func (s *setting) UnmarshalTOML(value any) error {
 	switch value := value.(type) {
 	case string, int64, bool:
-		*s = append(*s, fmt.Sprint(value))
+		s.words = append(s.words, fmt.Sprint(value))
 	case []any:
+		s.isList = true
 		for _, item := range value {
 			if err := s.UnmarshalTOML(item); err != nil {
 				return err
@@ -60,12 +64,12 @@ func applyConfig(path string, flags *pflag.FlagSet) error {
 		if flag.Changed {
 			continue
 		}
-		if list, ok := flag.Value.(pflag.SliceValue); ok && len(settings[key]) != 1 {
-			err, flag.Changed = list.Replace(settings[key]), true
-		} else if len(settings[key]) != 1 {
+		if list, ok := flag.Value.(pflag.SliceValue); ok && settings[key].isList { // whose items may hold commas
+			err, flag.Changed = list.Replace(settings[key].words), true
+		} else if len(settings[key].words) != 1 {
 			err = errors.New("want one value, not a list")
 		} else {
-			err = flags.Set(flag.Name, settings[key][0])
+			err = flags.Set(flag.Name, settings[key].words[0])
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %s: %w", path, key, err)

@@ -145,7 +145,9 @@ func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
 		c.Base, errs[3] = f.process(f.base)
 	}
 	if f.flags.Changed("runner") {
-		c.Runner, errs[4] = f.command(f.runner)
+		if c.Runner, errs[4] = f.command(f.runner); !strings.Contains(f.runner, f.entry) {
+			errs[4] = fmt.Errorf("the runner would not start in %s, as --entry has the interpreter do; name it in the runner's command too", f.entry)
+		}
 		if !f.flags.Changed("optimizer") && f.passes == nil { // a VM has no hot helpers
 			c.Optimizer, c.Checks = nil, check.Equiv
 		}

@@ -98,9 +98,22 @@ func (f *fuzzer) run() error {
 	bar.clear()
 	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
 	if r.AddCampaign(result); c.Shards > 0 {
-		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count}
+		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count, Settings: f.settings()}
 	}
 	return f.finish(r, err)
+}
+
+// settings are those in which shards must agree. Limits are not, as they can only make a shard inconclusive or fail.
+func (f *fuzzer) settings() map[string]string {
+	settings := map[string]string{"prepcheck's version": versionText()}
+	for _, name := range []string{
+		"optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features",
+	} {
+		if flag := f.flags.Lookup(name); flag.Changed && (flag.Value.String() != flag.DefValue || name == "passes") {
+			settings["--"+name] = flag.Value.String()
+		}
+	}
+	return settings
 }
 
 func mergeCommand() *cobra.Command {

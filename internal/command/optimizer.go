@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"sync"
 
@@ -35,11 +36,30 @@ func (o *Optimizer) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, e
 
 // Ask is Optimize, with what the command wrote to standard error.
 func (o *Optimizer) Ask(ctx context.Context, m *mir.Module) (Answer, error) {
-	exchange := o.runOnce
-	if o.Persistent {
-		exchange = o.askServer
+	if !o.Persistent {
+		return o.answerIn(o.runOnce(ctx, m.SourceJSON()))
 	}
-	result, err := exchange(ctx, m.SourceJSON())
+	s, err := o.takeServer()
+	if err != nil {
+		return Answer{}, err
+	}
+	wasUsed := s.used
+	answer, err := o.answerIn(o.askServer(ctx, s, m.SourceJSON()))
+	var failure *Failure
+	if !wasUsed || !errors.As(err, &failure) || failure.TimedOut || failure.Flooded {
+		return answer, err
+	}
+	if s, err = o.startServer(); err == nil {
+		_, err = o.answerIn(o.askServer(ctx, s, m.SourceJSON()))
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	failure.Unrepeatable, failure.Message = true, "fails after earlier modules, but not on this one alone: it "+failure.Message
+	return Answer{}, failure
+}
+
+func (o *Optimizer) answerIn(result Result, err error) (Answer, error) {
 	switch {
 	case err != nil:
 		return Answer{}, err

@@ -19,8 +19,10 @@ import (
 type Failure struct {
 	// TimedOut is set if it gave none in time, and Flooded if it wrote more than any answer.
 	TimedOut, Flooded bool
-	Message           string
-	Stderr            string
+	// Unrepeatable is set if a persistent process failed on a module that a fresh one takes.
+	Unrepeatable bool
+	Message      string
+	Stderr       string
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -21,6 +21,7 @@ type server struct {
 	pipe    *os.File
 	stdout  *bufio.Reader
 	stderr  excerpt
+	used    bool // it has answered before
 }
 
 func (o *Optimizer) takeServer() (*server, error) {
@@ -31,6 +32,10 @@ func (o *Optimizer) takeServer() (*server, error) {
 		o.idle = o.idle[:n-1]
 		return s, nil
 	}
+	return o.startServer()
+}
+
+func (o *Optimizer) startServer() (*server, error) {
 	// A pipe of our own, unlike exec's, can be closed to end a read that a child would keep waiting.
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -66,11 +71,7 @@ func (o *Optimizer) Close() {
 }
 
 // askServer sends a module as one line, and reads one line back. After any failure, the next module gets a new process.
-func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error) {
-	s, err := o.takeServer()
-	if err != nil {
-		return Result{}, err
-	}
+func (o *Optimizer) askServer(ctx context.Context, s *server, input []byte) (Result, error) {
 	timeout, mostOutput := o.limits(ctx)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
@@ -82,7 +83,7 @@ func (o *Optimizer) askServer(ctx context.Context, input []byte) (Result, error)
 	if keepWaiting() && err == nil {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
-		o.idle = append(o.idle, s)
+		o.idle, s.used = append(o.idle, s), true
 		return Result{Stdout: answer, Stderr: s.stderr.String()}, nil
 	}
 	s.stop()

@@ -49,16 +49,24 @@ func (e *Engine) newSession(ctx context.Context, compile func() (*compiledRuntim
 	}
 	s := &session{ctx: ctx, options: e.options, compiled: compiled, data: unit.Data.Bytes}
 	if s.module, err = wasmtime.NewModule(compiled.engine, code); err != nil {
-		return nil, native.Fault(err.Error())
+		if reason := withoutBacktrace(err); strings.Contains(reason, "too large") || strings.Contains(reason, "limit exceeded") {
+			return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "a function is too large for Wasmtime to compile; try --engine cc"}
+		}
+		return nil, native.Fault(withoutBacktrace(err))
 	}
 	s.store = wasmtime.NewStore(compiled.engine)
 	s.store.SetEpochDeadline(1)
 	if err := s.link(imports); err != nil {
 		s.close()
-		reason, _, _ := strings.Cut(err.Error(), "\n") // Rust's stack trace follows
-		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + reason}
+		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + withoutBacktrace(err)}
 	}
 	return s, outcome.Outcome{}
+}
+
+// withoutBacktrace gives an error on one line, and without the Rust stack that $RUST_BACKTRACE adds.
+func withoutBacktrace(err error) string {
+	message, _, _ := strings.Cut(err.Error(), "Stack backtrace:")
+	return strings.Join(strings.Fields(message), " ")
 }
 
 func (s *session) close() {
@@ -206,7 +214,7 @@ func (s *session) ending(err error) outcome.Outcome {
 	case overflowedStack(err):
 		return outcome.Outcome{End: outcome.Unavailable, Detail: "its calls are too deep and too large for Wasmtime's stack"}
 	}
-	message := err.Error()
+	message, _, _ := strings.Cut(err.Error(), "Stack backtrace:")
 	return native.Fault(strings.TrimSpace(message[strings.LastIndexByte(strings.TrimSpace(message), '\n')+1:]))
 }
 
