@@ -116,6 +116,7 @@ func FuzzMutatedModules(f *testing.F) {
 
 // fuzzReader holds that what a reader accepts is written in both forms without loss, and can be optimized.
 func fuzzReader(f *testing.F, write func(*mir.Module) []byte, read func([]byte) (*mir.Module, error)) {
+	fuzz.SkipMinimizing(f)
 	for _, program := range corpus.Programs() {
 		if m := program.Module(); m.Size() < 40 {
 			f.Add(write(m))
