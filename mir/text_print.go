@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // textKeywords holds the word that starts each instruction, for those that have one.
@@ -100,8 +102,12 @@ func (f *Function) operationText(in *Instr) string {
 	case OpUnsupported:
 		w := jsonWriter{f: f}
 		w.op(in.origin.opName)
-		w.closeObject(in.origin.hints)
-		operands = string(w.out)
+		fields := objectOf(in.origin.hints)
+		_ = fields.Format(jsontext.ReorderRawObjects(true)) // the order of keys means nothing, so it must not show as a change
+		if len(in.origin.hints) > 0 {
+			w.raw(",")
+		}
+		operands = string(w.out) + string(fields[1:])
 	default:
 		var labels []string
 		for _, label := range in.Labels {
