@@ -88,12 +88,39 @@ func (s *splitter) object(raw jsontext.Value, into members) members {
 	}
 }
 
+// objectWithList is object, and in the same pass array for the member with that key, which is most of raw.
+func (s *splitter) objectWithList(raw jsontext.Value, listKey string) (fields members, list []jsontext.Value) {
+	if raw.Kind() != '{' {
+		return nil, nil
+	}
+	s.open(raw)
+	for quoted, more := s.next(raw); more; quoted, more = s.next(raw) {
+		key := s.text(quoted)
+		if key != listKey || s.decoder.PeekKind() != '[' {
+			value, _ := s.next(raw)
+			fields = append(fields, member{key, value})
+			continue
+		}
+		_, _ = s.decoder.ReadToken()
+		start := s.decoder.InputOffset() - 1
+		list = s.rest(raw, nil)
+		_, _ = s.decoder.ReadToken()
+		fields = append(fields, member{key, raw[start:s.decoder.InputOffset()]})
+	}
+	return fields, list
+}
+
 // array appends the elements of raw to into; none if raw is not an array.
 func (s *splitter) array(raw jsontext.Value, into []jsontext.Value) []jsontext.Value {
 	if raw.Kind() != '[' {
 		return into
 	}
 	s.open(raw)
+	return s.rest(raw, into)
+}
+
+// rest appends the elements up to the end of the array that is being read.
+func (s *splitter) rest(raw jsontext.Value, into []jsontext.Value) []jsontext.Value {
 	for {
 		element, ok := s.next(raw)
 		if !ok {

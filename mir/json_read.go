@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -127,21 +126,30 @@ func (r *jsonReader) list(fields *members, key string) []jsontext.Value {
 }
 
 func (r *jsonReader) requiredList(fields *members, key string) []jsontext.Value {
-	r.expect('[', strconv.Quote(key), fields.get(key))
-	return slices.Clone(r.list(fields, key))
+	return r.array(r.takeList(fields, key), nil)
+}
+
+// takeList takes out an array that must be there, without splitting it.
+func (r *jsonReader) takeList(fields *members, key string) jsontext.Value {
+	if raw := fields.get(key); raw.Kind() != '[' {
+		r.expect('[', strconv.Quote(key), raw)
+	}
+	return fields.take(key)
 }
 
 func (r *jsonReader) module(raw jsontext.Value) *Module {
 	r.within = raw
 	r.expect('{', "a module", raw)
-	m := &Module{hints: r.object(raw, nil)}
+	hints, functions := r.objectWithList(raw, "functions")
+	m := &Module{hints: hints}
 	if m.hints.get("functions") == nil && string(m.hints.get("kind")) == `"Program"` {
 		r.fail(raw, "this is a program's syntax tree, not MIR; %s", howToGetMIR)
 	}
 	if m.hints.get("schema_version") != nil {
 		m.Dialect = Unified
 	}
-	for _, function := range r.requiredList(&m.hints, "functions") {
+	r.takeList(&m.hints, "functions")
+	for _, function := range functions {
 		m.Functions = append(m.Functions, r.function(function))
 	}
 	return m
@@ -150,14 +158,16 @@ func (r *jsonReader) module(raw jsontext.Value) *Module {
 func (r *jsonReader) function(raw jsontext.Value) *Function {
 	r.within, r.f = raw, nil
 	r.expect('{', "a function", raw)
-	f := &Function{hints: r.object(raw, nil)}
+	hints, blocks := r.objectWithList(raw, "blocks")
+	f := &Function{hints: hints}
 	f.Name = r.name(&f.hints, "name")
 	r.names = newNames(f)
 	for _, param := range r.list(&f.hints, "params") {
 		f.Params = append(f.Params, r.valueFor(r.id("params", param)))
 	}
 	f.boolHints = r.boolHints(f.hints)
-	for _, block := range r.requiredList(&f.hints, "blocks") {
+	r.takeList(&f.hints, "blocks")
+	for _, block := range blocks {
 		f.Blocks = append(f.Blocks, r.readBlock(block))
 	}
 	r.findMentions()
@@ -183,9 +193,9 @@ func (r *jsonReader) boolHints(function members) map[int64]bool {
 func (r *jsonReader) readBlock(raw jsontext.Value) *Block {
 	r.within = raw
 	r.expect('{', "a block", raw)
-	fields := r.object(raw, nil)
+	fields, instrs := r.objectWithList(raw, "instructions")
 	block := &Block{Label: r.labelFor(r.id("id", fields.take("id")))}
-	instrs := r.requiredList(&fields, "instructions")
+	r.takeList(&fields, "instructions")
 	block.hints, block.Instrs = fields.kept(), make([]*Instr, 0, len(instrs))
 	r.block = block
 	for _, instr := range instrs {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,6 +35,9 @@ func save(b *testing.B, name string, m *mir.Module) {
 // timeCommand times a line of the shell, which may find something but must not fail otherwise.
 func timeCommand(b *testing.B, name, line string) {
 	b.Run(name, func(b *testing.B) {
+		// On Linux a child's peak starts at its parent's, so that is reset.
+		debug.FreeOSMemory()
+		_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 		var peak int64
 		for b.Loop() {
 			process := exec.Command("sh", "-c", "exec prepcheck "+line)

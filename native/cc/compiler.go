@@ -49,7 +49,7 @@ func FindCompiler() (Compiler, error) {
 // Compile builds an executable from C source, at -O3 and for this machine.
 // The flags come after those, and $CFLAGS last.
 func (c Compiler) Compile(ctx context.Context, source []byte, executable string, flags ...string) error {
-	defaults := []string{"-O3"}
+	defaults := []string{"-O3", "-pipe"}
 	if !slices.ContainsFunc(c.flags, namesMachine) {
 		defaults = append(defaults, "-march=native")
 		if runtime.GOARCH == "arm64" {
