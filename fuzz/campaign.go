@@ -43,6 +43,8 @@ type Campaign struct {
 	Stats *Stats
 	// Progress, if set, is told the result so far after each batch.
 	Progress func(*Result)
+	// BetweenBatches, if set, is called by each worker whenever it has finished a batch.
+	BetweenBatches func()
 }
 
 // Result is what a campaign found.
@@ -94,7 +96,9 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	for range max(c.Jobs, 1) {
 		workers.Go(func() {
 			for b := range work {
-				c.checkBatch(running, b)
+				if c.checkBatch(running, b); c.BetweenBatches != nil {
+					c.BetweenBatches()
+				}
 			}
 		})
 	}

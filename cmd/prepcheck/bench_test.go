@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/mir"
@@ -101,5 +102,25 @@ func BenchmarkCommands(b *testing.B) {
 		{"verify", "verify"},
 	} {
 		timeCommand(b, command[0], command[1])
+	}
+}
+
+// BenchmarkJobs takes turns between one job and two, and gives the ratio of their elapsed times.
+func BenchmarkJobs(b *testing.B) {
+	install(b)
+	for _, campaign := range [][2]string{{"wasm", "4000"}, {"interp", "16000"}} {
+		b.Run(campaign[0], func(b *testing.B) {
+			var elapsed [2]time.Duration
+			for b.Loop() {
+				for i, jobs := range []string{"1", "2"} {
+					began := time.Now()
+					if err := exec.Command("prepcheck", "fuzz", "--engine", campaign[0], "--count", campaign[1], "--jobs", jobs).Run(); err != nil {
+						b.Fatal(err)
+					}
+					elapsed[i] += time.Since(began)
+				}
+			}
+			b.ReportMetric(elapsed[0].Seconds()/elapsed[1].Seconds(), "times")
+		})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 
 	"github.com/prepcheck/prepcheck/internal/memory"
 )
@@ -16,8 +18,23 @@ func collectInTime() { debug.SetMemoryLimit(min(memory.Available()/2, debug.SetM
 func collectRarely() func() {
 	var ballast []byte // it counts as live heap, but is never touched, so it takes no memory
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, min(40<<20, memory.Available()/32))
+		ballast = make([]byte, min(56<<20, memory.Available()/32))
 		debug.SetGCPercent(200)
 	}
 	return func() { runtime.KeepAlive(ballast) }
+}
+
+var collecting sync.Mutex
+
+// collectIfDue lends the caller's core to a collection that would soon start anyway. With every core
+// busy, one in the background lasts far longer, and slows all the workers meanwhile.
+func collectIfDue() {
+	if !collecting.TryLock() {
+		return
+	}
+	defer collecting.Unlock()
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/goal:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64() > heap[1].Value.Uint64()/4*3 {
+		runtime.GC()
+	}
 }

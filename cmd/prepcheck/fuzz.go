@@ -90,6 +90,7 @@ func (f *fuzzer) run() error {
 	defer collectRarely()()
 	var bar progress
 	c := &f.campaign
+	c.BetweenBatches = collectIfDue
 	c.Progress = func(result *fuzz.Result) {
 		bar.show(fmt.Sprintf("fuzzing, %d found", len(result.Findings)), result.Programs, int(c.Count/max(c.Shards, 1)))
 	}
