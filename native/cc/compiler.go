@@ -60,7 +60,9 @@ func (c Compiler) Compile(ctx context.Context, source []byte, executable string,
 	compile := child.Foreign(ctx, c.command[0], args...)
 	compile.Env = append(os.Environ(), "TMPDIR="+filepath.Dir(executable)) // a compiler that is killed leaves its files behind
 	compile.Stdin = bytes.NewReader(source)
-	if output, err := compile.CombinedOutput(); err != nil {
+	if output, err := compile.CombinedOutput(); err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w\n%.2000s", c.command[0], err, output)
 	}
 	return nil
