@@ -92,14 +92,14 @@ func TestHugeFunctions(t *testing.T) {
 	}
 }
 
-func TestDeepCallsOfALargeFunction(t *testing.T) {
-	const live = 1200 // across the call, which is far more than a thread's stack holds at that depth
+// deepCalls recurses 1,000 deep with that many values live across the call, far more than a thread's stack holds.
+func deepCalls(live int) *mir.Module {
 	var reads, sums strings.Builder
 	for i := range live {
 		fmt.Fprintf(&reads, "%%%d = %%2.get(%%3)\n", 10+i)
 		fmt.Fprintf(&sums, "%%%d = %%%d + %%%d\n", 11+live+i, 10+live+i, 10+i)
 	}
-	m := mir.MustParseText(fmt.Sprintf(`func main() {
+	return mir.MustParseText(fmt.Sprintf(`func main() {
 b0:
   %%1 = const 1000
   %%2 = new ArrayBox()
@@ -122,10 +122,18 @@ b2:
   %%%d = call descend(%%5, %%2)
   %sret %%%d
 }`, &reads, 10+live, &sums, 10+2*live))
+}
+
+func TestDeepCallsOfALargeFunction(t *testing.T) {
+	if native.IsHuge(deepCalls(900)) {
+		t.Fatal("a huge function keeps its values off the stack, so one case must be smaller")
+	}
 	t.Setenv("CFLAGS", "-O0")
-	for name, engine := range engines {
-		if got := answer(engine.Run(t.Context(), outcome.Job{Module: m})[0]); got != "1000\n600600000\nexit=0\n" {
-			t.Errorf("%s: %q", name, got)
+	for live, want := range map[int]string{900: "1000\n450450000\nexit=0\n", 1200: "1000\n600600000\nexit=0\n"} {
+		for name, engine := range engines {
+			if got := answer(engine.Run(t.Context(), outcome.Job{Module: deepCalls(live)})[0]); got != want {
+				t.Errorf("%d values on %s: %q", live, name, got)
+			}
 		}
 	}
 }
