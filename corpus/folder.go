@@ -57,17 +57,21 @@ func (s *search) folder(dir string) error {
 		return nil
 	}
 	items, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
 	for _, item := range items {
-		path := filepath.Join(dir, item.Name())
-		if info, missing := os.Stat(path); err != nil || strings.HasPrefix(item.Name(), ".") {
+		if strings.HasPrefix(item.Name(), ".") {
 			continue
-		} else if missing == nil && info.IsDir() {
-			err = s.folder(path)
-		} else {
+		}
+		path := filepath.Join(dir, item.Name())
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			s.file(path)
+		} else if err := s.folder(path); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (s *search) file(path string) {

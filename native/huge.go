@@ -25,17 +25,13 @@ func IsHuge(m *mir.Module) bool {
 }
 
 func isHuge(f *mir.Function) bool {
-	size := f.Size()
-	if size*callWeight <= hugeWeight || size > hugeSize {
-		return size > hugeSize
-	}
-	weight := size
+	size, calls := 0, 0
 	for _, in := range f.Instrs() {
-		if in.Op == mir.OpMethod || in.Op == mir.OpCall {
-			weight += callWeight - 1
+		if size++; in.Op == mir.OpMethod || in.Op == mir.OpCall {
+			calls++
 		}
 	}
-	return weight > hugeWeight
+	return size > hugeSize || size+(callWeight-1)*calls > hugeWeight
 }
 
 // piece is some of a block's instructions.

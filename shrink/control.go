@@ -71,26 +71,15 @@ type loopExit struct {
 	side int
 	info *ssa.Info
 	loop *cfg.Loop
-	// readers has the users of each phi of the function.
-	readers map[mir.Value][]site
 }
 
 func (s *subject) loopExits() []loopExit {
 	var exits []loopExit
-	readers := make([]map[mir.Value][]site, len(s.Functions))
 	for at, in := range s.instrs {
 		info := s.infos()[at.function]
-		if readers[at.function] == nil {
-			readers[at.function] = map[mir.Value][]site{}
-		}
-		for _, arg := range in.Reads() {
-			if def := info.Defs[arg].Instr; def != nil && def.Op == mir.OpPhi {
-				readers[at.function][arg] = append(readers[at.function][arg], at)
-			}
-		}
 		if loop := info.Loops().Innermost[at.block]; in.Op == mir.OpBranch && loop != nil {
 			if side := slices.IndexFunc(in.Labels, func(l mir.Label) bool { return !info.Loops().Contains(loop, info.Node(l)) }); side >= 0 {
-				exits = append(exits, loopExit{at, side, info, loop, readers[at.function]})
+				exits = append(exits, loopExit{at, side, info, loop})
 			}
 		}
 	}
@@ -117,7 +106,7 @@ func (e loopExit) latch() int {
 
 // runOnce makes the loop's body run once and go on to the exit. With keepEdge it
 // stays a loop, by a branch back that is never taken.
-func (e loopExit) runOnce(latchAt int, keepEdge bool) edit {
+func (e loopExit) runOnce(latchAt int, readers map[*mir.Instr][]site, keepEdge bool) edit {
 	return func(d *draft) {
 		f, test := e.in(d.Module)
 		header, latch := f.Blocks[e.block], f.Blocks[latchAt]
@@ -137,7 +126,7 @@ func (e loopExit) runOnce(latchAt int, keepEdge bool) edit {
 			if phi.Op != mir.OpPhi {
 				continue
 			}
-			for _, user := range e.readers[phi.Dst] {
+			for _, user := range readers[phi] {
 				if _, in := user.in(d.Module); !e.info.Loops().Contains(e.loop, user.block) {
 					replaceAll(in.Reads(), phi.Dst, phi.Incoming(latch.Label))
 				}
@@ -159,11 +148,25 @@ func replaceAll[T comparable](list []T, old, with T) {
 	}
 }
 
+// phiReaders lists the instructions that read each phi.
+func (s *subject) phiReaders() map[*mir.Instr][]site {
+	readers := map[*mir.Instr][]site{}
+	for at, in := range s.instrs {
+		for _, arg := range in.Reads() {
+			if def := s.infos()[at.function].Defs[arg].Instr; def != nil && def.Op == mir.OpPhi {
+				readers[def] = append(readers[def], at)
+			}
+		}
+	}
+	return readers
+}
+
 func onceEach(s *subject, keepEdge bool) []edit {
 	var edits []edit
+	readers := s.phiReaders()
 	for _, exit := range s.loopExits() {
 		if latch := exit.latch(); latch >= 0 {
-			edits = append(edits, exit.runOnce(latch, keepEdge))
+			edits = append(edits, exit.runOnce(latch, readers, keepEdge))
 		}
 	}
 	return edits

@@ -36,27 +36,32 @@ func (o *Optimizer) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, e
 
 // Ask is Optimize, with what the command wrote to standard error.
 func (o *Optimizer) Ask(ctx context.Context, m *mir.Module) (Answer, error) {
+	input := m.SourceJSON()
 	if !o.Persistent {
-		return o.answerIn(o.runOnce(ctx, m.SourceJSON()))
+		return o.answerIn(o.runOnce(ctx, input))
 	}
-	s, err := o.takeServer()
-	if err != nil {
-		return Answer{}, err
+	s := o.takeIdle()
+	if s == nil {
+		return o.askFresh(ctx, input)
 	}
-	wasUsed := s.used
-	answer, err := o.answerIn(o.askServer(ctx, s, m.SourceJSON()))
+	answer, err := o.answerIn(o.askServer(ctx, s, input))
 	var failure *Failure
-	if !wasUsed || !errors.As(err, &failure) || failure.TimedOut || failure.Flooded {
+	if !errors.As(err, &failure) || failure.TimedOut || failure.Flooded {
 		return answer, err
 	}
-	if s, err = o.startServer(); err == nil {
-		_, err = o.answerIn(o.askServer(ctx, s, m.SourceJSON()))
-	}
-	if err != nil {
+	if _, err := o.askFresh(ctx, input); err != nil {
 		return Answer{}, err
 	}
 	failure.Unrepeatable, failure.Message = true, "fails after earlier modules, but not on this one alone: it "+failure.Message
 	return Answer{}, failure
+}
+
+func (o *Optimizer) askFresh(ctx context.Context, input []byte) (Answer, error) {
+	s, err := o.startServer()
+	if err != nil {
+		return Answer{}, err
+	}
+	return o.answerIn(o.askServer(ctx, s, input))
 }
 
 func (o *Optimizer) answerIn(result Result, err error) (Answer, error) {

@@ -21,18 +21,19 @@ type server struct {
 	pipe    *os.File
 	stdout  *bufio.Reader
 	stderr  excerpt
-	used    bool // it has answered before
 }
 
-func (o *Optimizer) takeServer() (*server, error) {
+// takeIdle returns a process that has answered before, or nil.
+func (o *Optimizer) takeIdle() *server {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if n := len(o.idle); n > 0 {
-		s := o.idle[n-1]
-		o.idle = o.idle[:n-1]
-		return s, nil
+	n := len(o.idle)
+	if n == 0 {
+		return nil
 	}
-	return o.startServer()
+	s := o.idle[n-1]
+	o.idle = o.idle[:n-1]
+	return s
 }
 
 func (o *Optimizer) startServer() (*server, error) {
@@ -83,7 +84,7 @@ func (o *Optimizer) askServer(ctx context.Context, s *server, input []byte) (Res
 	if keepWaiting() && err == nil {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
-		o.idle, s.used = append(o.idle, s), true
+		o.idle = append(o.idle, s)
 		return Result{Stdout: answer, Stderr: s.stderr.String()}, nil
 	}
 	s.stop()

@@ -13,8 +13,8 @@ func (a *Analysis) returns(n *node) {
 	if fact = fact.or(n.f.Result); fact != n.f.Result {
 		n.f.Result = fact
 		a.wake(n.f.callers...)
-		for _, m := range n.f.versionOf {
-			if n.f.Called {
+		if n.f.Called {
+			for _, m := range n.f.versionOf {
 				a.addResult(m, fact)
 			}
 		}

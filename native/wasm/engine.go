@@ -121,7 +121,6 @@ type run struct {
 	outcome.Job
 	result  *native.Result
 	start   *lir.Func
-	tier    native.Tier
 	printed int64
 }
 
@@ -132,7 +131,7 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	var starts []*lir.Func
 	began, effort := time.Now(), full
 	for _, r := range runs {
-		if r.tier = tier; tier == native.Frugal {
+		if tier == native.Frugal {
 			effort = smallFrames
 		} else if e.options.Tier == native.Quick || e.options.Fuel || native.IsHuge(r.Module) {
 			effort = little
@@ -162,7 +161,7 @@ func (e *Engine) runAll(ctx context.Context, tier native.Tier, runs []*run) (aga
 	compiling := time.Since(began) / time.Duration(len(lowered))
 	for _, r := range lowered {
 		r.result.CompileTime += compiling
-		if s.execute(r) {
+		if s.execute(r, tier) {
 			again = append(again, r)
 		}
 	}

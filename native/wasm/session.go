@@ -49,25 +49,27 @@ func (e *Engine) newSession(ctx context.Context, compile func() (*compiledRuntim
 	}
 	s := &session{ctx: ctx, options: e.options, compiled: compiled, data: unit.Data.Bytes}
 	if s.module, err = wasmtime.NewModule(compiled.engine, code); err != nil {
-		if reason := withoutBacktrace(err); strings.Contains(reason, "too large") || strings.Contains(reason, "limit exceeded") {
+		if reason := oneLine(err); strings.Contains(reason, "too large") || strings.Contains(reason, "limit exceeded") {
 			return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "a function is too large for Wasmtime to compile; try --engine cc"}
 		}
-		return nil, native.Fault(withoutBacktrace(err))
+		return nil, native.Fault(oneLine(err))
 	}
 	s.store = wasmtime.NewStore(compiled.engine)
 	s.store.SetEpochDeadline(1)
 	if err := s.link(imports); err != nil {
 		s.close()
-		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + withoutBacktrace(err)}
+		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + oneLine(err)}
 	}
 	return s, outcome.Outcome{}
 }
 
-// withoutBacktrace gives an error on one line, and without the Rust stack that $RUST_BACKTRACE adds.
+// withoutBacktrace leaves out the Rust stack that $RUST_BACKTRACE adds to an error.
 func withoutBacktrace(err error) string {
 	message, _, _ := strings.Cut(err.Error(), "Stack backtrace:")
-	return strings.Join(strings.Fields(message), " ")
+	return strings.TrimSpace(message)
 }
+
+func oneLine(err error) string { return strings.Join(strings.Fields(withoutBacktrace(err)), " ") }
 
 func (s *session) close() {
 	s.store.Close()
@@ -151,7 +153,7 @@ func (s *session) end(args []int64) int64 {
 }
 
 // execute reports whether the run gave up.
-func (s *session) execute(r *run) bool {
+func (s *session) execute(r *run, tier native.Tier) bool {
 	s.running, s.report, s.writeErr = r, nil, nil
 	memory := s.memory.UnsafeData(s.store)
 	binary.LittleEndian.PutUint64(memory[memoryStartAt:], uint64(dataAt+copy(memory[dataAt:], s.data)+15)&^15)
@@ -172,10 +174,10 @@ func (s *session) execute(r *run) bool {
 	if inTime := callOff(); s.report == nil && !inTime {
 		err = errors.New("it ran for far longer than its steps allow")
 	} else if s.report == nil && s.compiled.alarms.Load() != alarms {
-		return s.execute(r) // another run's alarm stops every run on the engine
+		return s.execute(r, tier) // another run's alarm stops every run on the engine
 	}
 	// The fuel of two runs would not compare with that of one.
-	if s.report != nil && s.report.GaveUp() || overflowedStack(err) && r.tier != native.Frugal && !s.options.Fuel {
+	if s.report != nil && s.report.GaveUp() || overflowedStack(err) && tier != native.Frugal && !s.options.Fuel {
 		r.result.GaveUp = true
 		return true
 	}
@@ -214,8 +216,8 @@ func (s *session) ending(err error) outcome.Outcome {
 	case overflowedStack(err):
 		return outcome.Outcome{End: outcome.Unavailable, Detail: "its calls are too deep and too large for Wasmtime's stack"}
 	}
-	message, _, _ := strings.Cut(err.Error(), "Stack backtrace:")
-	return native.Fault(strings.TrimSpace(message[strings.LastIndexByte(strings.TrimSpace(message), '\n')+1:]))
+	message := withoutBacktrace(err)
+	return native.Fault(strings.TrimSpace(message[strings.LastIndexByte(message, '\n')+1:]))
 }
 
 func threadTime() time.Duration {
