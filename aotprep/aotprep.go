@@ -101,9 +101,13 @@ func (o Optimizer) Optimize(_ context.Context, m *mir.Module) (*mir.Module, erro
 		return m, err
 	}
 	u := newUnit(o, m.Clone())
+	hasWeak := m.HasOp(mir.OpWeakNew)
 	for _, p := range passes {
 		if o.Passes != nil && !slices.Contains(o.Passes, p.name) {
 			continue
+		}
+		if hasWeak && p.name != CollectionsHot {
+			continue // the others move and delete values, and a weak reference can tell how long one lives
 		}
 		u.run(p)
 		if o.Validate {

@@ -136,6 +136,7 @@ func (r *hotRewriter) fastPath(call *hotCall) mir.Value {
 		if !call.onlyTested {
 			return r.Apply(mir.Ne, r.helper(call, call.access), r.constant(mir.Int(0)))
 		}
+	default:
 	}
 	return r.helper(call, call.access)
 }
@@ -164,15 +165,10 @@ func (r *hotRewriter) helper(call *hotCall, access mir.Access) mir.Value {
 	return r.Extern(r.unit.helperFor(access, call.intKey, call.intValue), call.args[:1+access.Arity()]...)
 }
 
-// helperFor returns the first helper that takes the arguments, or "" if
-// functions of the module have taken the names of all that do.
+// helperFor returns the first helper that takes the arguments.
 func (u *unit) helperFor(access mir.Access, intKey, intValue bool) string {
-	for i := range mir.Helpers {
-		h := &mir.Helpers[i]
-		if h.Access == access && (intKey || !h.IntKey) && (intValue || !h.IntValue) &&
-			(!h.Classic || !u.CurrentHelpers) && u.analysis.Named(h.Name) == nil {
-			return h.Name
-		}
-	}
-	return ""
+	at := slices.IndexFunc(mir.Helpers, func(h mir.Helper) bool {
+		return h.Access == access && (intKey || !h.IntKey) && (intValue || !h.IntValue) && (!h.Classic || !u.CurrentHelpers)
+	})
+	return mir.Helpers[at].Name
 }

@@ -3,6 +3,7 @@ package aotprep
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
@@ -11,6 +12,8 @@ import (
 
 // longestFoldedString keeps repeated doubling from blowing up the module.
 const longestFoldedString = 256
+
+var foldedOps = []mir.Op{mir.OpBinop, mir.OpCompare, mir.OpUnop, mir.OpSelect, mir.OpBranch}
 
 // fold computes operations on constants, and takes the side of a branch or
 // select that a constant picks. What would trap is left to trap.
@@ -33,7 +36,7 @@ func fold(f *function) bool {
 func foldOnce(f *function) (folded, pathsRemoved bool) {
 	info := f.info()
 	for _, in := range info.Reached() {
-		if in.Op < mir.OpBinop || in.Op > mir.OpBranch || in.Op == mir.OpPhi || in.Op == mir.OpJump {
+		if !slices.Contains(foldedOps, in.Op) {
 			continue
 		}
 		a, known := info.Const(in.Args[0])
@@ -85,6 +88,9 @@ func foldOperator(op mir.Operator, a, b mir.Const) (mir.Const, bool) {
 		return foldCompare(op, a, b, both)
 	case both == mir.Ints:
 		return foldInts(op, a.Bits, b.Bits)
+	case both == mir.Bools && op.Takes().Has(mir.Bools):
+		bits, ok := foldInts(op, a.Bits, b.Bits)
+		return mir.Bool(bits.Bits != 0), ok
 	case both == mir.Floats:
 		return foldFloats(op, a.Float(), b.Float())
 	case op == mir.Add && both.Has(mir.Strings) && both.Within(mir.Strings|mir.Ints):
@@ -110,7 +116,7 @@ func foldCompare(op mir.Operator, a, b mir.Const, both mir.TypeSet) (mir.Const, 
 		order = cmp.Compare(a.Float(), b.Float())
 	case both == mir.Strings:
 		order = cmp.Compare(a.Text, b.Text)
-	case op > mir.Ne || both == mir.Ints|mir.Floats:
+	case !op.IsEquality() || both == mir.Ints|mir.Floats:
 		return mir.Const{}, false
 	case a != b:
 		order = 1
@@ -166,6 +172,7 @@ func foldFloats(op mir.Operator, a, b float64) (mir.Const, bool) {
 		result = a / b
 	case mir.Neg:
 		result = -a
+	default:
 	}
 	// JSON cannot hold NaN or an infinity; a zero divisor, which traps, gives one of them.
 	return mir.Float(result), !math.IsNaN(result) && !math.IsInf(result, 0)

@@ -32,7 +32,7 @@ func findHotCalls(f *function) []hotCall {
 			}
 			call, ok := classify(f.types(), in)
 			call.place = place{node, index}
-			if !ok || !f.unit.hasHelpersFor(&call) || isFallback(f, &call) || !f.allow(in, accessRules[call.access]) {
+			if !ok || isFallback(f, &call) || !f.allow(in, accessRules[call.access]) {
 				continue
 			}
 			if prover == nil {
@@ -63,9 +63,12 @@ func classify(types *typeflow.Function, in *mir.Instr) (hotCall, bool) {
 		return call, false
 	}
 	arity := call.access.Arity()
-	if in.MayRepeat && len(in.Args) == arity+2 {
+	if len(in.Args) == arity+2 && types.Types(in.Args[1]).Has(kind.Set()) {
 		call.checkRepeat = types.Root(in.Args[0]) != types.Root(in.Args[1])
 		call.args = append([]mir.Value{in.Args[0]}, in.Args[2:]...)
+	}
+	if kind == mir.TypeArray && len(call.args) > arity+1 {
+		call.args = call.args[:arity+1] // an array ignores extra arguments
 	}
 	if len(call.args) != arity+1 {
 		return call, false
@@ -78,17 +81,6 @@ func classify(types *typeflow.Function, in *mir.Instr) (hotCall, bool) {
 		call.intValue = types.Types(call.args[arity]) == mir.Ints
 	}
 	return call, true
-}
-
-func (u *unit) hasHelpersFor(call *hotCall) bool {
-	guard := call.access
-	switch call.access {
-	case mir.ArrayGet:
-		guard = mir.ArrayLen
-	case mir.MapGet:
-		guard = mir.MapHas
-	}
-	return u.helperFor(call.access, call.intKey, call.intValue) != "" && u.helperFor(guard, call.intKey, call.intValue) != ""
 }
 
 // isFallback reports whether every way into the call's block shows that its
@@ -111,11 +103,12 @@ func isGuardOf(f *function, call *hotCall, node int, test *mir.Instr) bool {
 	tests := func(i int, v mir.Value) bool { return f.info().Same(test.Args[i], v) }
 	switch test.Op {
 	case mir.OpTypeCheck:
-		target := mir.TargetType(test.Name)
-		return target == call.access.Receiver() && tests(0, call.args[0]) ||
-			target == mir.TypeInt && call.checkIndex && tests(0, call.args[1])
+		target := mir.Target(test.Name)
+		return target == call.access.Receiver().Set() && tests(0, call.args[0]) ||
+			target == mir.Ints && call.checkIndex && tests(0, call.args[1])
 	case mir.OpCompare:
 		return call.checkRepeat && test.Operator == mir.Eq && tests(0, call.Args[0]) && tests(1, call.Args[1])
+	default:
 	}
 	// The key must not be stored between the test and the branch.
 	instrs, helper := f.Blocks[node].Instrs, f.unit.analysis.Helper(test)

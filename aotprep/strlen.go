@@ -13,7 +13,7 @@ func strlen(f *function) bool {
 			continue
 		}
 		text, ok := f.constString(in.Args[0])
-		if ok && len(in.Args) == 2 && in.MayRepeat {
+		if ok && len(in.Args) == 2 {
 			repeated, known := f.constString(in.Args[1])
 			ok = known && repeated == text
 		} else if len(in.Args) > 1 {
@@ -27,9 +27,10 @@ func strlen(f *function) bool {
 	return changed
 }
 
-// constString also looks through one newbox StringBox, which gives its argument.
+// constString also looks through one newbox StringBox, which gives a string argument back.
 func (f *function) constString(v mir.Value) (string, bool) {
-	if source := f.info().Source(v); source.Op == mir.OpNewBox && source.Name == mir.StringBox && len(source.Args) > 0 {
+	source := f.info().Source(v)
+	if source.Op == mir.OpNewBox && source.Name == mir.StringBox && len(source.Args) > 0 && f.types().Types(source.Dst) == mir.Strings {
 		v = source.Args[0]
 	}
 	c, ok := f.info().Const(v)

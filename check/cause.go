@@ -69,8 +69,8 @@ func (r *Result) mismatchCause() string {
 // trapping describes the instruction at which the original trapped. That tells an
 // optimizer that deletes unused instructions from one that simplifies used ones.
 func (r *Result) trapping() string {
-	f, in := r.BeforeProfile.Unfinished(r.Before)
-	if in == nil {
+	f, in := r.Expected.Trace[0].Function, r.Expected.Trace[0].Instr
+	if in.Op == mir.OpBranch {
 		return " (branch)"
 	}
 	for _, user := range f.Instrs() {
@@ -107,12 +107,11 @@ func shape(in *mir.Instr) string {
 		return "call"
 	case mir.OpNop, mir.OpUnsupported:
 		return in.Name
+	case mir.OpNewBox:
+		return "newbox"
+	default:
+		return in.Op.String()
 	}
-	return [...]string{
-		mir.OpConst: "const", mir.OpCopy: "copy", mir.OpCompare: "compare", mir.OpSelect: "select", mir.OpPhi: "phi",
-		mir.OpJump: "jump", mir.OpBranch: "branch", mir.OpRet: "ret", mir.OpNewBox: "newbox", mir.OpFieldGet: "field_get",
-		mir.OpFieldSet: "field_set", mir.OpTypeCheck: "check", mir.OpTypeCast: "cast",
-	}[in.Op]
 }
 
 // tellingShapes lists the shapes, but for those that any program has.

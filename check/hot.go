@@ -85,7 +85,7 @@ func (c *Calls) add(runs int64) { c.InCode, c.Executed = c.InCode+1, c.Executed+
 func HasHelper(in *mir.Instr) bool {
 	access := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name))
 	extra := len(in.Args) - 1 - access.Arity()
-	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1 && in.MayRepeat)
+	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1 && in.ByCallee)
 }
 
 // classify files a call that ran on ordinary arguments.

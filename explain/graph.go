@@ -180,7 +180,7 @@ func (g *graph) describe(origin mir.Value) string {
 		return "the field " + in.Name
 	case in.Op == mir.OpMethod && in.Name == "get":
 		return "an element of another collection"
-	case in.Op >= mir.OpMethod:
+	case in.Op.IsCall():
 		return "the result of a call: " + g.brief(in)
 	}
 	return g.brief(in)

@@ -79,7 +79,7 @@ func mutate(m *mir.Module, source gen.Source) *mir.Module {
 		in.Operator = mir.Add + mir.Operator(source.Intn(int(mir.Ge)))
 		in.Op = in.Operator.Op()
 	case other && in.Op == mir.OpMethod && source.Intn(2) == 0:
-		in.Op, in.MayRepeat, in.Name = mir.OpCall, false, mir.Helpers[source.Intn(len(mir.Helpers))].Name
+		in.Op, in.ByCallee, in.Name = mir.OpCall, false, mir.Helpers[source.Intn(len(mir.Helpers))].Name
 	case other && in.Op == mir.OpMethod:
 		in.Name = names[source.Intn(len(names))]
 	case other && len(in.Labels) > 0:

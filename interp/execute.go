@@ -5,50 +5,23 @@ import (
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// invoke calls a function of the module. A missing argument is null, and extra ones are ignored.
-func (m *machine) invoke(f *function, args []value) value {
-	if m.depth == outcome.MaxCallDepth {
-		trap(outcome.TrapDepth, "calls nested deeper than %d", outcome.MaxCallDepth)
-	}
-	if f.blocks == nil {
-		m.prepare(f)
-	}
-	regs := m.frame(f.NumValues())
-	for i, param := range f.Params {
-		regs[param] = null
-		if i < len(args) {
-			regs[param] = args[i]
-		}
-		m.observe(f, param, regs)
-	}
-	m.depth++
-	result := m.execute(f, regs)
-	m.depth--
-	return result
-}
-
-func (m *machine) frame(size int) []value {
-	if m.depth == len(m.frames) {
-		m.frames = append(m.frames, nil)
-	}
-	if len(m.frames[m.depth]) < size {
-		m.allocate(size * valueBytes)
-		m.frames[m.depth] = make([]value, size)
-	}
-	return m.frames[m.depth]
-}
-
 // execute runs a function's blocks until one returns.
-func (m *machine) execute(f *function, regs []value) value {
-	label := f.Blocks[0].Label
+func (m *machine) execute(fr *frame) value {
+	f, regs, label := fr.function, fr.regs, fr.label
 	for {
 		b, from := &f.blocks[label], label
+		fr.label, fr.index = label, 0
 		m.spend(len(b.instrs))
 		for i, in := range b.instrs {
 			site := &b.sites[i]
 			site.Runs++
+			fr.index = i
 			switch in.Op {
-			case mir.OpPhi, mir.OpNop: // phis took effect on entering the block
+			case mir.OpPhi, mir.OpDebug: // phis took effect on entering the block
+			case mir.OpNop:
+				if m.hasWeak && in.Name == mir.ReleaseStrong {
+					m.release(fr, in.Args)
+				}
 			case mir.OpCopy:
 				regs[in.Dst] = regs[in.Args[0]]
 			case mir.OpConst:
@@ -60,7 +33,8 @@ func (m *machine) execute(f *function, regs []value) value {
 			case mir.OpJump:
 				label = in.Labels[0]
 			case mir.OpBranch:
-				if label = in.Labels[1]; truth(regs[in.Args[0]]) {
+				label = in.Labels[1]
+				if truth(regs[in.Args[0]]) {
 					label = in.Labels[0]
 				}
 			case mir.OpRet:
@@ -71,15 +45,21 @@ func (m *machine) execute(f *function, regs []value) value {
 			default:
 				regs[in.Dst] = m.evaluate(in, site, regs) // a result that nothing names lands in NoValue
 			}
-			m.observe(f, in.Dst, regs)
+			if m.watching && in.Dst != mir.NoValue {
+				m.defined(fr, in.Dst)
+			}
 		}
 		m.enter(f.blocks[label].phis, from, regs)
 	}
 }
 
-func (m *machine) observe(f *function, v mir.Value, regs []value) {
-	if m.Observe != nil && v != mir.NoValue {
-		m.Observe(f.position, v, regs[v].asConst())
+// defined is told of each value that gets defined, while the machine is watching.
+func (m *machine) defined(fr *frame, v mir.Value) {
+	if m.hasWeak {
+		fr.released[v] = false
+	}
+	if m.Observe != nil {
+		m.Observe(fr.function.position, v, fr.regs[v].asConst())
 	}
 }
 
@@ -124,87 +104,46 @@ func (m *machine) evaluate(in *mir.Instr, site *site, regs []value) value {
 			return args[1]
 		}
 		return args[2]
+	case mir.OpChecked:
+		return checked(in.Operator, in.Name, args[0], args[1])
 	case mir.OpNewBox:
 		return m.newBox(in.Name, args)
 	case mir.OpFieldGet:
-		return fieldsOf(args[0]).entries[in.Name]
+		return m.readField(args[0], in.Name)
 	case mir.OpFieldSet:
-		m.store(fieldsOf(args[0]), in.Name, args[1])
+		m.checkField(args[0], in.Name, args[1])
+		m.writeField(args[0], in.Name, args[1])
 		return null
 	case mir.OpTypeCheck:
-		return boolValue(args[0].is(in.Name))
+		return boolValue(args[0].is(in.Name, site))
 	case mir.OpTypeCast:
-		if !args[0].is(in.Name) {
+		if !args[0].is(in.Name, site) {
 			trap(outcome.TrapType, "cannot cast %s to %s", args[0].typ, in.Name)
 		}
 		return args[0]
 	case mir.OpMethod:
-		return m.method(in, site, args[0], args[1:])
+		m.site = site
+		return m.method(in.Name, args[0], args[1:])
 	case mir.OpCall:
 		if site.target == nil {
-			site.target = m.resolve(in.Name)
+			site.target = m.targetOf(m.symbols.Callee(in))
 		}
 		return m.call(site.target, in.Name, args)
 	case mir.OpCallValue:
-		if args[0].typ != mir.TypeString {
-			trap(outcome.TrapType, "cannot call %s", args[0].typ)
-		}
-		m.spendOn(len(args[0].text))
-		return m.call(m.resolve(args[0].text), args[0].text, args[1:])
+		return m.callValue(args[0], args[1:])
+	case mir.OpVariantMake:
+		return m.makeVariant(in, args)
+	case mir.OpVariantTag:
+		return variantTag(in.Name, args[0])
+	case mir.OpVariantProject:
+		return variantPayload(in, args[0])
+	case mir.OpStaticLoad:
+		return m.staticLoad(in.Name, args[0])
+	case mir.OpWeakNew:
+		return newWeak(args[0])
+	case mir.OpWeakLoad:
+		return m.strengthen(args[0])
 	default:
-		halt(outcome.Unsupported, in.Name)
-		return null
+		return unsupported(in.Name)
 	}
-}
-
-func (m *machine) newBox(name string, args []value) value {
-	switch name {
-	case mir.StringBox, mir.IntegerBox:
-		if len(args) == 0 {
-			return null
-		}
-		return args[0]
-	case mir.ArrayBox:
-		return m.newArray(nil)
-	}
-	m.allocate(objectBytes)
-	if name == mir.MapBox {
-		return value{typ: mir.TypeMap, object: &object{}}
-	}
-	return value{typ: mir.TypeBox, object: &object{text: name}}
-}
-
-func fieldsOf(v value) *object {
-	if v.typ != mir.TypeBox {
-		trap(outcome.TrapType, "%s has no fields", v.typ)
-	}
-	return v.object
-}
-
-// target is what a called name stands for; nothing at all if it is unsupported.
-type target struct {
-	prints   bool
-	function *function
-	helper   *helper
-}
-
-func (m *machine) resolve(name string) *target {
-	return &target{mir.IsPrint(name), m.byName[name], helpers[name]}
-}
-
-func (m *machine) call(to *target, name string, args []value) value {
-	switch {
-	case to.prints:
-		if len(args) != 1 {
-			trap(outcome.TrapExtern, "%s takes 1 argument, not %d", name, len(args))
-		}
-		m.print(m.text(args[0]))
-	case to.function != nil:
-		return m.invoke(to.function, args)
-	case to.helper != nil:
-		return m.callHelper(to.helper, name, args)
-	default:
-		halt(outcome.Unsupported, name)
-	}
-	return null
 }

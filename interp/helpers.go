@@ -21,6 +21,8 @@ var helpers = map[string]*helper{
 	"nyash.array.set_h":          {mir.TypeArray, []Differences{IndexType, ValueType}, hotArraySet(0)},
 	"nyash.array.slot_store_hii": {mir.TypeArray, []Differences{IndexType, ValueType}, hotArraySet(1)},
 	"nyash.array.slot_store_hih": {mir.TypeArray, []Differences{IndexType, 0}, hotArraySet(1)},
+	"nyash.array.set_hii":        {mir.TypeArray, []Differences{IndexType, ValueType}, hotArraySet(1)},
+	"nyash.array.set_hih":        {mir.TypeArray, []Differences{IndexType, 0}, hotArraySet(1)},
 	"nyash.array.push_h":         {mir.TypeArray, []Differences{ValueType}, (*machine).hotArrayPush},
 	"nyash.array.slot_append_hh": {mir.TypeArray, []Differences{0}, (*machine).hotArrayPush},
 	"nyash.array.len_h":          {mir.TypeArray, nil, (*machine).hotLength},
@@ -42,9 +44,7 @@ var helpers = map[string]*helper{
 }
 
 func (m *machine) callHelper(h *helper, name string, args []value) value {
-	if len(args) != 1+len(h.args) {
-		trap(outcome.TrapExtern, "%s takes %d arguments, not %d", name, 1+len(h.args), len(args))
-	}
+	needArguments(name, 1+len(h.args), args)
 	for i, difference := range h.args {
 		if difference&^m.Waive != 0 && args[1+i].typ != mir.TypeInt {
 			trap(outcome.TrapExtern, "%s needs an int, not %s", name, args[1+i].typ)
@@ -85,12 +85,10 @@ func (m *machine) hotArrayPush(a *object, args []value) value {
 	return m.either(StoreResult, int64(len(a.items)), null)
 }
 
-func (m *machine) hotLength(o *object, _ []value) value {
-	return countValue(len(o.items) + len(o.entries))
-}
+func (m *machine) hotLength(o *object, _ []value) value { return o.size() }
 
 func (m *machine) hotMapGet(table *object, args []value) value {
-	v, present := m.mapGet(table, m.key(args[0]))
+	v, present := m.mapGet(table, m.spell(args[0]))
 	if !present {
 		return m.either(MapGetAbsent, 0, v)
 	}
@@ -99,7 +97,7 @@ func (m *machine) hotMapGet(table *object, args []value) value {
 
 func hotMapSet(stored int64) func(*machine, *object, []value) value {
 	return func(m *machine, table *object, args []value) value {
-		key := m.key(args[0])
+		key := m.spell(args[0])
 		m.store(table, key, args[1])
 		if m.Waive&StoreResult != 0 {
 			return m.newString("Set key: ", key)
@@ -109,6 +107,6 @@ func hotMapSet(stored int64) func(*machine, *object, []value) value {
 }
 
 func (m *machine) hotMapHas(table *object, args []value) value {
-	_, present := table.entries[m.key(args[0])]
+	present := m.mapHas(table, args[0])
 	return m.either(HasResult, boolValue(present).bits, boolValue(present))
 }

@@ -35,20 +35,16 @@ func (Engine) Run(ctx context.Context, jobs ...outcome.Job) []outcome.Outcome {
 
 // Run interprets a valid module, and also returns what the run touched.
 func Run(ctx context.Context, module *mir.Module, options Options) (outcome.Outcome, *Profile) {
-	m := &machine{Options: options, ctx: ctx, byName: make(map[string]*function, len(module.Functions))}
-	m.profile.Functions = make([]FunctionProfile, len(module.Functions))
-	for i, f := range module.Functions {
-		m.byName[f.Name] = &function{Function: f, position: i}
-	}
+	m := newMachine(ctx, module, options)
 	entry, err := module.Entry(options.Entry)
 	if err != nil {
 		return outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}, &m.profile
 	}
-	result := m.run(m.byName[entry.Name])
+	result := m.run(m.functions[entry])
 	if err := m.flush(); err != nil {
 		result = outcome.Outcome{End: outcome.Interrupted, Detail: err.Error()}
 	}
-	result.Output = m.output
+	result.Output, result.Errors = m.output, m.errors
 	profile := m.profile // a copy, so that the machine's heap can go
 	return result, &profile
 }
@@ -56,17 +52,36 @@ func Run(ctx context.Context, module *mir.Module, options Options) (outcome.Outc
 // machine is the state of one run.
 type machine struct {
 	Options
-	ctx     context.Context
-	byName  map[string]*function
-	profile Profile
+	ctx       context.Context
+	symbols   *mir.Symbols
+	functions map[*mir.Function]*function
+	profile   Profile
+	hasWeak   bool // the module makes weak references
+	watching  bool // something must be told of each value that is defined
 
-	frames   [][]value // the registers of each depth, reused from call to call
+	environment object // what env.set has stored
+	madeHandle  bool
+
+	frames   []*frame
 	depth    int
+	site     *site   // of the call that is running
 	scratch  []value // arguments and phi inputs in flight
 	output   []byte
+	errors   []byte
 	printed  int64
 	nextPoll int64 // the step count at which to look at the limits again
 	heap     heap
+}
+
+func newMachine(ctx context.Context, module *mir.Module, options Options) *machine {
+	m := &machine{Options: options, ctx: ctx, symbols: mir.NewSymbols(module), hasWeak: module.HasOp(mir.OpWeakNew)}
+	m.watching = m.hasWeak || m.Observe != nil
+	m.functions = make(map[*mir.Function]*function, len(module.Functions))
+	m.profile.Functions = make([]FunctionProfile, len(module.Functions))
+	for i, f := range module.Functions {
+		m.functions[f] = &function{Function: f, position: i}
+	}
+	return m
 }
 
 // stop unwinds the interpreter when a run ends other than by returning.
@@ -80,12 +95,23 @@ func (m *machine) run(entry *function) (result outcome.Outcome) {
 				panic(r)
 			}
 			result = stopped.Outcome
+			if m.madeHandle && result.Trap == outcome.TrapType {
+				result = outcome.Outcome{End: outcome.Unsupported, Detail: "a handle, perhaps used as an int"}
+			}
+			if result.End != outcome.Returned {
+				result.Trace = m.trace()
+			}
 		}
 	}()
-	return outcome.Outcome{End: outcome.Returned, Value: export(m.invoke(entry, nil))}
+	return outcome.Outcome{End: outcome.Returned, Value: export(m.invoke(entry, m.adopt(m.Arguments())))}
 }
 
 func halt(end outcome.End, detail string) { panic(stop{outcome.Outcome{End: end, Detail: detail}}) }
+
+// unsupported ends the run at something that Hakorune has, or may have, and prepcheck does not model.
+func unsupported(name string) value {
+	panic(stop{outcome.Outcome{End: outcome.Unsupported, Detail: name}})
+}
 
 // trap ends the run. It has a result only so that callers can return it.
 func trap(kind outcome.Trap, format string, args ...any) value {

@@ -1,8 +1,10 @@
 package interp
 
 import (
+	"io"
 	"strconv"
 
+	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -66,40 +68,78 @@ func (m *machine) allocate(bytes int) {
 
 // liveBytes takes a census of all that the active calls can reach.
 func (m *machine) liveBytes() int64 {
+	roots := []value{{object: &m.environment}}
+	for _, active := range m.frames[:m.depth] {
+		roots = append(roots, value{object: &object{items: active.regs}})
+	}
+	bytes := 0
+	m.walk(roots, weakToo, func(o *object) {
+		bytes += objectBytes + len(o.text) + len(o.items)*valueBytes
+		for key := range o.entries {
+			bytes += entryBytes + len(key)
+		}
+	})
+	return int64(bytes)
+}
+
+// The references that a walk follows.
+const (
+	weakToo    = mir.AnyType
+	strongOnly = mir.References
+)
+
+// walk visits once each object that the roots lead to, through values of the followed types.
+func (m *machine) walk(roots []value, followed mir.TypeSet, visit func(*object)) {
 	m.heap.census++
 	var pending []*object
-	bytes := 0
 	reach := func(v value) {
-		if v.object != nil && v.census != m.heap.census {
+		if v.object != nil && v.census != m.heap.census && followed.Has(v.typ.Set()) {
 			v.census = m.heap.census
 			pending = append(pending, v.object)
 		}
 	}
-	for _, regs := range m.frames[:m.depth] {
-		pending = append(pending, &object{items: regs})
+	for _, root := range roots {
+		reach(root)
 	}
 	for len(pending) > 0 {
 		o := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		bytes += objectBytes + len(o.text) + len(o.items)*valueBytes
+		visit(o)
 		for _, item := range o.items {
 			reach(item)
 		}
-		for key, item := range o.entries {
-			bytes += entryBytes + len(key)
+		for _, item := range o.entries {
 			reach(item)
 		}
 	}
-	return int64(bytes)
 }
 
-func (m *machine) print(text string) {
-	m.spendOn(len(text))
-	if m.printed += int64(len(text)) + 1; m.Limits.Output > 0 && m.printed > m.Limits.Output {
-		halt(outcome.OutputLimit, strconv.FormatInt(m.Limits.Output, 10)+" bytes")
-	}
-	if m.output = append(append(m.output, text...), '\n'); m.Stdout != nil && len(m.output) > flushBytes {
+func (m *machine) print(line string) {
+	m.countOutput(line)
+	m.output = append(append(m.output, line...), '\n')
+	if m.Stdout != nil && len(m.output) > flushBytes {
 		m.poll()
+	}
+}
+
+func (m *machine) printError(line string) {
+	m.countOutput(line)
+	if m.Stderr == nil {
+		m.errors = append(append(m.errors, line...), '\n')
+		return
+	}
+	m.poll() // what was printed before comes first
+	_, err := io.WriteString(m.Stderr, line+"\n")
+	if err != nil {
+		halt(outcome.Interrupted, err.Error())
+	}
+}
+
+func (m *machine) countOutput(line string) {
+	m.spendOn(len(line))
+	m.printed += int64(len(line)) + 1
+	if m.Limits.Output > 0 && m.printed > m.Limits.Output {
+		halt(outcome.OutputLimit, strconv.FormatInt(m.Limits.Output, 10)+" bytes")
 	}
 }
 

@@ -13,8 +13,10 @@ func (m *machine) binop(op mir.Operator, a, b value) value {
 	switch {
 	case a.typ == mir.TypeInt && b.typ == mir.TypeInt:
 		return intValue(intBinop(op, a.bits, b.bits))
-	case a.typ == mir.TypeFloat && b.typ == mir.TypeFloat && op <= mir.Mod:
+	case a.typ == mir.TypeFloat && b.typ == mir.TypeFloat:
 		return floatValue(floatBinop(op, a.float(), b.float()))
+	case a.typ == mir.TypeBool && b.typ == mir.TypeBool && (op == mir.And || op == mir.Or):
+		return boolValue(intBinop(op, a.bits, b.bits) != 0)
 	case op != mir.Add || a.typ == mir.TypeNull || b.typ == mir.TypeNull:
 	case a.typ == mir.TypeString || b.typ == mir.TypeString:
 		return m.newString(m.text(a), m.text(b))
@@ -55,7 +57,7 @@ func intBinop(op mir.Operator, a, b int64) int64 {
 }
 
 func floatBinop(op mir.Operator, a, b float64) float64 {
-	if (op == mir.Div || op == mir.Mod) && b == 0 {
+	if op == mir.Div && b == 0 {
 		trap(outcome.TrapDivide, "%v %s 0", a, op)
 	}
 	switch op {
@@ -67,8 +69,44 @@ func floatBinop(op mir.Operator, a, b float64) float64 {
 		return a * b
 	case mir.Div:
 		return a / b
-	default:
+	case mir.Mod:
 		return math.Mod(a, b)
+	default:
+		trap(outcome.TrapType, "float %s float", op)
+		return 0
+	}
+}
+
+// checked computes in an exact integer type, and traps where an operand or the result does not fit it.
+func checked(op mir.Operator, typeName string, a, b value) value {
+	t, _ := mir.IntTypeNamed(typeName)
+	operandsFit := fitsType(t, a) && fitsType(t, b)
+	if op == mir.Shr {
+		operandsFit = !t.Signed && fitsType(t, a) && b.typ == mir.TypeInt && b.bits >= 0 && b.bits < int64(t.Bits)
+	}
+	if operandsFit {
+		exact := exactResult(op, a.bits, b.bits)
+		if exact.IsInt64() && t.Holds(exact.Int64()) {
+			return intValue(exact.Int64())
+		}
+		if exact.IsUint64() && t == (mir.IntType{Bits: 64}) {
+			return unsupported("a " + typeName + " above the greatest int")
+		}
+	}
+	return trap(outcome.TrapType, "%s %s %s does not fit %s", a.brief(), op, b.brief(), typeName)
+}
+
+func exactResult(op mir.Operator, a, b int64) *big.Int {
+	x, y := big.NewInt(a), big.NewInt(b)
+	switch op {
+	case mir.Add:
+		return x.Add(x, y)
+	case mir.Sub:
+		return x.Sub(x, y)
+	case mir.Mul:
+		return x.Mul(x, y)
+	default:
+		return x.Rsh(x, uint(b))
 	}
 }
 
@@ -118,10 +156,11 @@ func ordered[T cmp.Ordered](op mir.Operator, a, b T) bool {
 
 func (m *machine) equal(a, b value) bool {
 	switch {
-	case a.typ == mir.TypeInt && b.typ == mir.TypeFloat:
-		return float64(a.bits) == b.float() && new(big.Float).SetInt64(a.bits).Cmp(big.NewFloat(b.float())) == 0
-	case a.typ == mir.TypeFloat && b.typ == mir.TypeInt:
-		return m.equal(b, a)
+	case a.typ == mir.TypeWeak || b.typ == mir.TypeWeak:
+		onlyWeakOrNull := (a.typ.Set() | b.typ.Set()).Within(mir.Weaks | mir.Nulls)
+		return onlyWeakOrNull && m.strengthen(a) == m.strengthen(b)
+	case a.typ != b.typ && a.isNumber() && b.isNumber():
+		return !a.isNaN() && !b.isNaN() && compareNumbers(a, b) == 0
 	case a.typ != b.typ:
 		return false
 	case a.typ == mir.TypeFloat:

@@ -10,23 +10,6 @@ type Profile struct {
 	Functions []FunctionProfile
 }
 
-// Unfinished returns an instruction at which the run trapped, or a call that led
-// to it: one that was started more often than the one after it. It prefers
-// the former, and returns nil for a trap in a branch.
-func (p *Profile) Unfinished(m *mir.Module) (f *mir.Function, in *mir.Instr) {
-	for position, profile := range p.Functions {
-		for b, sites := range profile.blocks {
-			for i := 1; i < len(sites); i++ {
-				if sites[i-1].Runs > sites[i].Runs && (in == nil || in.Op >= mir.OpMethod) {
-					f = m.Functions[position]
-					in = f.Blocks[b].Instrs[i-1]
-				}
-			}
-		}
-	}
-	return f, in
-}
-
 // FunctionProfile records what a run touched in one function.
 type FunctionProfile struct {
 	// blocks[b][i] is for instruction i of the block at position b; nil if the
@@ -50,8 +33,29 @@ type Site struct {
 // site is a Site, and what its instruction's name resolves to.
 type site struct {
 	Site
-	target *target
-	text   *object // the value of a string constant
+	target  *target
+	text    *object     // the value of a string constant
+	passing mir.TypeSet // the types that pass a check or cast
+
+	// What a method's name stood for on the last receiver.
+	versions   []method
+	versionsOf mir.Type
+	*boxCall
+}
+
+// boxCall is the function that a method call reaches on one user box.
+type boxCall struct {
+	box          string
+	callee       *function
+	getsReceiver bool
+}
+
+// collectionCall records a run of a method that has a hot helper.
+func (s *site) collectionCall(ordinary bool) {
+	s.Collection++
+	if ordinary {
+		s.Ordinary++
+	}
 }
 
 // At returns the record of an instruction, by the positions of its block and of itself.

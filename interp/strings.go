@@ -1,56 +1,55 @@
 package interp
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/outcome"
 )
 
-func typesAre(args []value, types ...mir.Type) bool {
-	if len(args) != len(types) {
-		return false
-	}
-	for i, arg := range args {
-		if arg.typ != types[i] {
-			return false
-		}
-	}
-	return true
+var (
+	stringLength    = []method{{"", func(_ *machine, s *object, _ []value) value { return countValue(len(s.text)) }}}
+	stringSubstring = []method{{"i", (*machine).substringMethod}, {"ii", (*machine).substringMethod}}
+	stringIndexOf   = []method{{".", (*machine).indexOf}, {".i", (*machine).indexOf}}
+	stringToUpper   = []method{{"", changeCase("toUpper", strings.ToUpper)}}
+	stringToLower   = []method{{"", changeCase("toLower", strings.ToLower)}}
+)
+
+var stringMethods = methodTable{
+	"length": stringLength, "len": stringLength, "size": stringLength,
+	"substring": stringSubstring, "substr": stringSubstring,
+	"indexOf": stringIndexOf, "find": stringIndexOf,
+	"toUpper": stringToUpper, "toUpperCase": stringToUpper,
+	"toLower": stringToLower, "toLowerCase": stringToLower,
+	"lastIndexOf": {{".", (*machine).lastIndexOf}, {".i", (*machine).lastIndexOf}},
+	"contains":    {{".", (*machine).contains}},
+	"startsWith":  {{".", (*machine).startsWith}},
+	"concat":      {{".", (*machine).concat}},
+	"replace":     {{"..", (*machine).replace}},
+	"trim":        {{"", (*machine).trim}},
 }
 
-func (m *machine) stringMethod(s, name string, args []value) (value, bool) {
-	const integer, text = mir.TypeInt, mir.TypeString
-	if !isLength(name) && name != "substring" {
-		m.spendOn(len(s))
+// position returns the argument at that index as a position in a string, or otherwise if there is none.
+// What is no int is read from its text, and is 0 if that is no number.
+func (m *machine) position(args []value, index, otherwise int) int64 {
+	if index >= len(args) {
+		return int64(otherwise)
 	}
-	switch {
-	case isLength(name) && typesAre(args):
-		return countValue(len(s)), true
-	case name == "substring" && typesAre(args, integer):
-		return m.newString(substring(s, args[0].bits, int64(len(s)))), true
-	case name == "substring" && typesAre(args, integer, integer):
-		return m.newString(substring(s, args[0].bits, args[1].bits)), true
-	case name == "indexOf" && typesAre(args, text):
-		return countValue(strings.Index(s, args[0].text)), true
-	case name == "indexOf" && typesAre(args, text, integer):
-		return intValue(indexFrom(s, args[0].text, max(args[1].bits, 0))), true
-	case name == "lastIndexOf" && typesAre(args, text):
-		return countValue(strings.LastIndex(s, args[0].text)), true
-	case name == "contains" && typesAre(args, text):
-		return boolValue(strings.Contains(s, args[0].text)), true
-	case name == "concat" && typesAre(args, text):
-		return m.newString(s, args[0].text), true
-	case name == "replace" && typesAre(args, text, text):
-		m.allocate(strings.Count(s, args[0].text) * len(args[1].text)) // before the result can outgrow the limit
-		return m.newString(strings.ReplaceAll(s, args[0].text, args[1].text)), true
-	case name == "trim" && typesAre(args):
-		return m.newString(strings.Trim(asciiOnly(s, name), " \t\n\v\f\r")), true
-	case name == "toUpper" && typesAre(args):
-		return m.newString(strings.ToUpper(asciiOnly(s, name))), true
+	if args[index].typ == mir.TypeInt {
+		return args[index].bits
 	}
-	return null, false
+	n, err := strconv.ParseInt(strings.TrimSpace(m.spell(args[index])), 10, 64)
+	if err != nil {
+		return 0
+	}
+	return n
+}
+
+func (m *machine) substringMethod(s *object, args []value) value {
+	from := m.position(args, 0, 0)
+	to := m.position(args, 1, len(s.text))
+	return m.newString(substring(s.text, from, to))
 }
 
 func substring(s string, from, to int64) string {
@@ -63,19 +62,57 @@ func substring(s string, from, to int64) string {
 	return strings.Clone(s[from:to]) // or a short string would keep a long one alive, uncounted
 }
 
-func indexFrom(s, part string, from int64) int64 {
-	if from > int64(len(s)) {
-		return -1
+func (m *machine) indexOf(s *object, args []value) value {
+	m.spendOn(len(s.text))
+	part := m.spell(args[0])
+	from := max(m.position(args, 1, 0), 0)
+	if from > int64(len(s.text)) {
+		return intValue(-1)
 	}
-	if at := strings.Index(s[from:], part); at >= 0 {
-		return from + int64(at)
+	at := strings.Index(s.text[from:], part)
+	if at < 0 {
+		return intValue(-1)
 	}
-	return -1
+	return intValue(from + int64(at))
 }
 
-func asciiOnly(s, method string) string {
-	if utf8.RuneCountInString(s) != len(s) {
-		halt(outcome.Unsupported, method+"() on text that is not ASCII")
+func (m *machine) lastIndexOf(s *object, args []value) value {
+	m.spendOn(len(s.text))
+	part := m.spell(args[0])
+	length := int64(len(s.text))
+	latest := min(max(m.position(args, 1, len(s.text)), 0), length)
+	end := min(latest+int64(len(part)), length)
+	return countValue(strings.LastIndex(s.text[:end], part))
+}
+
+func (m *machine) contains(s *object, args []value) value {
+	return boolValue(m.indexOf(s, args).bits >= 0)
+}
+
+func (m *machine) startsWith(s *object, args []value) value {
+	return boolValue(strings.HasPrefix(s.text, m.spell(args[0])))
+}
+
+func (m *machine) concat(s *object, args []value) value { return m.newString(s.text, m.spell(args[0])) }
+
+func (m *machine) replace(s *object, args []value) value {
+	m.spendOn(len(s.text))
+	old, replacement := m.spell(args[0]), m.spell(args[1])
+	m.allocate(strings.Count(s.text, old) * len(replacement)) // before the result can outgrow the limit
+	return m.newString(strings.ReplaceAll(s.text, old, replacement))
+}
+
+// trim cuts Unicode's White_Space, as Go and Rust both define it.
+func (m *machine) trim(s *object, _ []value) value {
+	m.spendOn(len(s.text))
+	return m.newString(strings.Clone(strings.TrimSpace(s.text)))
+}
+
+func changeCase(name string, change func(string) string) func(*machine, *object, []value) value {
+	return func(m *machine, s *object, _ []value) value {
+		if utf8.RuneCountInString(s.text) != len(s.text) {
+			unsupported(name + "() on text that is not ASCII")
+		}
+		return m.newString(change(s.text))
 	}
-	return s
 }

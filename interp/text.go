@@ -23,10 +23,18 @@ func (m *machine) text(v value) string {
 	case mir.TypeString:
 		return v.text
 	case mir.TypeArray:
-		return m.arrayText(v.object)
+		return "[" + m.joinItems(v.object, ", ") + "]"
 	case mir.TypeMap:
 		return "MapBox(size=" + strconv.Itoa(len(v.entries)) + ")"
+	case mir.TypeWeak:
+		if m.isAlive(v.object) {
+			return "WeakRef(alive)"
+		}
+		return "WeakRef(dropped)"
 	default:
+		if m.symbols.IsConsole(v.text) {
+			return "[ConsoleBox - Mock Implementation]"
+		}
 		return "<" + v.text + " instance>"
 	}
 }
@@ -41,11 +49,12 @@ func floatText(x float64) string {
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
-// arrayText keeps its own stack, as arrays can nest to any depth.
-func (m *machine) arrayText(root *object) string {
+// joinItems joins the texts of an array's elements. It keeps its own stack, as arrays can nest to any depth.
+func (m *machine) joinItems(root *object, separator string) string {
 	type level struct {
-		array *object
-		next  int
+		array              *object
+		next               int
+		separator, closing string
 	}
 	var text strings.Builder
 	var open []level
@@ -57,29 +66,29 @@ func (m *machine) arrayText(root *object) string {
 		}
 		text.WriteString(part)
 	}
-	begin := func(array *object) {
+	begin := func(array *object, separator, closing string) {
 		if array.printing {
 			trap(outcome.TrapDepth, "the text of an array that contains itself")
 		}
 		array.printing = true
-		open = append(open, level{array, 0})
-		write("[")
+		open = append(open, level{array, 0, separator, closing})
 	}
-	for begin(root); len(open) > 0; {
+	for begin(root, separator, ""); len(open) > 0; {
 		top := &open[len(open)-1]
 		if top.next == len(top.array.items) {
 			top.array.printing = false
+			write(top.closing)
 			open = open[:len(open)-1]
-			write("]")
 			continue
 		}
 		if top.next > 0 {
-			write(", ")
+			write(top.separator)
 		}
 		item := top.array.items[top.next]
 		top.next++
 		if item.typ == mir.TypeArray {
-			begin(item.object)
+			write("[")
+			begin(item.object, ", ", "]")
 		} else {
 			write(m.text(item))
 		}
@@ -87,12 +96,12 @@ func (m *machine) arrayText(root *object) string {
 	return text.String()
 }
 
-// key is the text under which a map files v.
-func (m *machine) key(v value) string {
+// spell is v where a string is wanted: as a map's key, or an argument of a string's method.
+func (m *machine) spell(v value) string {
 	if v.typ == mir.TypeNull {
 		return "void"
 	}
-	key := m.text(v)
-	m.spendOn(len(key))
-	return key
+	text := m.text(v)
+	m.spendOn(len(text))
+	return text
 }

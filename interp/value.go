@@ -1,13 +1,10 @@
 package interp
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // value is any value of a running program. The zero value is null.
@@ -43,6 +40,16 @@ func boolValue(b bool) value {
 
 func (v value) float() float64 { return math.Float64frombits(uint64(v.bits)) }
 
+func (v value) isNumber() bool { return v.typ == mir.TypeInt || v.typ == mir.TypeFloat }
+
+func (v value) isNaN() bool { return v.typ == mir.TypeFloat && math.IsNaN(v.float()) }
+
+// newObject makes an empty array, map or box.
+func (m *machine) newObject(t mir.Type, boxName string) value {
+	m.allocate(objectBytes)
+	return value{typ: t, object: &object{text: boxName}}
+}
+
 // newString joins parts into a string.
 func (m *machine) newString(parts ...string) value {
 	size := 0
@@ -69,43 +76,44 @@ func (m *machine) store(o *object, key string, v value) {
 	}
 }
 
-// is reports whether v has the type that a typeop names.
-func (v value) is(typeName string) bool {
-	return v.typ == mir.TargetType(typeName) && (v.typ != mir.TypeBox || mir.BoxStem(v.text) == mir.BoxStem(typeName))
+// is reports whether v has the type that the typeop at site names.
+func (v value) is(typeName string, site *site) bool {
+	if site.passing == 0 {
+		site.passing = mir.Target(typeName)
+	}
+	if site.passing == mir.Boxes {
+		return v.typ == mir.TypeBox && v.text == typeName
+	}
+	return site.passing.Has(v.typ.Set())
+}
+
+var boxNames = map[mir.Type]string{
+	mir.TypeBool: "BoolBox", mir.TypeInt: "IntegerBox", mir.TypeFloat: "FloatBox",
+	mir.TypeString: "StringBox", mir.TypeArray: "ArrayBox", mir.TypeMap: "MapBox",
+}
+
+// boxName is the name of v's type in Hakorune's runtime.
+func (v value) boxName() string {
+	if v.typ == mir.TypeBox {
+		return v.text
+	}
+	return boxNames[v.typ]
 }
 
 func (v value) asConst() mir.Const {
-	c := mir.Const{Type: v.typ, Bits: v.bits}
-	if v.object != nil {
-		c.Text = v.text
+	switch {
+	case v.typ == mir.TypeWeak:
+		return mir.Const{Type: mir.TypeWeak}
+	case v.object != nil:
+		return mir.Const{Type: v.typ, Text: v.text}
 	}
-	return c
+	return mir.Const{Type: v.typ, Bits: v.bits}
 }
 
-// export copies a returned value out of the machine.
-func export(root value) outcome.Value {
-	copies := map[*object]*outcome.Contents{}
-	var pending []value
-	copyOf := func(v value) outcome.Value {
-		if v.typ >= mir.TypeArray && copies[v.object] == nil {
-			copies[v.object] = &outcome.Contents{}
-			pending = append(pending, v)
-		}
-		return outcome.Value{Const: v.asConst(), Contents: copies[v.object]}
+// brief names v in the message of a trap.
+func (v value) brief() string {
+	if v.object != nil {
+		return v.typ.String()
 	}
-	result := copyOf(root)
-	for len(pending) > 0 {
-		v := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		contents := copies[v.object]
-		for _, item := range v.items {
-			contents.Items = append(contents.Items, copyOf(item))
-		}
-		for _, key := range slices.Sorted(maps.Keys(v.entries)) {
-			if item := v.entries[key]; v.typ == mir.TypeMap || item.typ != mir.TypeNull {
-				contents.Keys, contents.Items = append(contents.Keys, key), append(contents.Items, copyOf(item))
-			}
-		}
-	}
-	return result
+	return v.asConst().String()
 }

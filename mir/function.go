@@ -42,6 +42,7 @@ type Function struct {
 	labels    idTable
 	hints     members
 	boolHints map[int64]bool // ids that metadata.value_types calls "i1"
+	hasRoutes bool           // the hints name checked instructions
 	edited    bool
 }
 

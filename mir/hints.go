@@ -11,9 +11,9 @@ import (
 // DropHints removes every key that carries no meaning, and forgets how each
 // supported instruction was spelt.
 func (m *Module) DropHints() {
-	m.hints, m.source = nil, nil
+	m.hints, m.hinted, m.source = nil, Declarations{}, nil
 	for _, f := range m.Functions {
-		f.hints, f.boolHints = nil, nil
+		f.hints, f.boolHints, f.hasRoutes = nil, nil, false
 		for block, in := range f.Instrs() {
 			block.hints = nil
 			if in.Op != OpUnsupported {
@@ -64,7 +64,7 @@ func (ms members) with(key string, change func(jsontext.Value) jsontext.Value) m
 // cfgSummary describes a function's blocks as Hakorune's compiler does.
 func cfgSummary(f *Function) jsontext.Value {
 	flow := NewFlow(f)
-	id := func(node int) jsontext.Value { return strconv.AppendInt(nil, f.BlockID(f.Blocks[node].Label), 10) }
+	id := func(node int) jsontext.Value { return jsonInt(f.BlockID(f.Blocks[node].Label)) }
 	var blocks []jsontext.Value
 	for node, block := range f.Blocks {
 		var successors []jsontext.Value
@@ -77,10 +77,10 @@ func cfgSummary(f *Function) jsontext.Value {
 		}
 		blocks = append(blocks, objectOf(members{
 			{"id", id(node)}, {"reachable", strconv.AppendBool(nil, flow.Reachable(node))},
-			{"successors", arrayOf(successors)}, {"terminator", appendString(nil, terminator)},
+			{"successors", arrayOf(successors)}, {"terminator", jsonString(terminator)},
 		}))
 	}
-	return objectOf(members{{"blocks", arrayOf(blocks)}, {"entry_block", id(0)}, {"name", appendString(nil, f.Name)}})
+	return objectOf(members{{"blocks", arrayOf(blocks)}, {"entry_block", id(0)}, {"name", jsonString(f.Name)}})
 }
 
 // placeKey finds the keys by which Hakorune's plans and facts point into a function's code.

@@ -149,34 +149,66 @@ func (r *jsonReader) module(raw jsontext.Value) *Module {
 		m.Dialect = Unified
 	}
 	r.takeList(&m.hints, "functions")
+	m.Declarations = r.declarations(m.hints)
+	m.hinted = m.clone()
 	for _, function := range functions {
-		m.Functions = append(m.Functions, r.function(function))
+		m.Functions = append(m.Functions, r.function(function, m.Dialect))
 	}
 	return m
 }
 
-func (r *jsonReader) function(raw jsontext.Value) *Function {
+func (r *jsonReader) function(raw jsontext.Value, dialect Dialect) *Function {
 	r.within, r.f = raw, nil
 	r.expect('{', "a function", raw)
 	hints, blocks := r.objectWithList(raw, "blocks")
-	f := &Function{hints: hints}
-	f.Name = r.name(&f.hints, "name")
-	r.names = newNames(f)
-	for _, param := range r.list(&f.hints, "params") {
-		f.Params = append(f.Params, r.valueFor(r.id("params", param)))
+	f := &Function{Name: "main", hints: hints}
+	if f.hints.get("name") != nil {
+		f.Name = r.name(&f.hints, "name")
 	}
-	f.boolHints = r.boolHints(f.hints)
+	r.names = newNames(f)
+	r.params(dialect)
+	metadata := r.object(f.hints.get("metadata"), nil)
+	f.boolHints = r.boolHints(metadata)
 	r.takeList(&f.hints, "blocks")
 	for _, block := range blocks {
 		f.Blocks = append(f.Blocks, r.readBlock(block))
+	}
+	if r.err == nil {
+		r.applyRoutes(metadata)
 	}
 	r.findMentions()
 	return f
 }
 
-func (r *jsonReader) boolHints(function members) map[int64]bool {
+// mostImpliedParams bounds the parameters that a function's name alone can ask for.
+const mostImpliedParams = 1000
+
+func (r *jsonReader) params(dialect Dialect) {
+	f := r.f
+	if f.hints.get("params") == nil && dialect == Unified {
+		// Hakorune's reader for this dialect takes their number from the name.
+		for _, method := range AsMethod(f.Name) {
+			if method.Argc > mostImpliedParams {
+				r.fail(nil, `its name asks for over %d parameters; list them in "params"`, mostImpliedParams)
+				return
+			}
+			for id := range int64(method.Argc) {
+				f.Params = append(f.Params, r.valueFor(id))
+			}
+			return
+		}
+	}
+	for _, param := range r.list(&f.hints, "params") {
+		if param.Kind() == '{' {
+			param = r.object(param, nil).get("id")
+		}
+		f.Params = append(f.Params, r.valueFor(r.id("params", param)))
+	}
+}
+
+func (r *jsonReader) boolHints(metadata members) map[int64]bool {
 	var ids map[int64]bool
-	for _, hint := range r.object(r.object(function.get("metadata"), nil).get("value_types"), nil) {
+	for _, hint := range r.object(metadata.get("value_types"), nil) {
 		if hint.value.Kind() != '"' || r.text(hint.value) != "i1" {
 			continue
 		}

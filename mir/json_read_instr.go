@@ -2,7 +2,6 @@ package mir
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -34,39 +33,38 @@ const (
 	flatCall                   // mir_call without
 )
 
-var operatorsByName = func() map[string]Operator {
-	byName := map[string]Operator{
-		"add": Add, "sub": Sub, "mul": Mul, "div": Div, "sdiv": Div, "mod": Mod, "rem": Mod, "srem": Mod,
-		"eq": Eq, "ne": Ne, "lt": Lt, "le": Le, "gt": Gt, "ge": Ge,
+// otherKeys holds what else Hakorune's readers take in place of a key.
+var otherKeys = map[string][]string{
+	"operation":   {"op_kind", "cmp"},
+	"src":         {"value"},
+	"target_type": {"ty"},
+}
+
+// spelt returns the key under which the fields hold what key stands for.
+func (ms members) spelt(key string, others ...string) string {
+	if ms.get(key) != nil {
+		return key
 	}
-	for operator := Add; operator <= BitNot; operator++ {
-		byName[operator.String()] = operator
+	for _, other := range others {
+		if ms.get(other) != nil {
+			return other
+		}
+	}
+	return key
+}
+
+// opsByJSON finds the ops that have jsonKeys. Where two share a name, it has the first.
+var opsByJSON = func() map[string]Op {
+	byName := map[string]Op{}
+	for op, info := range slices.Backward(ops[:]) {
+		if info.json.op != "" {
+			byName[info.json.op] = Op(op)
+		}
 	}
 	return byName
 }()
 
-// operandKeys holds, for each instruction with fixed operands, its JSON op and the keys of its Args.
-var operandKeys = [...]struct {
-	op   string
-	keys []string
-}{
-	OpCopy:      {"copy", []string{"src"}},
-	OpBinop:     {"binop", []string{"lhs", "rhs"}},
-	OpCompare:   {"compare", []string{"lhs", "rhs"}},
-	OpUnop:      {"unop", []string{"src"}},
-	OpSelect:    {"select", []string{"cond", "then_val", "else_val"}},
-	OpJump:      {"jump", nil},
-	OpBranch:    {"branch", []string{"cond"}},
-	OpFieldGet:  {"field_get", []string{"box"}},
-	OpFieldSet:  {"field_set", []string{"box", "value"}},
-	OpTypeCheck: {"typeop", []string{"src"}},
-	OpTypeCast:  {"typeop", []string{"src"}},
-}
-
-// targetKeys holds the keys of a terminator's Labels.
-var targetKeys = [len(operandKeys)][]string{OpJump: {"target"}, OpBranch: {"then", "else"}}
-
-var nopNames = []string{"nop", "safepoint", "barrier", "keepalive", "release_strong"}
+var nopNames = []string{"nop", "safepoint", "barrier", "keepalive", ReleaseStrong}
 
 func (r *jsonReader) instr(raw jsontext.Value) *Instr {
 	r.within = raw
@@ -86,7 +84,7 @@ func (r *jsonReader) instr(raw jsontext.Value) *Instr {
 		}
 	}
 	from.hints = r.fields.kept()
-	if from.hints != nil || from.inner != nil || from.constType != nil || in.Op >= OpMethod || in.Op == OpNewBox {
+	if from.hints != nil || from.inner != nil || from.constType != nil || in.Op.info().dst == mayDefine {
 		kept := from
 		kept.op, kept.operator, kept.name, kept.constant = in.Op, in.Operator, in.Name, in.Const
 		in.origin = &kept
@@ -103,21 +101,17 @@ func (r *jsonReader) meaning(op string, in *Instr, from *origin) {
 	case "phi":
 		in.Op, in.Dst = OpPhi, r.operand(&r.fields, "dst")
 		r.incoming(in)
-	case "ret":
-		in.Op = OpRet
-		if v := r.optionalOperand("value"); v != NoValue {
-			in.Args = r.args.copyOf([]Value{v})
-		}
+	case "debug_log":
+		in.Op, in.Name, in.Args = OpDebug, r.name(&r.fields, "message"), r.operands(&r.fields, "values")
 	case "newbox", "boxcall", "externcall", "call", "mir_call":
-		in.Dst = r.optionalOperand("dst")
+		in.Dst = r.optionalOperand(&r.fields, "dst")
 		r.call(op, in, from)
 	default:
-		for fixed := range operandKeys {
-			if op != "" && operandKeys[fixed].op == op {
-				in.Op = Op(fixed)
-				r.fixedOperands(in)
-				return
-			}
+		keyed, known := opsByJSON[op]
+		if known {
+			in.Op = keyed
+			r.keyedParts(in)
+			return
 		}
 		in.Op, in.Name = OpUnsupported, op
 		if slices.Contains(nopNames, op) {
@@ -130,8 +124,8 @@ func (r *jsonReader) operand(fields *members, key string) Value {
 	return r.valueFor(r.id(key, fields.take(key)))
 }
 
-func (r *jsonReader) optionalOperand(key string) Value {
-	if raw := r.fields.take(key); raw != nil {
+func (r *jsonReader) optionalOperand(fields *members, key string) Value {
+	if raw := fields.take(key); raw != nil {
 		return r.valueFor(r.id(key, raw))
 	}
 	return NoValue
@@ -147,38 +141,63 @@ func (r *jsonReader) operands(fields *members, key string, first ...Value) []Val
 	return args
 }
 
-func (r *jsonReader) fixedOperands(in *Instr) {
-	if !in.Op.IsTerminator() && in.Op != OpFieldSet {
+// key returns the key under which the instruction being read holds what usual stands for.
+func (r *jsonReader) key(usual string) string {
+	if r.fields.get(usual) != nil {
+		return usual
+	}
+	return r.fields.spelt(usual, otherKeys[usual]...)
+}
+
+// keyedParts reads an op that has jsonKeys.
+func (r *jsonReader) keyedParts(in *Instr) {
+	info := in.Op.info()
+	if info.dst == defines {
 		in.Dst = r.operand(&r.fields, "dst")
 	}
-	keys := operandKeys[in.Op].keys
-	in.Args = r.args.take(len(keys))
-	for i, key := range keys {
-		in.Args[i] = r.operand(&r.fields, key)
+	in.Args = r.args.take(len(info.json.args))
+	for i, key := range info.json.args {
+		if info.args == maybeOne {
+			in.Args[i] = r.optionalOperand(&r.fields, key)
+		} else {
+			in.Args[i] = r.operand(&r.fields, r.key(key))
+		}
 	}
-	for _, key := range targetKeys[in.Op] {
+	if len(in.Args) == 0 || in.Args[0] == NoValue {
+		in.Args = nil
+	}
+	for _, key := range info.json.labels {
 		in.Labels = append(in.Labels, r.labelFor(r.id(key, r.fields.take(key))))
 	}
+	if info.json.name != "" {
+		in.Name = r.name(&r.fields, r.key(info.json.name))
+	}
 	switch in.Op {
-	case OpBinop, OpCompare, OpUnop:
-		key := "operation"
-		if r.fields.get(key) == nil && r.fields.get("op_kind") != nil {
-			key = "op_kind"
-		}
-		at, name := r.fields.get(key), r.name(&r.fields, key)
-		if in.Operator = operatorsByName[strings.ToLower(name)]; in.Operator == NoOperator || in.Operator.Op() != in.Op {
-			r.fail(at, "%q is no operation of %s", name, operandKeys[in.Op].op)
-		}
-	case OpFieldGet, OpFieldSet:
-		in.Name = r.name(&r.fields, "field")
-	case OpTypeCheck:
-		at, name := r.fields.get("operation"), strings.ToLower(r.name(&r.fields, "operation"))
-		if name == "cast" {
-			in.Op = OpTypeCast
-		} else if name != "check" {
-			r.fail(at, "%q is no operation of typeop", name)
-		}
-		in.Name = r.name(&r.fields, "target_type")
+	case OpBinop, OpCompare, OpUnop, OpTypeCheck:
+		r.operation(in)
+	case OpVariantMake, OpVariantProject:
+		in.SetVariant(Variant{r.name(&r.fields, "variant"), r.id("tag", r.fields.take("tag"))})
+	default:
+	}
+}
+
+func (r *jsonReader) operation(in *Instr) {
+	key := r.key("operation")
+	at := r.fields.get(key)
+	if at == nil && in.Op == OpCompare {
+		in.Operator = Eq // as Hakorune's reader has it
+		return
+	}
+	name := r.name(&r.fields, key)
+	lower := strings.ToLower(name)
+	switch {
+	case in.Op == OpTypeCheck && (lower == "check" || lower == "is"):
+	case in.Op == OpTypeCheck && (lower == "cast" || lower == "as"):
+		in.Op = OpTypeCast
+	case operatorsByName[lower].Op() == in.Op:
+		in.Operator = operatorsByName[lower]
+	default:
+		r.fail(at, "%q is no operation of %s", name, in.Op.info().json.op)
 	}
 }
 
@@ -191,108 +210,4 @@ func (r *jsonReader) incoming(in *Instr) {
 		}
 		in.AddIncoming(r.valueFor(r.id("incoming", pair[0])), r.labelFor(r.id("incoming", pair[1])))
 	}
-}
-
-const stringType = `{"kind":"handle","box_type":"StringBox"}`
-
-func (r *jsonReader) constant(in *Instr, from *origin) {
-	raw := r.fields.take("value")
-	r.expect('{', `the "value" of a const`, raw)
-	fields := r.object(raw, r.nested[0][:0])
-	r.nested[0] = fields
-	spelt, value := fields.take("type"), fields.take("value")
-	from.inner = fields.kept()
-	name := describe(spelt)
-	if spelt.Kind() == '"' {
-		name = r.text(spelt)
-	} else if string(r.object(spelt, r.nested[1][:0]).get("box_type")) == `"StringBox"` {
-		name = "string"
-	}
-	ok := true
-	switch name {
-	case "i64":
-		in.Const.Type = TypeInt
-		in.Const.Bits, ok = parseInt(value)
-		if r.f.boolHints[r.f.ValueID(in.Dst)] {
-			in.Const = Bool(in.Const.Bits != 0)
-		}
-	case "f64":
-		x, err := strconv.ParseFloat(string(value), 64)
-		in.Const, ok = Float(x), err == nil
-	case "bool", "i1":
-		n, isInt := parseInt(value)
-		in.Const, ok = Bool(n != 0 || value.Kind() == 't'), isInt || value.Kind() == 't' || value.Kind() == 'f'
-	case "string":
-		if ok = value.Kind() == '"'; ok {
-			in.Const = String(r.text(value))
-		}
-	case "void":
-	default:
-		r.fail(spelt, "the type of a const cannot be %s", describe(spelt))
-	}
-	if !ok {
-		r.fail(value, "a const of type %s cannot be %s", name, describe(value))
-	}
-	if string(spelt) != constTypes[in.Const.Type] {
-		from.constType = spelt
-	}
-}
-
-func (r *jsonReader) call(op string, in *Instr, from *origin) {
-	fields := &r.fields
-	switch {
-	case op == "newbox":
-		in.Op, in.Name, in.Args = OpNewBox, r.name(fields, "type"), r.operands(fields, "args")
-	case op == "boxcall":
-		in.Op, in.Name = OpMethod, r.name(fields, "method")
-		in.Args = r.operands(fields, "args", r.operand(fields, "box"))
-	case op == "externcall":
-		in.Op, in.Extern, in.Name, in.Args = OpCall, true, r.name(fields, "func"), r.operands(fields, "args")
-	case op == "call" && fields.get("callee").Kind() != '{':
-		in.Op, in.Args = OpCallValue, r.operands(fields, "args", r.operand(fields, "func"))
-	case op == "call":
-		from.form = calleeCall
-		r.callee(fields, in, from)
-	case fields.get("mir_call") == nil:
-		from.form = flatCall
-		r.callee(fields, in, from)
-	default:
-		from.form = nestedCall
-		inner := r.object(fields.take("mir_call"), nil)
-		r.callee(&inner, in, from)
-		from.inner = inner.kept()
-	}
-}
-
-// callee reads the callee and args of a call.
-func (r *jsonReader) callee(fields *members, in *Instr, from *origin) {
-	raw := fields.take("callee")
-	r.expect('{', `"callee"`, raw)
-	from.callee = r.object(raw, nil)
-	callee := append(r.nested[0][:0], from.callee...)
-	r.nested[0] = callee
-	in.Op = OpCall
-	switch kind := r.name(&callee, "type"); kind {
-	case "Global", "Extern":
-		in.Name, in.Extern = r.name(&callee, "name"), kind == "Extern"
-	case "Constructor":
-		key := "box_name"
-		if callee.get(key) == nil && callee.get("box_type") != nil {
-			key = "box_type"
-		}
-		in.Op, in.Name = OpNewBox, r.name(&callee, key)
-	case "Method":
-		in.Name = r.name(&callee, "name")
-		if callee.take("receiver") != nil {
-			in.Op, in.MayRepeat = OpMethod, true
-			in.Args = r.operands(fields, "args", r.operand(&from.callee, "receiver"))
-			return
-		}
-		in.Args = r.operands(fields, "args")
-		in.Name = MethodFunction(r.name(&callee, "box_name"), in.Name, len(in.Args))
-		return
-	default:
-		in.Op, in.Name = OpUnsupported, "call of a "+kind
-	}
-	in.Args = r.operands(fields, "args")
 }

@@ -2,6 +2,7 @@ package mir
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -14,12 +15,16 @@ func (m *Module) JSON() []byte {
 		out = append(out, `"schema_version":"1.0",`...)
 	}
 	out = append(out, `"functions":[`...)
+	tables := map[string]Table{}
+	for _, table := range m.Tables {
+		tables[table.Name] = table
+	}
 	for i, f := range m.Functions {
-		w := jsonWriter{out: appendComma(out, i), f: f, dialect: m.Dialect}
+		w := jsonWriter{out: appendComma(out, i), f: f, dialect: m.Dialect, tables: tables}
 		w.function()
 		out = w.out
 	}
-	out = append(appendMembers(append(out, ']'), m.trueHints()), '}')
+	out = append(appendMembers(append(out, ']'), m.withDeclarations(m.trueHints())), '}')
 	if m.Layout != (Layout{}) {
 		options := []jsontext.Options{jsontext.ReorderRawObjects(m.Layout.Sorted)}
 		if m.Layout.Indented {
@@ -43,6 +48,7 @@ type jsonWriter struct {
 	out     []byte
 	f       *Function
 	dialect Dialect
+	tables  map[string]Table
 }
 
 func (w *jsonWriter) raw(text string) { w.out = append(w.out, text...) }
@@ -99,7 +105,7 @@ func (w *jsonWriter) function() {
 		w.closeObject(block.hints)
 	}
 	w.raw("]")
-	w.closeObject(w.f.trueHints())
+	w.closeObject(w.f.withRoutes(w.f.trueHints()))
 }
 
 var noOrigin origin
@@ -119,18 +125,13 @@ func (w *jsonWriter) instr(in *Instr) {
 		w.constant(in, from)
 	case OpPhi:
 		w.phi(in)
-	case OpRet:
-		w.op("ret")
-		returned := NoValue
-		if len(in.Args) > 0 {
-			returned = in.Args[0]
-		}
-		w.value("value", returned)
+	case OpDebug:
+		w.debug(in)
 	case OpNewBox, OpMethod, OpCall, OpCallValue:
 		w.call(in, from)
 	case OpNop:
 		w.op(in.Name)
-		if len(in.Args) > 0 || in.Name == "keepalive" || in.Name == "release_strong" {
+		if len(in.Args) > 0 || in.Name == "keepalive" || in.Name == ReleaseStrong {
 			w.values("values", in.Args)
 		}
 	case OpUnsupported:
@@ -139,35 +140,66 @@ func (w *jsonWriter) instr(in *Instr) {
 			w.value("dst", in.Dst)
 		}
 	default:
-		w.fixedOperands(in)
+		w.keyedParts(in, from)
 	}
 	w.closeObject(from.hints)
 }
 
-func (w *jsonWriter) fixedOperands(in *Instr) {
-	w.op(operandKeys[in.Op].op)
+// keyedParts writes an op that has jsonKeys.
+func (w *jsonWriter) keyedParts(in *Instr, from *origin) {
+	spelling := &in.Op.info().json
+	w.op(spelling.op)
 	if in.Dst != NoValue {
 		w.value("dst", in.Dst)
 	}
-	switch in.Op {
-	case OpBinop, OpCompare, OpUnop:
-		w.text("operation", in.Operator.String())
-	case OpFieldGet, OpFieldSet:
-		w.text("field", in.Name)
-	case OpTypeCheck:
-		w.text("operation", "check")
-		w.text("target_type", in.Name)
-	case OpTypeCast:
-		w.text("operation", "cast")
-		w.text("target_type", in.Name)
+	w.particulars(in, from)
+	if spelling.name != "" {
+		w.text(spelling.name, in.Name)
 	}
-	for i, key := range operandKeys[in.Op].keys {
-		w.value(key, in.Args[i])
+	for i, key := range spelling.args {
+		if i < len(in.Args) {
+			w.value(key, in.Args[i])
+		} else {
+			w.value(key, NoValue)
+		}
 	}
-	for i, key := range targetKeys[in.Op] {
+	for i, key := range spelling.labels {
 		w.key(key)
 		w.id(w.f.BlockID(in.Labels[i]))
 	}
+}
+
+// particulars writes the keys that jsonKeys does not describe.
+func (w *jsonWriter) particulars(in *Instr, from *origin) {
+	switch in.Op {
+	case OpBinop, OpCompare, OpUnop, OpChecked:
+		w.text("operation", in.Operator.String())
+	case OpTypeCheck, OpTypeCast:
+		w.text("operation", in.Op.String())
+	case OpVariantMake, OpVariantProject:
+		w.text("variant", in.Variant().Name)
+		w.key("tag")
+		w.id(in.Variant().Tag)
+	case OpStaticLoad:
+		if from.hints == nil {
+			table := w.tables[in.Name]
+			w.out = appendMembers(w.out, table.layout())
+			w.key("len")
+			w.id(int64(len(table.Values)))
+		}
+	default:
+	}
+}
+
+func (w *jsonWriter) debug(in *Instr) {
+	if len(in.Args) == 1 {
+		w.op("debug")
+		w.value("value", in.Args[0])
+	} else {
+		w.op("debug_log")
+		w.values("values", in.Args)
+	}
+	w.text("message", in.Name)
 }
 
 func (w *jsonWriter) phi(in *Instr) {
@@ -194,7 +226,7 @@ func (w *jsonWriter) constant(in *Instr, from *origin) {
 	w.value("dst", in.Dst)
 	w.raw(`,"value":{"type":`)
 	// A bool spelt as an int is one only while the function's hints say so.
-	boolAsInt := string(from.constType) == `"i64"`
+	boolAsInt := in.Const.Type == TypeBool && (string(from.constType) == `"i64"` || string(from.constType) == `"int"`)
 	spelt := from.constType != nil && (!boolAsInt || w.f.boolHints[w.f.ValueID(in.Dst)])
 	if spelt {
 		w.out = appendCompact(w.out, from.constType)
@@ -216,7 +248,7 @@ func (w *jsonWriter) constant(in *Instr, from *origin) {
 // formOf keeps the shape that a call was read with, and gives a new call its dialect's.
 func (w *jsonWriter) formOf(in *Instr, from *origin) callForm {
 	switch {
-	case in.Op == OpCallValue || in.Op == OpMethod && !in.MayRepeat:
+	case in.Op == OpCallValue || in.Op == OpMethod && !in.ByCallee:
 		return plainCall
 	case from.form != plainCall:
 		return from.form
@@ -224,7 +256,7 @@ func (w *jsonWriter) formOf(in *Instr, from *origin) callForm {
 		return plainCall
 	case w.dialect == Unified:
 		return nestedCall
-	case in.Extern:
+	case in.Extern && strings.Contains(in.Name, "."): // Hakorune's reader wants a dot in an externcall
 		return plainCall
 	}
 	return calleeCall
@@ -263,7 +295,7 @@ func (w *jsonWriter) call(in *Instr, from *origin) {
 
 func callOp(op Op, form callForm) string {
 	switch {
-	case form >= nestedCall:
+	case form == nestedCall || form == flatCall:
 		return "mir_call"
 	case form == calleeCall || op == OpCallValue:
 		return "call"

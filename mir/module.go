@@ -26,11 +26,13 @@ const (
 // it, unless it says so; it works on a Clone.
 type Module struct {
 	Functions []*Function
-	Dialect   Dialect
+	Declarations
+	Dialect Dialect
 	// Layout is how the module is written as JSON.
 	Layout Layout
 
 	hints  members
+	hinted Declarations // what the hints declare
 	source []byte
 }
 
@@ -63,9 +65,20 @@ func (m *Module) ByName() map[string]int {
 }
 
 // ErrNoEntry is returned for a module in which no function is the entry.
-var ErrNoEntry = errors.New("no entry function (Main.main/0, Main.main, main or Main.main/1)")
+var ErrNoEntry = errors.New("no entry function (Main.main/0, Main.main, main, Main.main/1 or ny_main)")
 
-var entryNames = []string{"Main.main/0", "Main.main", "main", "Main.main/1"}
+var entryNames = []string{"Main.main/0", "Main.main", "main", "Main.main/1", "ny_main"}
+
+// Main returns the function whose name makes it the entry, or nil. A module that has one is a whole program.
+func (m *Module) Main() *Function {
+	for _, name := range entryNames {
+		f := m.Function(name)
+		if f != nil {
+			return f
+		}
+	}
+	return nil
+}
 
 // Entry returns the function that a run starts in: the named one or, if name
 // is empty, the module's own entry.
@@ -76,15 +89,26 @@ func (m *Module) Entry(name string) (*Function, error) {
 		}
 		return nil, fmt.Errorf("no function named %q", name)
 	}
-	for _, candidate := range entryNames {
-		if f := m.Function(candidate); f != nil {
-			return f, nil
-		}
+	main := m.Main()
+	if main != nil {
+		return main, nil
 	}
 	if len(m.Functions) == 1 {
 		return m.Functions[0], nil
 	}
 	return nil, ErrNoEntry
+}
+
+// HasOp reports whether some instruction of the module has that op.
+func (m *Module) HasOp(op Op) bool {
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			if in.Op == op {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Size is the number of instructions in the module.
@@ -99,7 +123,7 @@ func (m *Module) Size() int {
 // Clone returns a copy that can be changed freely. Values, labels and
 // positions are the same in both.
 func (m *Module) Clone() *Module {
-	clone := &Module{Dialect: m.Dialect, Layout: m.Layout, hints: m.hints}
+	clone := &Module{Declarations: m.clone(), Dialect: m.Dialect, Layout: m.Layout, hints: m.hints, hinted: m.hinted}
 	clone.Functions = make([]*Function, len(m.Functions))
 	for i, f := range m.Functions {
 		clone.Functions[i] = f.Clone()

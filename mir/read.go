@@ -80,7 +80,7 @@ func Read(r io.Reader, maxSize int64) (*Module, error) {
 	return Parse(data)
 }
 
-var hakoSource = regexp.MustCompile(`(?m)^\s*((static\s+)?box\s+\w+|using\s+\S|local\s+\w+|print\()`)
+var hakoSource = regexp.MustCompile(`(?m)^\s*((static\s+)?box\s+\w+[^(\n]*$|(static\s+)?box\s+\w+\s*\{|using\s+\S|local\s+\w+|print\()`)
 
 // Parse reads a module from JSON or from the text form, in UTF-8 or, with a
 // byte order mark, UTF-16. It does not validate.

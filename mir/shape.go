@@ -53,38 +53,35 @@ func (f *Function) checkShape() error {
 
 // isWellFormed lets a const or a jump keep the operands of what it was before, as nothing reads them.
 func (in *Instr) isWellFormed() bool {
-	args, labels, defines := len(in.Args), len(in.Labels), in.Dst != NoValue
-	switch in.Op {
-	case OpPhi:
-		return defines && args == labels
-	case OpJump:
-		return !defines && labels == 1
-	case OpBranch:
-		return !defines && args == 1 && labels == 2
+	info := in.Op.info()
+	labels := len(info.json.labels)
+	if in.Op == OpPhi {
+		labels = len(in.Args)
 	}
-	if labels > 0 {
+	if len(in.Labels) != labels || !in.hasFittingDst() || !in.hasFittingArgs() {
 		return false
 	}
-	hasOperator := in.Operator > NoOperator && in.Operator <= BitNot && in.Operator.Op() == in.Op
 	switch in.Op {
 	case OpConst:
-		return defines && in.Const.Type <= TypeString
-	case OpCopy, OpFieldGet, OpTypeCheck, OpTypeCast:
-		return defines && args == 1
-	case OpUnop:
-		return defines && args == 1 && hasOperator
-	case OpBinop, OpCompare:
-		return defines && args == 2 && hasOperator
-	case OpSelect:
-		return defines && args == 3
-	case OpRet:
-		return !defines && args <= 1
-	case OpFieldSet:
-		return !defines && args == 2
-	case OpMethod, OpCallValue:
-		return args >= 1
+		return in.Const.Type.Set().Within(Scalars)
+	case OpBinop, OpCompare, OpUnop:
+		return in.Operator.Op() == in.Op
+	case OpChecked:
+		_, exact := IntTypeNamed(in.Name)
+		return exact && in.Operator.canBeChecked()
 	case OpUnsupported:
 		return in.origin != nil
+	default:
+		return in.Op < NumOps
 	}
-	return in.Op == OpNewBox || in.Op == OpCall || in.Op == OpNop
+}
+
+func (in *Instr) hasFittingDst() bool {
+	rule := in.Op.info().dst
+	return rule == mayDefine || (rule == defines) == (in.Dst != NoValue)
+}
+
+func (in *Instr) hasFittingArgs() bool {
+	count := in.Op.info().args
+	return count.least <= len(in.Args) && len(in.Args) <= count.most
 }

@@ -46,15 +46,25 @@ func (m *Module) Respelt(s Spelling) *Module {
 	if s == UnifiedCalls && m.Dialect != Unified {
 		clone.DropHints()
 		clone.Dialect = Unified
+		symbols := NewSymbols(clone)
 		for _, f := range clone.Functions {
-			f.unifyCalls()
+			f.unifyCalls(symbols)
 		}
 	}
 	return clone
 }
 
+// mayRepeatReceiver reports whether a call on a collection means the same with its receiver repeated.
+func mayRepeatReceiver(call *Instr) bool {
+	if call.Name == "toString" || call.Name == "getField" || call.Name == "setField" {
+		return false
+	}
+	rows := slices.Concat(Methods(TypeArray, call.Name), Methods(TypeMap, call.Name))
+	return len(rows) > 0 && len(rows[0].Params) == len(call.Args)-1
+}
+
 // unifyCalls follows the compiler, which often repeats a collection as its own first argument.
-func (f *Function) unifyCalls() {
+func (f *Function) unifyCalls(symbols *Symbols) {
 	isCollection, repeat := make([]bool, f.NumValues()), false
 	for _, block := range f.Blocks {
 		instrs := block.Instrs
@@ -62,19 +72,22 @@ func (f *Function) unifyCalls() {
 		for _, in := range instrs {
 			switch in.Op {
 			case OpNewBox:
-				isCollection[in.Dst] = in.Name == ArrayBox || in.Name == MapBox
+				made, _ := symbols.Makes(in.Name)
+				isCollection[in.Dst] = made.Set().Has(Collections)
 			case OpCopy:
 				isCollection[in.Dst] = isCollection[in.Args[0]]
 			case OpCall:
-				if IsPrint(in.Name) {
+				prints := IsPrint(in.Name) && symbols.Callee(in).Extern != nil
+				if prints && symbols.Global("print", len(in.Args)).Extern != nil {
 					in.Name, in.Extern = "print", false
 				}
 			case OpMethod:
-				if repeat = !repeat; repeat && isCollection[in.Args[0]] && !in.MayRepeat {
+				if repeat = !repeat; repeat && isCollection[in.Args[0]] && !in.ByCallee && mayRepeatReceiver(in) {
 					repeated := &Instr{Op: OpCopy, Dst: f.NewValue(), Args: []Value{in.Args[0]}}
 					in.Args, block.Instrs = slices.Insert(in.Args, 1, repeated.Dst), append(block.Instrs, repeated)
 				}
-				in.MayRepeat = true
+				in.ByCallee = true
+			default:
 			}
 			block.Instrs = append(block.Instrs, in)
 		}

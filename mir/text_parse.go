@@ -76,6 +76,10 @@ func (p *textParser) statement() {
 		} else if !p.accept("boxcall") {
 			p.expected("boxcall or unified")
 		}
+	case p.f == nil && p.accept("box "):
+		p.box()
+	case p.f == nil && p.accept("table "):
+		p.table()
 	case p.f == nil:
 		p.expect("func")
 		p.names = newNames(&Function{Name: p.name()})
@@ -92,6 +96,26 @@ func (p *textParser) statement() {
 		block := p.f.Blocks[len(p.f.Blocks)-1]
 		block.Instrs = append(block.Instrs, p.instr())
 	}
+}
+
+func (p *textParser) box() {
+	box := Box{Name: p.name()}
+	p.list(func() {
+		field := Field{Name: p.name()}
+		if p.accept(":") {
+			field.Type = p.name()
+		}
+		box.Fields = append(box.Fields, field)
+	})
+	p.m.Boxes = append(p.m.Boxes, box)
+}
+
+func (p *textParser) table() {
+	table := Table{Name: p.name()}
+	p.expect(":")
+	table.Element = p.name()
+	p.list(func() { table.Values = append(table.Values, p.integer()) })
+	p.m.Tables = append(p.m.Tables, table)
 }
 
 func (p *textParser) instr() *Instr {
@@ -112,17 +136,16 @@ func (p *textParser) instr() *Instr {
 	if p.err != nil {
 		return in
 	}
-	mayDefine := !in.Op.IsTerminator() && in.Op != OpFieldSet && in.Op != OpNop
-	mustDefine := mayDefine && in.Op != OpNewBox && in.Op < OpMethod
 	problem := ""
 	switch {
-	case in.Dst == NoValue && mustDefine:
+	case !in.hasFittingDst() && in.Dst == NoValue:
 		problem = "this instruction needs a result, as in %1 = …"
-	case in.Dst != NoValue && !mayDefine:
+	case !in.hasFittingDst():
 		problem = "this instruction has no result"
-	case in.Op == OpRet && len(in.Args) > 1,
-		int(in.Op) < len(operandKeys) && operandKeys[in.Op].op != "" && len(in.Args) != len(operandKeys[in.Op].keys):
+	case !in.hasFittingArgs():
 		problem = "this instruction has the wrong number of operands"
+	case !in.isWellFormed():
+		problem = "a checked instruction takes +, -, * or >>, and a type such as u8"
 	default:
 		return in
 	}
@@ -152,14 +175,15 @@ func (p *textParser) infix(in *Instr) {
 
 func (p *textParser) keyworded(in *Instr) {
 	word := p.span(nameBytes)
-	switch op := slices.Index(textKeywords[:], word); {
+	op := slices.IndexFunc(ops[:], func(info opInfo) bool { return info.keyword == word })
+	switch {
 	case word == "extern":
 		in.Op, in.Extern = OpCall, true
 	case operatorsByName[word].Op() == OpUnop:
 		in.Op, in.Operator = OpUnop, operatorsByName[word]
 	case slices.Contains(nopNames, word):
 		in.Op, in.Name = OpNop, word
-	case op >= 0 && word != "":
+	case op >= 0 && Op(op) != OpBinop && Op(op) != OpCompare && Op(op) != OpUnop:
 		in.Op = Op(op)
 	default:
 		p.expected("an instruction")
@@ -185,7 +209,7 @@ func (p *textParser) operands(in *Instr) {
 		if p.infix(in); in.Op != OpMethod {
 			p.fail("expected a method call after method")
 		}
-		in.MayRepeat = true
+		in.ByCallee = true
 	case OpNewBox, OpCall:
 		if in.Op == OpCall && !in.Extern && p.peek("%") {
 			in.Op, in.Args = OpCallValue, []Value{p.value()}
@@ -193,8 +217,10 @@ func (p *textParser) operands(in *Instr) {
 			in.Name = p.name()
 		}
 		in.Args = append(in.Args, p.arguments()...)
-	case OpFieldGet, OpFieldSet, OpTypeCheck, OpTypeCast:
-		in.Args, in.Name = p.values(), p.name()
+	case OpChecked:
+		p.infix(in)
+		p.expect(",")
+		in.Op, in.Name = OpChecked, p.name()
 	case OpJump:
 		in.Labels = []Label{p.label()}
 	case OpBranch:
@@ -205,18 +231,37 @@ func (p *textParser) operands(in *Instr) {
 		p.unsupported(in)
 	default:
 		in.Args = p.values()
+		if in.Op.info().json.name != "" {
+			in.Name = p.name()
+		}
+		if in.Op.hasVariant() {
+			in.SetVariant(p.variant())
+		}
 	}
 }
 
-// unsupported reads the JSON that fills the rest of the line.
+func (p *textParser) variant() Variant {
+	p.expect(",")
+	name := p.name()
+	p.expect(",")
+	return Variant{name, p.id("", "a tag")}
+}
+
+// unsupported reads the JSON that fills the rest of the line. A file may be
+// older than the support for that instruction, which then gets its meaning.
 func (p *textParser) unsupported(in *Instr) {
 	p.atEnd()
-	r := jsonReader{names: p.names, source: []byte(p.rest)}
-	raw, err := wellFormed(r.source)
+	raw, _ := wellFormed([]byte(p.rest)) // if it is not, there are no fields, and so no op
+	fields := new(splitter).object(raw, nil)
+	if in.Dst != NoValue {
+		fields = append(fields, member{"dst", jsonInt(p.f.ValueID(in.Dst))})
+	}
+	whole, err := wellFormed(objectOf(fields)) // fails on a second dst
 	if err == nil {
-		read := r.instr(raw)
-		if r.err == nil && read.Op == OpUnsupported && read.Dst == NoValue && (in.Dst == NoValue || read.origin.hints.get("dst") == nil) {
-			in.Name, in.origin, p.rest = read.Name, read.origin, ""
+		r := jsonReader{names: p.names, source: whole}
+		read := r.instr(whole)
+		if r.err == nil && read.Dst == in.Dst {
+			*in, p.rest = *read, ""
 			return
 		}
 	}

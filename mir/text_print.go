@@ -8,22 +8,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// textKeywords holds the word that starts each instruction, for those that have one.
-var textKeywords = [...]string{
-	OpConst: "const", OpCopy: "copy", OpSelect: "select", OpPhi: "phi",
-	OpJump: "jump", OpBranch: "branch", OpRet: "ret", OpNewBox: "new",
-	OpFieldGet: "field_get", OpFieldSet: "field_set", OpTypeCheck: "check", OpTypeCast: "cast",
-	OpMethod: "method", OpCall: "call", OpCallValue: "call", OpUnsupported: "unsupported",
-}
-
 // Text returns the module in the text form, which holds its meaning but not its hints.
 func (m *Module) Text() string {
 	var text strings.Builder
 	if m.Dialect == Unified {
 		text.WriteString("dialect unified\n\n")
 	}
+	declarations := m.text()
+	text.WriteString(declarations)
 	for i, f := range m.Functions {
-		if i > 0 {
+		if i > 0 || declarations != "" {
 			text.WriteByte('\n')
 		}
 		text.WriteString("func " + nameText(f.Name) + "(" + f.valuesText(f.Params) + ") {\n")
@@ -36,6 +30,43 @@ func (m *Module) Text() string {
 		text.WriteString("}\n")
 	}
 	return text.String()
+}
+
+func (d Declarations) text() string {
+	var text strings.Builder
+	for _, box := range d.Boxes {
+		fields := make([]string, len(box.Fields))
+		for i, field := range box.Fields {
+			fields[i] = nameText(field.Name)
+			if field.Type != "" {
+				fields[i] += ": " + nameText(field.Type)
+			}
+		}
+		text.WriteString("box " + nameText(box.Name) + "(" + strings.Join(fields, ", ") + ")\n")
+	}
+	for _, table := range d.Tables {
+		values := make([]string, len(table.Values))
+		for i, n := range table.Values {
+			values[i] = strconv.FormatInt(n, 10)
+		}
+		text.WriteString("table " + nameText(table.Name) + ": " + nameText(table.Element) + "(" + strings.Join(values, ", ") + ")\n")
+	}
+	return text.String()
+}
+
+// otherParts lists what follows the operands of an op that has jsonKeys.
+func (f *Function) otherParts(in *Instr) []string {
+	var parts []string
+	if in.Op.info().json.name != "" {
+		parts = append(parts, nameText(in.Name))
+	}
+	if in.Op.hasVariant() {
+		parts = append(parts, nameText(in.Variant().Name), strconv.FormatInt(in.Variant().Tag, 10))
+	}
+	for _, label := range in.Labels {
+		parts = append(parts, f.labelText(label))
+	}
+	return parts
 }
 
 var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./]*$`)
@@ -69,12 +100,14 @@ func (f *Function) InstrText(in *Instr) string {
 }
 
 func (f *Function) operationText(in *Instr) string {
-	keyword, operands := textKeywords[in.Op], ""
+	keyword, operands := in.Op.String(), ""
 	switch in.Op {
 	case OpConst:
 		operands = in.Const.String()
 	case OpBinop, OpCompare:
 		return f.valueText(in.Args[0]) + " " + in.Operator.String() + " " + f.valueText(in.Args[1])
+	case OpChecked:
+		operands = f.valueText(in.Args[0]) + " " + in.Operator.String() + " " + f.valuesText(in.Args[1:], in.Name)
 	case OpUnop:
 		keyword, operands = in.Operator.String(), f.valuesText(in.Args)
 	case OpPhi:
@@ -92,11 +125,9 @@ func (f *Function) operationText(in *Instr) string {
 		operands = f.valueText(in.Args[0]) + "(" + f.valuesText(in.Args[1:]) + ")"
 	case OpMethod:
 		operands = f.valueText(in.Args[0]) + "." + nameText(in.Name) + "(" + f.valuesText(in.Args[1:]) + ")"
-		if !in.MayRepeat {
+		if !in.ByCallee {
 			return operands
 		}
-	case OpFieldGet, OpFieldSet, OpTypeCheck, OpTypeCast:
-		operands = f.valuesText(in.Args, nameText(in.Name))
 	case OpNop:
 		keyword, operands = in.Name, f.valuesText(in.Args)
 	case OpUnsupported:
@@ -109,11 +140,7 @@ func (f *Function) operationText(in *Instr) string {
 		}
 		operands = string(w.out) + string(fields[1:])
 	default:
-		var labels []string
-		for _, label := range in.Labels {
-			labels = append(labels, f.labelText(label))
-		}
-		operands = f.valuesText(in.Args, labels...)
+		operands = f.valuesText(in.Args, f.otherParts(in)...)
 	}
 	if operands == "" {
 		return keyword

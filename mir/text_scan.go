@@ -75,7 +75,7 @@ const (
 // id takes a sigil and the number after it.
 func (s *lineScanner) id(sigil, what string) int64 {
 	start := s.rest
-	if s.accept(sigil) {
+	if sigil == "" || s.accept(sigil) {
 		text := s.span(digits)
 		if id, err := strconv.ParseInt(text, 10, 64); err == nil && id <= maxID && id >= -maxID {
 			s.accept(text)
@@ -103,6 +103,25 @@ func (s *lineScanner) name() string {
 	}
 	s.accept(word)
 	return word
+}
+
+func (s *lineScanner) integer() int64 {
+	text := s.span(digits)
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		s.expected("an integer")
+	}
+	s.accept(text)
+	return n
+}
+
+// list takes a list in parentheses, of which item takes each element.
+func (s *lineScanner) list(item func()) {
+	s.expect("(")
+	for more := !s.peek(")"); more; more = s.accept(",") {
+		item()
+	}
+	s.expect(")")
 }
 
 func (s *lineScanner) constant() Const {

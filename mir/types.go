@@ -2,16 +2,16 @@ package mir
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"math/bits"
-	"strconv"
 	"strings"
 )
 
 // Type is the type of a value at run time.
 type Type uint8
 
-// The types. The last three are references.
+// The types.
 const (
 	TypeNull Type = iota
 	TypeBool
@@ -20,17 +20,18 @@ const (
 	TypeString
 	TypeArray
 	TypeMap
-	TypeBox // a user box
+	TypeBox  // a user box, a variant or a ConsoleBox
+	TypeWeak // a weak reference
 
-	NumTypes = int(TypeBox) + 1
+	NumTypes = int(TypeWeak) + 1
 )
 
 func (t Type) String() string {
-	return [NumTypes]string{"null", "bool", "int", "float", "string", "array", "map", "box"}[t]
+	return [NumTypes]string{"null", "bool", "int", "float", "string", "array", "map", "box", "weak reference"}[t]
 }
 
 // TypeSet is a set of types.
-type TypeSet uint8
+type TypeSet uint16
 
 // The sets of one type each, and some unions.
 const (
@@ -42,10 +43,13 @@ const (
 	Arrays
 	Maps
 	Boxes
+	Weaks
 
+	Numbers     = Ints | Floats
+	Scalars     = Nulls | Bools | Numbers | Strings // what a constant can be
 	Collections = Arrays | Maps
 	References  = Collections | Boxes
-	AnyType     = ^TypeSet(0)
+	AnyType     = TypeSet(1<<NumTypes - 1)
 )
 
 // Set returns the set that holds only t.
@@ -57,9 +61,20 @@ func (s TypeSet) Has(other TypeSet) bool { return s&other != 0 }
 // Within reports whether s holds some type, and none outside other.
 func (s TypeSet) Within(other TypeSet) bool { return s != 0 && s&^other == 0 }
 
+// Each yields the types in s.
+func (s TypeSet) Each() iter.Seq[Type] {
+	return func(yield func(Type) bool) {
+		for rest := s & AnyType; rest != 0; rest &= rest - 1 {
+			if !yield(Type(bits.TrailingZeros16(uint16(rest)))) {
+				return
+			}
+		}
+	}
+}
+
 // Only returns the type in s, if there is exactly one.
 func (s TypeSet) Only() (Type, bool) {
-	return Type(bits.TrailingZeros8(uint8(s))), bits.OnesCount8(uint8(s)) == 1
+	return Type(bits.TrailingZeros16(uint16(s))), bits.OnesCount16(uint16(s)) == 1
 }
 
 func (s TypeSet) String() string {
@@ -67,93 +82,74 @@ func (s TypeSet) String() string {
 		return "anything"
 	}
 	var names []string
-	for t := range Type(NumTypes) {
-		if s.Has(t.Set()) {
-			names = append(names, t.String())
-		}
+	for t := range s.Each() {
+		names = append(names, t.String())
 	}
 	return cmp.Or(strings.Join(names, " or "), "nothing")
 }
 
-// The names that newbox gives a meaning to. Any other makes a user box.
-const (
-	ArrayBox   = "ArrayBox"
-	MapBox     = "MapBox"
-	StringBox  = "StringBox"  // gives its argument
-	IntegerBox = "IntegerBox" // gives its argument
-)
-
-// TargetType returns the type that a check or cast names. For TypeBox, it
-// matches the user boxes whose name has the same BoxStem.
-func TargetType(name string) Type {
-	switch BoxStem(name) {
-	case "Void":
-		return TypeNull
-	case "Bool":
-		return TypeBool
-	case "Integer":
-		return TypeInt
-	case "Float":
-		return TypeFloat
-	case "String":
-		return TypeString
-	case "Array":
-		return TypeArray
-	case "Map":
-		return TypeMap
+// Target returns the types that pass a check or cast for that name. Where that
+// is Boxes alone, only the boxes of that very name pass.
+func Target(name string) TypeSet {
+	if name == MapBox {
+		return Maps
 	}
-	return TypeBox
-}
-
-// BoxStem is a type's name without its optional Box suffix.
-func BoxStem(name string) string { return strings.TrimSuffix(name, "Box") }
-
-// Const is the value of a const instruction. The zero Const is null, and two
-// are == when they are the same constant.
-type Const struct {
-	Type Type
-	// Bits is an int, 0 or 1 for a bool, or the bits of a float.
-	Bits int64
-	// Text is a string's UTF-8.
-	Text string
-}
-
-// Int returns an int constant.
-func Int(n int64) Const { return Const{Type: TypeInt, Bits: n} }
-
-// Bool returns a bool constant.
-func Bool(b bool) Const {
-	if b {
-		return Const{Type: TypeBool, Bits: 1}
+	switch strings.ToLower(name) {
+	case "void", "null", "voidbox", "nullbox":
+		return Nulls
+	case "bool", "boolean", "boolbox":
+		return Bools
+	case "integer", "int", "i64", "integerbox":
+		return Ints
+	case "float", "f64", "floatbox":
+		return Floats
+	case "string", "str", "stringbox":
+		return Strings
+	case "array", "arraybox":
+		return Arrays
+	case "weakref":
+		return Weaks
+	case "unknown":
+		return AnyType
 	}
-	return Const{Type: TypeBool}
+	return Boxes
 }
 
-// Float returns a float constant. JSON can only hold finite ones.
-func Float(x float64) Const { return Const{Type: TypeFloat, Bits: int64(math.Float64bits(x))} }
+// IntType is one of Hakorune's exact integer types, such as u8.
+type IntType struct {
+	Bits   int
+	Signed bool
+}
 
-// String returns a string constant.
-func String(s string) Const { return Const{Type: TypeString, Text: s} }
+var intTypes = map[string]IntType{
+	"i8": {8, true}, "i16": {16, true}, "i32": {32, true}, "i64": {64, true}, "isize": {64, true},
+	"u8": {8, false}, "u16": {16, false}, "u32": {32, false}, "u64": {64, false}, "usize": {64, false},
+}
 
-// Float returns the value of a float constant.
-func (c Const) Float() float64 { return math.Float64frombits(uint64(c.Bits)) }
+// IntTypeNamed returns the exact integer type of that name, if there is one.
+func IntTypeNamed(name string) (IntType, bool) {
+	t, ok := intTypes[name]
+	return t, ok
+}
 
-// String returns the constant as the text form spells it.
-func (c Const) String() string {
-	switch c.Type {
-	case TypeBool:
-		return strconv.FormatBool(c.Bits != 0)
-	case TypeInt:
-		return strconv.FormatInt(c.Bits, 10)
-	case TypeFloat:
-		text := strconv.FormatFloat(c.Float(), 'g', -1, 64)
-		if !strings.ContainsAny(text, ".eIN") {
-			text += ".0"
-		}
-		return text
-	case TypeString:
-		return strconv.Quote(c.Text)
-	default:
-		return "null"
+// Min is the least int of the type.
+func (t IntType) Min() int64 {
+	if t.Signed {
+		return -1 << (t.Bits - 1)
 	}
+	return 0
 }
+
+// Max is the greatest int of the type. A u64 has greater values, which no int holds.
+func (t IntType) Max() int64 {
+	switch {
+	case t.Bits == 64:
+		return math.MaxInt64
+	case t.Signed:
+		return 1<<(t.Bits-1) - 1
+	}
+	return 1<<t.Bits - 1
+}
+
+// Holds reports whether n is in the type's range.
+func (t IntType) Holds(n int64) bool { return t.Min() <= n && n <= t.Max() }

@@ -68,7 +68,7 @@ func (l *lowerer) newUserBox(in *mir.Instr) operand {
 	for len(names) > 0 && !l.analysis.UsesField(l.f.Fact(in.Dst).Sites, names[len(names)-1]) {
 		names = names[:len(names)-1]
 	}
-	shape := []int64{l.Data.staticString(in.Name), l.number(in.Name).K, l.number(mir.BoxStem(in.Name)).K, int64(len(names))}
+	shape := []int64{l.Data.staticString(in.Name), l.number(in.Name).K, l.number(in.Name).K, int64(len(names))}
 	for _, name := range names {
 		shape = append(shape, l.Data.staticString(name))
 	}
@@ -99,8 +99,8 @@ func (l *lowerer) field(in *mir.Instr, box, stored operand) operand {
 }
 
 func (l *lowerer) hasType(o operand, name string) *lir.Expr {
-	if t := mir.TargetType(name); t != mir.TypeBox {
+	if t, _ := mir.Target(name).Only(); t != mir.TypeBox {
 		return o.is(t)
 	}
-	return l.runtime("HasStem", o.tag, o.bits, l.number(mir.BoxStem(name)))[0]
+	return l.runtime("HasStem", o.tag, o.bits, l.number(name))[0]
 }

@@ -125,7 +125,7 @@ func (l *lowerer) method(in *mir.Instr) operand {
 	}
 	l.Block(done, func() {
 		l.If(receiver.is(mir.TypeBox), func() {
-			for _, version := range l.analysis.Versions(in, fact.Sites) {
+			for _, version := range l.analysis.Versions(in.Signature(), fact.Sites) {
 				isKind := lir.Binary(lir.OpEq, l.runtime("BoxKind", receiver.bits)[0], l.number(version.Box))
 				l.If(isKind, func() { give(l.callFunction(version.Function, args)) }, nil)
 			}
@@ -160,7 +160,7 @@ func (l *lowerer) builtinMethod(in *mir.Instr, args []operand) operand {
 			l.runtime("TrapMethod", receiver.tag)
 		}
 	}
-	if !in.MayRepeat || len(args) == 1 || methodFunc(in.Name, len(args)-2) == nil {
+	if !in.ByCallee || len(args) == 1 || methodFunc(in.Name, len(args)-2) == nil {
 		call(args)
 		return result
 	}

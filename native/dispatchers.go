@@ -104,12 +104,12 @@ func withSharedDispatch(m *mir.Module) *mir.Module {
 			if in.Op != mir.OpMethod || versions[in.Signature()] <= few {
 				continue
 			}
-			key := call{in.Signature(), in.MayRepeat}
+			key := call{in.Signature(), in.ByCallee}
 			if names[key] == "" {
 				names[key] = dispatcherPrefix + "method" + strconv.Itoa(len(names))
 				b := mir.NewFunction(names[key], len(in.Args))
 				passed := b.Define(mir.OpMethod, in.Name, b.Func.Params...)
-				passed.MayRepeat = in.MayRepeat
+				passed.ByCallee = in.ByCallee
 				b.Ret(passed.Dst)
 				clone.Functions = append(clone.Functions, b.Func)
 			}

@@ -76,7 +76,7 @@ func (p *program) callees(f *typeflow.Function, in *mir.Instr) []*typeflow.Funct
 	if callee := p.analysis.Named(in.Name); in.Op == mir.OpCall && callee != nil && !mir.IsPrint(in.Name) {
 		callees = append(callees, callee)
 	} else if in.Op == mir.OpMethod && f.Types(in.Args[0]).Has(mir.Boxes) {
-		for _, version := range p.analysis.Versions(in, f.Fact(in.Args[0]).Sites) {
+		for _, version := range p.analysis.Versions(in.Signature(), f.Fact(in.Args[0]).Sites) {
 			callees = append(callees, version.Function)
 		}
 	}

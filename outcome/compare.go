@@ -9,7 +9,7 @@ import (
 // Equivalent reports whether two programs did the same on a run: they printed
 // the same, and returned the same value or both trapped.
 func Equivalent(a, b *Outcome) bool {
-	return bytes.Equal(a.Output, b.Output) && EndAlike(a, b)
+	return bytes.Equal(a.Output, b.Output) && bytes.Equal(a.Errors, b.Errors) && EndAlike(a, b)
 }
 
 // EndAlike is Equivalent, whatever was printed.
@@ -34,16 +34,29 @@ func Diverged(a, b *Outcome) bool {
 // Difference is the first place where two runs part.
 type Difference struct {
 	// Line is the line of output, from 1; or 0 if only the endings differ.
-	Line     int    `json:"line"`
+	Line int `json:"line"`
+	// OnStderr is set if the line is one of standard error.
+	OnStderr bool   `json:"on_stderr,omitempty"`
 	Expected string `json:"expected"`
 	Actual   string `json:"actual"`
 }
 
 // FirstDifference finds where actual parts from expected.
 func FirstDifference(expected, actual *Outcome) Difference {
-	if bytes.Equal(expected.Output, actual.Output) {
-		return Difference{Expected: expected.Ending(), Actual: actual.Ending()}
+	switch {
+	case !bytes.Equal(expected.Output, actual.Output):
+		return firstInOutput(expected, actual)
+	case !bytes.Equal(expected.Errors, actual.Errors):
+		want, got := *expected, *actual
+		want.Output, got.Output = want.Errors, got.Errors
+		difference := firstInOutput(&want, &got)
+		difference.OnStderr = true
+		return difference
 	}
+	return Difference{Expected: expected.Ending(), Actual: actual.Ending()}
+}
+
+func firstInOutput(expected, actual *Outcome) Difference {
 	at := 0
 	for at < min(len(expected.Output), len(actual.Output)) && expected.Output[at] == actual.Output[at] {
 		at++
@@ -75,7 +88,9 @@ func (o *Outcome) lineAround(start, at int) string {
 
 func (d Difference) String() string {
 	place := "in how it ends"
-	if d.Line > 0 {
+	if d.OnStderr {
+		place = fmt.Sprintf("at line %d of standard error", d.Line)
+	} else if d.Line > 0 {
 		place = fmt.Sprintf("at line %d of the output", d.Line)
 	}
 	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", place, d.Expected, d.Actual)
@@ -90,7 +105,7 @@ func CountDifferences(expected, actual *Outcome) int {
 			count++
 		}
 	}
-	if !EndAlike(expected, actual) {
+	if !EndAlike(expected, actual) || !bytes.Equal(expected.Errors, actual.Errors) {
 		count++
 	}
 	return count

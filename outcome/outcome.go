@@ -4,6 +4,7 @@ package outcome
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -41,8 +42,8 @@ const (
 	TrapDivide      // a zero divisor, or MIN by -1
 	TrapDepth       // calls past MaxCallDepth, or the text of an array that contains itself
 	TrapMethod      // no such method, or arguments that do not fit it
-	TrapExtern      // the same for a helper or a print
-	TrapType        // all else, any method on null included
+	TrapExtern      // the same for an extern, and panic
+	TrapType        // all else: a method on null, or a value out of range
 )
 
 func (t Trap) String() string {
@@ -56,6 +57,8 @@ const MaxCallDepth = 1024
 type Outcome struct {
 	// Output is what was printed, unless Setup.Stdout took it.
 	Output []byte
+	// Errors is what was printed to standard error, unless Setup.Stderr took it.
+	Errors []byte
 	End    End
 	// Value is set when End is Returned.
 	Value Value
@@ -64,6 +67,9 @@ type Outcome struct {
 	// Detail says more about any other end than Returned, such as the name of
 	// what is unsupported. It takes no part in comparisons.
 	Detail string
+	// Trace is where a run that did not return stopped, and then each call that
+	// led there, if the engine knows. It takes no part in comparisons either.
+	Trace []Place
 }
 
 // Conclusive reports whether the program ran to its own end.
@@ -76,8 +82,23 @@ func (o *Outcome) ExitCode() int {
 		return 1
 	case o.Value.Type == mir.TypeInt || o.Value.Type == mir.TypeBool:
 		return int(uint8(o.Value.Bits))
+	case o.Value.Type == mir.TypeFloat:
+		return int(uint8(truncate(o.Value.Float())))
 	}
 	return 0
+}
+
+// truncate turns a float into an int as Rust does: NaN is 0, and what is too large sticks at the ends.
+func truncate(x float64) int64 {
+	switch {
+	case math.IsNaN(x):
+		return 0
+	case x >= math.MaxInt64:
+		return math.MaxInt64
+	case x <= math.MinInt64:
+		return math.MinInt64
+	}
+	return int64(x)
 }
 
 // Ending says in a few words how the run ended.

@@ -22,11 +22,33 @@ type Limits struct {
 // Setup is what any engine needs to know about a run besides the module.
 type Setup struct {
 	// Entry names the function to start in; empty for the module's own entry.
-	// Its parameters are null.
-	Entry  string
+	Entry string
+	// Args holds the entry's arguments; see Arguments. The engine does not change them.
+	Args []Value
+	// Env is what env.get sees.
+	Env    map[string]string
 	Limits Limits
 	// Stdout, if set, receives what is printed in place of Outcome.Output.
 	Stdout io.Writer
+	// Stderr, if set, receives what would go to Outcome.Errors.
+	Stderr io.Writer
+}
+
+// Arguments returns what the entry is called with: Args, or if that is nil, an empty command line.
+func (s Setup) Arguments() []Value {
+	if s.Args == nil {
+		return CommandLine()
+	}
+	return s.Args
+}
+
+// CommandLine returns the arguments that Hakorune gives an entry: one array of strings.
+func CommandLine(words ...string) []Value {
+	contents := &Contents{}
+	for _, word := range words {
+		contents.Items = append(contents.Items, Value{Const: mir.String(word)})
+	}
+	return []Value{{Const: mir.Const{Type: mir.TypeArray}, Contents: contents}}
 }
 
 // Job is one run for an engine to make.

@@ -69,6 +69,10 @@ func (v Value) String() string {
 }
 
 func (v Value) show(text *strings.Builder) {
+	if v.Type == mir.TypeWeak {
+		text.WriteString("a weak reference")
+		return
+	}
 	if v.Contents == nil {
 		if len(v.Text) > shownBytes {
 			v.Text = strings.ToValidUTF8(v.Text[:shownBytes], "") + "…"

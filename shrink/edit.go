@@ -66,17 +66,23 @@ func (s *subject) edited(edits []edit) *mir.Module {
 	return d.Module
 }
 
-var changingMethods = []string{"set", "push", "pop", "delete", "remove", "clear", "birth", "setField"}
-
 // onlyComputes reports whether an instruction is likely to have no effect but its result, or a trap.
 func onlyComputes(in *mir.Instr) bool {
-	if helper := mir.HelperNamed(in.Name); in.Op == mir.OpCall && helper != nil {
-		return helper.Access.Arity() == 0 || helper.Access == mir.ArrayGet || helper.Access == mir.MapGet || helper.Access == mir.MapHas
+	switch in.Op {
+	case mir.OpMethod:
+		effects := mir.Pure
+		for t := range mir.AnyType.Each() {
+			for _, row := range mir.Methods(t, in.Name) {
+				effects |= row.Effects
+			}
+		}
+		return !effects.Has(mir.Changes) && in.Name != "birth"
+	case mir.OpCall:
+		row := mir.ExternNamed(in.Name)
+		return row != nil && !row.Effects.Has(mir.Changes)
+	default:
+		return in.Op == mir.OpNewBox || in.Dst != mir.NoValue && !in.Op.Effects().Has(mir.Changes)
 	}
-	if in.Op == mir.OpMethod {
-		return !slices.Contains(changingMethods, in.Name)
-	}
-	return in.Op < mir.OpMethod && in.Op != mir.OpFieldSet && !in.Op.IsTerminator()
 }
 
 // mostLocalWork bounds, in steps and instructions, the running of edited modules one by one.

@@ -122,7 +122,7 @@ func useValues(choose func(observed) mir.Const) reduction {
 			seen := s.values()[at.function][in.Dst]
 			c := choose(seen)
 			const longestString = 200
-			if c.Type > mir.TypeString || len(c.Text) > longestString || c.Type == mir.TypeFloat && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)) {
+			if !c.Type.Set().Within(mir.Scalars) || len(c.Text) > longestString || c.Type == mir.TypeFloat && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)) {
 				continue
 			}
 			edits = append(edits, func(d *draft) {
@@ -188,7 +188,7 @@ func useStored(s *subject, skip int) []edit {
 		for _, from := range stored {
 			_, store := from.in(s.Module)
 			v := store.Args[len(store.Args)-1]
-			if from.function == at.function && seen[v].last.Type > mir.TypeString && seen[v].last == seen[in.Dst].last {
+			if from.function == at.function && seen[v].last.Type.Set().Within(mir.References) && seen[v].last == seen[in.Dst].last {
 				if passed++; passed == skip+1 {
 					edits = append(edits, func(d *draft) { d.replace(d.Functions[at.function], in.Dst, v) })
 				}
@@ -209,7 +209,7 @@ func inline(s *subject) []edit {
 		case mir.OpCallValue:
 			name = s.values()[at.function][in.Args[0]].last.Text
 		}
-		if callee, ok := byName[name]; ok && in.Op >= mir.OpMethod && in.Op <= mir.OpCallValue {
+		if callee, ok := byName[name]; ok && in.Op.IsCall() {
 			calls[callee] = append(calls[callee], at)
 		}
 	}

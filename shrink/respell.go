@@ -30,7 +30,7 @@ func normalize(m *mir.Module) {
 		slices.SortStableFunc(f.Blocks, func(a, b *mir.Block) int { return cmp.Compare(rank(a.Label), rank(b.Label)) })
 		uses := ssa.UseCounts(f)
 		for _, in := range f.Instrs() {
-			if in.Op >= mir.OpMethod && in.Op <= mir.OpCallValue && uses[in.Dst] == 0 {
+			if in.Op.IsCall() && uses[in.Dst] == 0 {
 				in.Dst = mir.NoValue
 			}
 			if in.Op == mir.OpMethod && mir.MethodAccess(mir.TypeArray, in.Name) == mir.ArrayLen {

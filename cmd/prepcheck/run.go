@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,12 +44,13 @@ func runCommand() *cobra.Command {
 	var engine string
 	var optimize bool
 	c := &cobra.Command{
-		Use:   "run FILE",
+		Use:   "run FILE [-- ARGUMENT...]",
 		Short: "Run a module as Hakorune's VM would",
 		Long: `Run a module, with the standard output and exit code that Hakorune's VM gives: the
-returned int mod 256, 1 for true, 0 for any other value, and 1 on a trap.
+returned number mod 256, 1 for true, 0 for any other value, and 1 on a trap.
+The entry gets the arguments as an array of strings, and env.get sees the environment.
 It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			name := fuzz.EngineName(engine)
 			m, err := flags.readProgram(args[0])
@@ -63,9 +65,16 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 				ctx = interruptible()
 			}
 			runner := cmp.Or[outcome.Engine](name.Native(wasm.Options{Parallel: true}), interp.Engine{})
-			ended := runner.Run(ctx, outcome.Job{Module: m, Setup: outcome.Setup{Entry: flags.entry, Limits: flags.limits, Stdout: os.Stdout}})[0]
+			setup := outcome.Setup{
+				Entry: flags.entry, Args: outcome.CommandLine(args[1:]...), Env: environment(),
+				Limits: flags.limits, Stdout: os.Stdout, Stderr: os.Stderr,
+			}
+			ended := runner.Run(ctx, outcome.Job{Module: m, Setup: setup})[0]
 			if ended.End != outcome.Returned {
 				warn("%s %s", inputName(args[0]), ended.Ending())
+				for line := range strings.Lines(ended.Where()) {
+					fmt.Fprintln(os.Stderr, "  "+strings.TrimSpace(line))
+				}
 			}
 			if !ended.Conclusive() {
 				return exit(exitInconclusive)
@@ -78,6 +87,15 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 	flags.register(c)
 	flags.registerLimits(c.Flags(), outcome.Limits{Memory: 2 << 30})
 	return c
+}
+
+func environment() map[string]string {
+	variables := map[string]string{}
+	for _, pair := range os.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		variables[name] = value
+	}
+	return variables
 }
 
 func optCommand() *cobra.Command {

@@ -88,5 +88,5 @@ var incompletePasses = []Mutant{
 	}, always)},
 	{Name: "forgets-has", Area: Incomplete, About: "has is never rewritten", Rewrite: partly(Optimistic, func(in *mir.Instr) bool { return in.Name != "has" })},
 	{Name: "forgets-unified", Area: Incomplete, About: "calls in the unified dialect are never rewritten",
-		Rewrite: partly(Optimistic, func(in *mir.Instr) bool { return !in.MayRepeat })},
+		Rewrite: partly(Optimistic, func(in *mir.Instr) bool { return !in.ByCallee })},
 }

@@ -156,7 +156,7 @@ var deadCodeBugs = []Mutant{
 	{Name: "dead-pop", Area: "dead code", About: "an unused pop is deleted", Rewrite: deleteUnused(func(in *mir.Instr) bool { return isMethod(in, "pop", 0) })},
 	{Name: "dead-store", Area: "dead code", About: "a store is dead if another follows, though it is read through another name",
 		Rewrite: afterStore(func(info *ssa.Info, store, in *mir.Instr) bool {
-			return changes(in) || slices.ContainsFunc(in.Args, func(v mir.Value) bool { return in.Op >= mir.OpMethod && info.Same(v, store.Args[0]) })
+			return changes(in) || slices.ContainsFunc(in.Args, func(v mir.Value) bool { return in.Op.IsCall() && info.Same(v, store.Args[0]) })
 		}, func(f storeFacts, store, in *mir.Instr) {
 			if isMethod(in, "set", 2) && (store.Dst == mir.NoValue || f.uses[store.Dst] == 0) {
 				*store = mir.Instr{Op: mir.OpNop, Name: "nop"}

@@ -18,7 +18,7 @@ func propagate(info *ssa.Info, rounds int, rule func(TypeTable, *mir.Instr) mir.
 			var t mir.Type
 			switch {
 			case in.Op == mir.OpNewBox && (in.Name == mir.ArrayBox || in.Name == mir.MapBox):
-				t = mir.TargetType(in.Name)
+				t, _ = mir.Target(in.Name).Only()
 			case in.Op == mir.OpCopy:
 				t = types[in.Args[0]]
 			default:

@@ -16,7 +16,7 @@ import (
 const (
 	// OpSureHelper is an OpCall of a hot helper that gives up, where the helper
 	// would meet a wrong receiver, an index out of range or an absent key.
-	OpSureHelper mir.Op = mir.OpUnsupported + 1 + iota
+	OpSureHelper mir.Op = mir.NumOps + iota
 	// OpSureField is an OpFieldGet that gives up, where the field was never set.
 	OpSureField
 	// OpNotNull gives Args[0], or gives up if that is null.

@@ -51,7 +51,7 @@ func (s Substitution) Apply(f *mir.Function) bool {
 // value whose life a pass has lengthened.
 func KeepAlive(f *mir.Function, values []bool) {
 	for _, in := range f.Instrs() {
-		if in.Op == mir.OpNop && in.Name == "release_strong" {
+		if in.Op == mir.OpNop && in.Name == mir.ReleaseStrong {
 			in.Args = slices.DeleteFunc(in.Args, func(v mir.Value) bool { return values[v] })
 		}
 	}
@@ -79,6 +79,7 @@ func PropagateCopies(f *mir.Function) bool {
 			replaced[in.Dst] = in.Args[0]
 		case mir.OpPhi:
 			phis = append(phis, in)
+		default:
 		}
 	}
 	// Chains settle in a forward sweep and nests in a backward one, so alternate.

@@ -14,11 +14,14 @@ const MostVersions = 32
 type Version struct {
 	Box string
 	*Function
+	// GetsReceiver is false for a static function, which gets the arguments alone.
+	GetsReceiver bool
 }
 
 // method holds the versions of a method, and for one with many, what its calls have in common.
 type method struct {
 	versions []Version
+	argc     int
 	args     []Fact // the receiver first
 	result   Fact
 	callers  []*node
@@ -39,15 +42,17 @@ type dispatch struct {
 
 func (a *Analysis) indexMethods() {
 	for _, f := range a.Functions {
-		for box, signature := range mir.AsMethod(f.Func.Name) {
+		for _, served := range a.Symbols.Serves(f.Func) {
+			box, signature := served.Box, served.Signature
+			_, getsReceiver := a.Symbols.Method(box, signature)
 			if a.methods == nil {
 				a.methods = map[mir.Signature]*method{}
 			}
 			if a.methods[signature] == nil {
-				a.methods[signature] = &method{}
+				a.methods[signature] = &method{argc: signature.Argc}
 			}
 			m := a.methods[signature]
-			m.versions, f.versionOf = append(m.versions, Version{box, f}), append(f.versionOf, m)
+			m.versions, f.versionOf = append(m.versions, Version{box, f, getsReceiver}), append(f.versionOf, m)
 		}
 	}
 }
@@ -65,9 +70,9 @@ func (a *Analysis) makesBox(site int, name string) {
 // HasVersions reports whether some user box has a function for a method call.
 func (a *Analysis) HasVersions(call *mir.Instr) bool { return a.methods[call.Signature()] != nil }
 
-// Versions lists the functions that a method call can reach on a box from these sites.
-func (a *Analysis) Versions(call *mir.Instr, sites Sites) []Version {
-	m := a.methods[call.Signature()]
+// Versions lists the functions that a method can reach on a box from these sites.
+func (a *Analysis) Versions(method mir.Signature, sites Sites) []Version {
+	m := a.methods[method]
 	if m == nil {
 		return nil
 	}
@@ -88,18 +93,49 @@ func (a *Analysis) OnlyBox(sites Sites) (string, bool) {
 	return only, found
 }
 
+// overrides joins what a call of f by name gives where the first argument's own method takes it over.
+func (a *Analysis) overrides(n *node, f *mir.Function, args []mir.Value) Fact {
+	if !n.f.Called || len(args) == 0 || !n.f.facts[args[0]].Types.Has(mir.Boxes) {
+		return Fact{}
+	}
+	signature, overridable := f.Overridable()
+	if !overridable {
+		return Fact{}
+	}
+	n.subscribe(&a.dispatchers)
+	m := a.methods[signature]
+	if m != nil && len(m.versions) > MostVersions && len(args) <= m.argc+1 {
+		return a.callTogether(n, m, args)
+	}
+	var fact Fact
+	for _, own := range a.Overrides(signature, n.f.facts[args[0]].Sites) {
+		fact = fact.or(a.call(n, own.Function, args))
+	}
+	return fact
+}
+
+// Overrides lists the functions that can take over a call of that method by name, for a first argument from these sites.
+func (a *Analysis) Overrides(method mir.Signature, sites Sites) []Version {
+	return slices.DeleteFunc(a.Versions(method, sites), func(v Version) bool { return a.Symbols.Override(v.Box, method) != v.Func })
+}
+
 func (a *Analysis) boxMethod(n *node) Fact {
 	if !n.f.Called {
 		return anything
 	}
 	n.subscribe(&a.dispatchers)
-	if m := a.methods[n.Signature()]; m != nil && len(m.versions) > MostVersions {
-		return a.callTogether(n, m).or(a.builtInBoxMethod(n))
+	m := a.methods[n.Signature()]
+	if m != nil && len(m.versions) > MostVersions {
+		return a.callTogether(n, m, n.Args).or(a.builtInBoxMethod(n))
 	}
 	var fact Fact
-	versions := a.Versions(n.Instr, n.arg(0).Sites)
+	versions := a.Versions(n.Signature(), n.arg(0).Sites)
 	for _, version := range versions {
-		fact = fact.or(a.call(n, version.Function, n.Args))
+		args := n.Args
+		if !version.GetsReceiver {
+			args = args[1:]
+		}
+		fact = fact.or(a.call(n, version.Function, args))
 	}
 	for site := range n.arg(0).Sites.each() {
 		for _, box := range a.boxNames[site] {
@@ -115,10 +151,6 @@ func (a *Analysis) boxMethod(n *node) Fact {
 func (a *Analysis) builtInBoxMethod(n *node) Fact {
 	receiver, last := n.arg(0), n.arg(len(n.Args)-1)
 	switch n.Name {
-	case "birth":
-		return scalar(mir.Nulls)
-	case "toString":
-		return scalar(mir.Strings)
 	case "getField":
 		return a.allFields.load(n, receiver).or(scalar(mir.Nulls))
 	case "setField":
@@ -126,15 +158,20 @@ func (a *Analysis) builtInBoxMethod(n *node) Fact {
 		a.store(n, &a.allFields, receiver, last)
 		return scalar(mir.Nulls)
 	}
-	return Fact{}
+	return a.builtInMethod(n, mir.TypeBox)
 }
 
-func (a *Analysis) callTogether(n *node, m *method) Fact {
+func (a *Analysis) callTogether(n *node, m *method, args []mir.Value) Fact {
 	if m.args == nil {
-		m.args, a.shared = make([]Fact, len(n.Args)), append(a.shared, m)
+		m.args, a.shared = make([]Fact, m.argc+1), append(a.shared, m)
 	}
 	for i, known := range m.args {
-		if m.args[i] = known.or(n.arg(i)); m.args[i] != known {
+		passed := scalar(mir.Nulls)
+		if i < len(args) {
+			passed = n.f.facts[args[i]]
+		}
+		m.args[i] = known.or(passed)
+		if m.args[i] != known {
 			a.markStale(m)
 		}
 	}
@@ -170,6 +207,9 @@ func (a *Analysis) redispatch() {
 		for _, version := range m.versions {
 			if sites := m.args[0].Sites & a.boxSites[version.Box]; sites != 0 {
 				args := append([]Fact{{mir.Boxes, sites}}, m.args[1:]...)
+				if !version.GetsReceiver {
+					args = args[1:]
+				}
 				version.enter(len(args), func(i int) Fact { return args[i] })
 			}
 		}

@@ -72,40 +72,54 @@ func (a *Analysis) field(name string) *cells {
 	return a.fields[name]
 }
 
-func (a *Analysis) loadField(n *node) Fact {
-	return a.field(n.Name).load(n, n.arg(0)).or(a.anyField.load(n, n.arg(0)))
+// loadField leaves out the null of a field that was never set. A map's fields are its entries.
+func (a *Analysis) loadField(n *node, name string) Fact {
+	owner := n.arg(0)
+	fact := a.field(name).load(n, owner).or(a.anyField.load(n, owner))
+	if owner.Types.Has(mir.Maps) {
+		fact = fact.or(a.elements.load(n, owner)).or(scalar(mir.Strings))
+	}
+	return fact
 }
 
-func (a *Analysis) storeField(n *node) {
-	a.store(n, a.field(n.Name), n.arg(0), n.arg(1))
-	a.store(n, &a.allFields, n.arg(0), n.arg(1))
+func (a *Analysis) storeField(n *node, owner Fact, name string, stored Fact) {
+	a.store(n, a.field(name), owner, stored)
+	a.store(n, &a.allFields, owner, stored)
+	if owner.Types.Has(mir.Maps) {
+		a.store(n, &a.elements, owner, stored)
+	}
 }
 
-// allocate returns the fact of an object that n makes.
-func (a *Analysis) allocate(n *node, t mir.Type) Fact {
+// allocate returns the fact of an object that n makes. box is the name of a user box.
+func (a *Analysis) allocate(n *node, t mir.Type, box string) Fact {
 	if n.site == 0 {
 		n.site = uint8(a.numSites%numSites) + 1
 		a.numSites++
-		if t == mir.TypeBox {
-			a.makesBox(int(n.site-1), n.Name)
-		}
+	}
+	if t == mir.TypeBox {
+		a.makesBox(int(n.site-1), box)
 	}
 	return Fact{t.Set(), 1 << (n.site - 1)}
 }
 
 func (a *Analysis) newBox(n *node) Fact {
-	switch n.Name {
-	case mir.ArrayBox:
-		return a.allocate(n, mir.TypeArray)
-	case mir.MapBox:
-		return a.allocate(n, mir.TypeMap)
-	case mir.StringBox, mir.IntegerBox:
-		if len(n.Args) == 0 {
-			return scalar(mir.Nulls)
-		}
-		return n.arg(0)
+	t, supported := a.Symbols.Makes(n.Name)
+	switch {
+	case !supported:
+		return a.unsupported(n)
+	case t.Set().Within(mir.Scalars):
+		return scalar(t.Set())
 	}
-	return a.allocate(n, mir.TypeBox)
+	return a.allocate(n, t, n.Name)
+}
+
+func (a *Analysis) makeVariant(n *node) Fact {
+	variant := a.allocate(n, mir.TypeBox, mir.VariantBox(n.Name))
+	a.storeField(n, variant, mir.VariantTagField, scalar(mir.Ints))
+	if len(n.Args) > 0 {
+		a.storeField(n, variant, mir.VariantPayloadField, n.arg(0))
+	}
+	return variant
 }
 
 // Elements returns what the collections from these sites can hold. Like the

@@ -128,6 +128,7 @@ func (f *Function) rangeOf(in *mir.Instr, rs Ranges) Range {
 		return r
 	case mir.OpBinop:
 		return binopRange(in.Operator, arg(0), arg(1))
+	default:
 	}
 	if f.IsLength(in) {
 		return anyLength

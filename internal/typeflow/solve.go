@@ -24,7 +24,7 @@ func (f *Function) start() {
 		switch {
 		case in.Op == mir.OpConst:
 			f.facts[in.Dst].Types = in.Const.Type.Set()
-		case in.Op != mir.OpJump && in.Op != mir.OpBranch && in.Op != mir.OpNop:
+		case in.Op != mir.OpJump && in.Op != mir.OpBranch && in.Op != mir.OpNop && in.Op != mir.OpDebug:
 			f.nodes = append(f.nodes, node{Instr: in, f: f, block: int32(block)})
 			for _, arg := range in.Args {
 				f.first[arg]++
@@ -110,42 +110,55 @@ func (a *Analysis) transfer(n *node) Fact {
 		return fact
 	case mir.OpBinop:
 		return scalar(binopTypes(n.Operator, n.arg(0).Types, n.arg(1).Types))
-	case mir.OpCompare, mir.OpTypeCheck:
-		return scalar(mir.Bools)
+	case mir.OpCompare, mir.OpTypeCheck, mir.OpChecked, mir.OpVariantTag, mir.OpStaticLoad:
+		return scalar(n.Op.Gives())
 	case mir.OpUnop:
 		return scalar(unopTypes(n.Operator, n.arg(0).Types))
 	case mir.OpTypeCast:
-		fact := n.arg(0)
-		if fact.Types &= mir.TargetType(n.Name).Set(); !fact.Types.Has(mir.References) {
-			fact.Sites = 0
-		}
-		return fact
+		return n.arg(0).only(mir.Target(n.Name))
 	case mir.OpRet:
 		a.returns(n)
 	case mir.OpNewBox:
 		return a.newBox(n)
 	case mir.OpFieldGet:
-		return a.loadField(n).or(scalar(mir.Nulls))
+		return a.loadField(n, n.Name).or(scalar(mir.Nulls))
 	case ssa.OpSureField:
-		return a.loadField(n)
+		return a.loadField(n, n.Name)
 	case ssa.OpNotNull:
 		return Fact{n.arg(0).Types &^ mir.Nulls, n.arg(0).Sites}
 	case mir.OpFieldSet:
-		a.storeField(n)
+		a.storeField(n, n.arg(0), n.Name, n.arg(1))
+	case mir.OpVariantMake:
+		return a.makeVariant(n)
+	case mir.OpVariantProject:
+		return a.loadField(n, mir.VariantPayloadField).or(scalar(mir.Nulls))
+	case mir.OpWeakNew:
+		return Fact{mir.Weaks, n.arg(0).Sites}
+	case mir.OpWeakLoad:
+		fact := n.arg(0)
+		if fact.Types.Has(mir.Weaks) {
+			fact.Types = fact.Types&^mir.Weaks | mir.References | mir.Nulls
+		}
+		return fact
 	case mir.OpMethod:
 		return a.method(n)
 	case mir.OpCall, ssa.OpSureHelper:
-		return a.callNamed(n, n.Name, n.Args)
+		return a.callNamed(n, a.Symbols.Callee(n.Instr), n.Args)
 	case mir.OpCallValue:
-		if name, ok := n.f.Const(n.Args[0]); ok {
-			return a.callNamed(n, name.Text, n.Args[1:])
-		}
-		a.open = a.open || n.f.Called
-		return anything
-	case mir.OpUnsupported:
-		return a.unsupported(n)
+		return a.callValue(n)
+	default:
+		return a.undeclared(n)
 	}
 	return Fact{}
+}
+
+// undeclared is for an op that transfer has no case for. Only OpUnsupported is sure to stop an engine.
+func (a *Analysis) undeclared(n *node) Fact {
+	if n.Op == mir.OpUnsupported {
+		return a.unsupported(n)
+	}
+	a.open = a.open || n.f.Called
+	return anything
 }
 
 func (a *Analysis) unsupported(n *node) Fact {
@@ -157,10 +170,7 @@ func (a *Analysis) unsupported(n *node) Fact {
 }
 
 func binopTypes(op mir.Operator, a, b mir.TypeSet) mir.TypeSet {
-	result := a & b & mir.Ints
-	if op <= mir.Mod {
-		result |= a & b & mir.Floats
-	}
+	result := a & b & op.Takes()
 	if op != mir.Add {
 		return result
 	}
@@ -174,12 +184,8 @@ func binopTypes(op mir.Operator, a, b mir.TypeSet) mir.TypeSet {
 }
 
 func unopTypes(op mir.Operator, a mir.TypeSet) mir.TypeSet {
-	switch op {
-	case mir.Not:
+	if op == mir.Not {
 		return mir.Bools
-	case mir.Neg:
-		return a & (mir.Ints | mir.Floats)
-	default:
-		return a & mir.Ints
 	}
+	return a & op.Takes()
 }

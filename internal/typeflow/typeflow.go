@@ -12,6 +12,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Sites is a set of the places that make arrays, maps and user boxes. Past 64
@@ -37,10 +38,21 @@ var anything = Fact{mir.AnyType, ^Sites(0)}
 
 func (f Fact) or(other Fact) Fact { return Fact{f.Types | other.Types, f.Sites | other.Sites} }
 
+// only keeps what f says of these types.
+func (f Fact) only(types mir.TypeSet) Fact {
+	f.Types &= types
+	if f.Types&^mir.Scalars == 0 {
+		f.Sites = 0
+	}
+	return f
+}
+
 // Options says what the analysis may assume.
 type Options struct {
 	// Entry names the entry function; empty for the module's own.
 	Entry string
+	// Args stands for the entry's arguments, by their types. If it is nil, they are any command line.
+	Args []outcome.Value
 	// StopsAtUnsupported says that nothing runs after an unsupported
 	// instruction, as in our engines. Otherwise one can do anything.
 	StopsAtUnsupported bool
@@ -50,6 +62,7 @@ type Options struct {
 type Analysis struct {
 	// Functions is in the order of the module's.
 	Functions []*Function
+	Symbols   *mir.Symbols
 	// Shrunk holds the collections that may lose an element or a key, and Pushed
 	// the arrays that some push appends to.
 	Shrunk, Pushed Sites
@@ -92,14 +105,15 @@ func Analyze(m *mir.Module, options Options) *Analysis {
 
 // AnalyzeWith is Analyze for a caller that has each function's Info already.
 func AnalyzeWith(m *mir.Module, infos []*ssa.Info, options Options) *Analysis {
-	a := newAnalysis(infos, options)
+	symbols := mir.NewSymbols(m)
+	a := newAnalysis(symbols, infos, options)
 	entry, err := m.Entry(options.Entry)
 	if err == nil {
-		a.call(nil, a.byName[entry.Name], nil)
+		a.start(a.byName[entry.Name])
 		a.solve()
 	}
 	if err != nil || a.open {
-		a = newAnalysis(infos, options)
+		a = newAnalysis(symbols, infos, options)
 		a.Shrunk = ^Sites(0)
 	}
 	for _, f := range a.Functions {
@@ -114,8 +128,8 @@ func AnalyzeWith(m *mir.Module, infos []*ssa.Info, options Options) *Analysis {
 	return a
 }
 
-func newAnalysis(infos []*ssa.Info, options Options) *Analysis {
-	a := &Analysis{options: options, byName: make(map[string]*Function, len(infos))}
+func newAnalysis(symbols *mir.Symbols, infos []*ssa.Info, options Options) *Analysis {
+	a := &Analysis{Symbols: symbols, options: options, byName: make(map[string]*Function, len(infos))}
 	functions := make([]Function, len(infos))
 	for i, info := range infos {
 		functions[i] = Function{Info: info, analysis: a}
@@ -131,10 +145,23 @@ func (a *Analysis) Named(name string) *Function { return a.byName[name] }
 
 // Helper returns the hot helper that an instruction calls, or nil.
 func (a *Analysis) Helper(in *mir.Instr) *mir.Helper {
-	if helper := ssa.HelperCalled(in); helper != nil && a.byName[in.Name] == nil {
-		return helper
+	helper := ssa.HelperCalled(in)
+	if helper == nil || a.Symbols.Callee(in).Function != nil {
+		return nil
 	}
-	return nil
+	return helper
+}
+
+// Callee returns the function of the module that an OpCall names, or nil. An override may take the call over.
+func (a *Analysis) Callee(in *mir.Instr) *Function {
+	if in.Op != mir.OpCall {
+		return nil
+	}
+	f := a.Symbols.Callee(in).Function
+	if f == nil {
+		return nil
+	}
+	return a.byName[f.Name]
 }
 
 // Fact returns what v can be: anything, if it was made after the analysis.

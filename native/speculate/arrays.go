@@ -35,7 +35,7 @@ func (o *optimizer) exposeArrays() {
 		switch {
 		case in.Op == OpAssume:
 			test := o.Source(in.Args[0])
-			return in.Const.Bits != 0 && test.Op == mir.OpTypeCheck && o.Types(test.Args[0]) == mir.TargetType(test.Name).Set()&^mir.Boxes
+			return in.Const.Bits != 0 && test.Op == mir.OpTypeCheck && o.Types(test.Args[0]) == mir.Target(test.Name)&^mir.Boxes
 		case helper == nil:
 			return false
 		case helper.Access == mir.ArrayLen && o.Types(in.Args[0]) == mir.Arrays && in.Dst != mir.NoValue:

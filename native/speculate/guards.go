@@ -41,7 +41,7 @@ func dropGuards(f *mir.Function, isEntry bool, shadowed map[string]int) {
 			ssa.Bind(b, in.Dst, in.Args[1])
 		case in.Op == mir.OpMethod && in.Name == "pop" && g.assumesPresent(in.Dst):
 			popped := b.Define(mir.OpMethod, in.Name, in.Args...)
-			popped.MayRepeat = in.MayRepeat
+			popped.ByCallee = in.ByCallee
 			b.Effect(ssa.OpNotNull, "", popped.Dst).Dst = in.Dst
 		case in.Op == mir.OpBranch && len(succs) == 2 && isFallback[succs[0]] != isFallback[succs[1]]:
 			truth := isFallback[succs[1]]
@@ -98,7 +98,7 @@ func (g *guards) findExpectedAbsence(isEntry bool) {
 		shown := isEntry && g.Loops().Depth(node) == 0 && (in.Op == mir.OpRet || in.Op == mir.OpCall && mir.IsPrint(in.Name))
 		switch {
 		case in.Op == mir.OpCompare && slices.ContainsFunc(in.Args, g.isNull),
-			in.Op == mir.OpTypeCheck && mir.TargetType(in.Name) == mir.TypeNull:
+			in.Op == mir.OpTypeCheck && mir.Target(in.Name) == mir.Nulls:
 			tested = append(tested, in.Args...)
 		case in.Op == mir.OpSelect:
 			used = append(used, in.Args[0])
