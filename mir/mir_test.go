@@ -41,7 +41,7 @@ func tree(t *testing.T, data []byte) (decoded map[string]any) {
 }
 
 func TestEverySpellingIsRead(t *testing.T) {
-	for _, name := range []string{"hints", "spellings"} {
+	for _, name := range []string{"hints", "spellings", "readers"} {
 		m := parse(t, read(t, name+".json"))
 		if diff := cmp.Diff(string(read(t, name+".mir")), m.Text()); diff != "" {
 			t.Errorf("%s: %s", name, diff)
