@@ -47,10 +47,13 @@ var identities = []struct {
 func (f *function) identity(x mir.Value, safe bool) mir.Value {
 	if f.chance(15) {
 		op := oneOf(f, mir.Sub, mir.Xor, mir.And, mir.Or, mir.Le, mir.Lt, mir.Ge, mir.Sub)
+		if !safe && op.Takes().Has(mir.Bools) {
+			op = mir.Xor
+		}
 		return f.Apply(op, x, x)
 	}
 	id := identities[min(f.Intn(len(identities)), f.Intn(len(identities)))]
-	if id.op >= mir.Shl && !f.has(Bits) {
+	if isShift(id.op) && !f.has(Bits) {
 		id.op = mir.Add
 	}
 	if f.chance(25) && (!safe || id.op != mir.Div && id.op != mir.Mod) {
@@ -74,7 +77,7 @@ func (f *function) intAlgebra() {
 		case 5: // an operation and its inverse
 			pair, c := oneOf(f, [2]mir.Operator{mir.Mul, mir.Div}, [2]mir.Operator{mir.Div, mir.Mul}, [2]mir.Operator{mir.Shl, mir.Shr},
 				[2]mir.Operator{mir.Shr, mir.Shl}, [2]mir.Operator{mir.Mul, mir.Mod}, [2]mir.Operator{mir.Add, mir.Sub}), f.Int(f.between(2, 5))
-			if pair[0] < mir.Shl || f.has(Bits) {
+			if !isShift(pair[0]) || f.has(Bits) {
 				f.observeInt(f.Apply(pair[1], f.Apply(pair[0], x, c), c))
 			}
 		case 6: // one operator twice, which invites merging the constants
@@ -145,7 +148,7 @@ func (f *function) floatAlgebra() {
 			f.Print(f.Select(f.Apply(op, x, y), x, y))
 			f.Print(f.Select(f.Apply(op, y, x), y, x))
 		case 3: // NaN fails every ordering, so none is another's negation
-			cond := f.Apply(mir.Lt+mir.Operator(f.Intn(4)), x, float(floats...))
+			cond := f.Apply(f.ordering(), x, float(floats...))
 			if f.has(Bits) && f.chance(60) {
 				f.Print(f.Apply(mir.Not, cond))
 			} else {
@@ -155,6 +158,9 @@ func (f *function) floatAlgebra() {
 			op, y := oneOf(f, mir.Add, mir.Mul), f.hidden(mir.Float(oneOf(f, 0.1, 1e16, 0.7)))
 			f.Print(f.Apply(op, f.Apply(op, y, float(0.2, 1, 3)), float(0.3, 1, 0.1)))
 		case 5:
+			if f.chance(25) { // NaN, where a division would trap
+				f.Print(f.Apply(mir.Mod, x, float(0)))
+			}
 			f.Print(f.Apply(oneOf(f, mir.Div, mir.Mod), f.hidden(mir.Float(oneOf(f, 5, -7.5, 0.3, 1e16))), float(3, 10, 2, -2)))
 		case 10: // ints added to a float round one by one
 			f.Print(f.with(mir.Add, f.with(mir.Add, f.hidden(mir.Float(1<<53)), 1), oneOf[int64](f, 1, -1)))
@@ -186,7 +192,7 @@ func (f *function) constantOperands() {
 			f.Print(f.Apply(mir.Add, a, b))
 			f.Print(f.Apply(mir.Add, b, a))
 		case choice == 4 && f.has(Floats):
-			f.Print(f.Apply(mir.Add+mir.Operator(f.Intn(5)), f.fresh(aFloat), f.Const(mir.Float(oneOf(f, 2, -3, 0.1, 1e308)))))
+			f.Print(f.Apply(oneOf(f, mir.Add, mir.Sub, mir.Mul, mir.Div, mir.Mod), f.fresh(aFloat), f.Const(mir.Float(oneOf(f, 2, -3, 0.1, 1e308)))))
 		case choice == 5 && f.has(Bits):
 			f.Print(f.Apply(oneOf(f, mir.Neg, mir.BitNot, mir.Not), edge()))
 		default:

@@ -13,7 +13,7 @@ var tableMethods = []fixed{
 		return b.Apply(mir.Add, b.Method("get", items(b), p[1]), b.Int(int64(len(b.Func.Name))))
 	}},
 	{"set", 3, func(b *mir.Builder, p []mir.Value) mir.Value {
-		b.Effect(mir.OpMethod, "set", items(b), p[1], b.Apply(mir.Xor, p[2], b.Int(1)))
+		b.Effect(mir.OpMethod, "set", items(b), p[1], b.Apply(mir.Add, p[2], b.Int(1)))
 		return p[1]
 	}},
 	{"push", 2, func(b *mir.Builder, p []mir.Value) mir.Value {
@@ -82,7 +82,7 @@ func (f *function) boxStatement() {
 			f.setField(holder, "held", f.any(k))
 			f.access(k, f.field(holder, "held"))
 		}
-	case choice == 4 && f.has(Irregular):
+	case choice == 4 && f.has(BoxText):
 		f.Print(oneOf(f, box, f.Method("toString", box)))
 	default:
 		f.access(aBox, box)

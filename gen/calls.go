@@ -71,7 +71,7 @@ func (p *program) relayed(name string, params int) string {
 
 // call calls a function by its name, or now and then through a value that holds the name.
 func (f *function) call(name string, args ...mir.Value) mir.Value {
-	if f.chance(10) {
+	if f.has(CallValues) && f.chance(10) {
 		return f.Define(mir.OpCallValue, "", append([]mir.Value{f.use(f.str(name))}, args...)...).Dst
 	}
 	return f.Call(name, args...)
@@ -168,6 +168,10 @@ func (f *function) oddCalls() {
 			f.Print(second)
 		}
 	case 4:
+		if !f.has(CallValues) {
+			f.observeInt(f.callFixed(say, a))
+			return
+		}
 		name := f.either(f.str(f.need(say)), f.str(f.need(identity)))
 		f.observeInt(f.Define(mir.OpCallValue, "", name, a).Dst)
 	default:

@@ -39,10 +39,10 @@ func (p *program) intValue() int64 {
 
 func (f *function) intConst() mir.Value { return f.Int(f.intValue()) }
 
-// stringValue keeps to ASCII where a position inside a character would be irregular.
+// stringValue keeps to ASCII unless a search may start inside a character.
 func (p *program) stringValue() string {
 	switch {
-	case !p.has(Irregular) || !p.chance(30):
+	case !p.has(WideSearch) || !p.chance(30):
 		return oneOf(p, asciiStrings...)
 	case len(p.options.Strings) > 0 && p.chance(50):
 		return oneOf(p, p.options.Strings...)
@@ -88,7 +88,9 @@ func (p *program) twinValues() (a, b mir.Const) {
 	family := twins[min(p.Intn(len(twins)+4), p.Intn(len(twins)))]
 	first := p.Intn(len(family))
 	a, b = family[first], family[(first+1+p.Intn(len(family)-1))%len(family)]
-	if types := a.Type.Set() | b.Type.Set(); types.Has(mir.Floats) && !p.has(Floats) || types.Has(mir.Strings) && !p.has(Strings) {
+	types := a.Type.Set() | b.Type.Set()
+	rounds := a == mir.Float(1<<63) || b == mir.Float(1<<63)
+	if rounds && !p.has(RoundedEquality) || types.Has(mir.Floats) && !p.has(Floats) || types.Has(mir.Strings) && !p.has(Strings) {
 		return mir.Int(1), mir.Bool(true)
 	}
 	return a, b

@@ -134,6 +134,15 @@ func (f *function) shortCircuit() {
 	}
 }
 
+// boolLogic joins conditions with & and |, as the compiler does in loops. The rules for ints do not hold of the result.
+func (f *function) boolLogic() {
+	a, op := f.Apply(f.comparison(), f.intLeaf(), f.intLeaf()), oneOf(f, mir.And, mir.Or)
+	b := oneOf(f, a, f.hidden(mir.Bool(f.chance(50))), f.with(f.comparison(), f.intLeaf(), 1))
+	joined := f.Apply(op, a, b)
+	f.reveal(joined)
+	f.branch(f.Apply(oneOf(f, mir.And, mir.Or), joined, f.known(f.chance(50))), func() { f.Print(a) }, nil)
+}
+
 // sameTest compares two values again where a branch has compared them, as if that settled every comparison.
 func (f *function) sameTest() {
 	a := f.intLeaf()

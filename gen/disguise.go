@@ -30,11 +30,14 @@ func (p *program) addClutter(f *mir.Function) {
 	block := oneOf(p, f.Blocks...)
 	switch p.Intn(12) {
 	case 8:
-		nop := &mir.Instr{Op: mir.OpNop, Name: oneOf(p, "nop", "safepoint")}
+		nop := &mir.Instr{Op: mir.OpNop, Name: "nop"}
+		if p.has(Safepoints) && p.chance(50) {
+			nop.Name = "safepoint"
+		}
 		block.Instrs = slices.Insert(block.Instrs, len(block.Instrs)-1, nop)
 	case 9, 10: // Hakorune's hoisting leaves constants before phis
 		at := slices.IndexFunc(block.Instrs, func(in *mir.Instr) bool { return in.Op == mir.OpConst })
-		if at > 0 && p.has(Irregular) {
+		if at > 0 && p.has(LatePhis) {
 			constant := block.Instrs[at]
 			block.Instrs = slices.Insert(slices.Delete(block.Instrs, at, at+1), 0, constant)
 		}
@@ -43,7 +46,7 @@ func (p *program) addClutter(f *mir.Function) {
 			return
 		}
 		b := mir.Builder{Func: f, Block: f.NewBlock()}
-		stray := b.Const(p.scalarValue())
+		stray := p.constantIn(&b, p.scalarValue())
 		b.Jump(block.Label)
 		for _, in := range block.Instrs {
 			if in.Op == mir.OpPhi {
@@ -74,11 +77,21 @@ func (p *program) reorder(f *mir.Function) {
 	}
 }
 
+// renumber keeps the parameters at 0 and up, and the entry block's id the least, as Hakorune's reader and writer need.
 func (p *program) renumber(f *mir.Function) {
-	for v, id := range p.numbering(f.NumValues() - 1) {
-		f.SetValueID(mir.Value(v+1), id)
+	params := len(f.Params)
+	if p.has(OddIDs) {
+		params = 0
 	}
-	for label, id := range p.numbering(f.NumLabels()) {
+	for v, id := range p.numbering(f.NumValues() - 1 - params) {
+		f.SetValueID(mir.Value(params+v+1), int64(params)+id)
+	}
+	ids := p.numbering(f.NumLabels())
+	if !p.has(OddIDs) && ids != nil {
+		least := slices.Index(ids, slices.Min(ids))
+		ids[0], ids[least] = ids[least], ids[0]
+	}
+	for label, id := range ids {
 		f.SetBlockID(mir.Label(label), id)
 	}
 }

@@ -28,7 +28,7 @@ func (f *function) edgeKey(k kind, collection mir.Value) mir.Value {
 		return f.with(mir.Mod, f.intLeaf(), f.core)
 	}
 	c := oneOf(f, mir.Const{}, mir.Bool(true), mir.String("0"), mir.String("x"), mir.Float(1), mir.Float(0.5), mir.Bool(false))
-	if c.Type == mir.TypeFloat && !f.has(Floats|Irregular) || c.Type == mir.TypeString && !f.has(Strings) {
+	if c.Type == mir.TypeFloat && !f.has(Floats) || c.Type == mir.TypeString && !f.has(Strings) {
 		c = mir.Bool(true)
 	}
 	if f.chance(30) {

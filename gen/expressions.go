@@ -65,7 +65,7 @@ func (f *function) intExpr(depth int) mir.Value {
 
 func (f *function) intOperator() mir.Operator {
 	op := oneOf(f, mir.Add, mir.Add, mir.Add, mir.Sub, mir.Sub, mir.Mul, mir.Mul, mir.Div, mir.Mod, mir.And, mir.Or, mir.Xor, mir.Shl, mir.Shr)
-	if op >= mir.Shl && !f.has(Bits) {
+	if isShift(op) && !f.has(Bits) {
 		return mir.Xor
 	}
 	return op
@@ -74,18 +74,22 @@ func (f *function) intOperator() mir.Operator {
 // rightOperand returns an int on which op cannot trap.
 func (f *function) rightOperand(op mir.Operator) mir.Value {
 	switch {
-	case op == mir.Div || op == mir.Mod:
+	case op.IsDivision():
 		if f.chance(25) {
 			return f.with(mir.Add, f.with(mir.And, f.intLeaf(), 7), oneOf[int64](f, 1, 2, -10))
 		}
 		return f.Int(oneOf[int64](f, 2, 4, 8, 3, 7, 10, 16, 97, 1, -2, -3, -8, 1<<32, 1<<62, -1<<63))
-	case op >= mir.Shl && f.chance(70):
+	case isShift(op) && f.chance(70):
 		return f.Int(oneOf[int64](f, 1, 2, 3, 0, 31, 32, 33, 62, 63, 64, 65, -1))
 	}
 	return f.intLeaf()
 }
 
-func (f *function) comparison() mir.Operator { return mir.Eq + mir.Operator(f.Intn(6)) }
+func (f *function) comparison() mir.Operator {
+	return oneOf(f, mir.Eq, mir.Ne, mir.Lt, mir.Le, mir.Gt, mir.Ge)
+}
+
+func (f *function) ordering() mir.Operator { return oneOf(f, mir.Lt, mir.Le, mir.Gt, mir.Ge) }
 
 // condition returns something to branch on, which in a loop tends to go both ways.
 func (f *function) condition() mir.Value {
@@ -158,7 +162,7 @@ func (f *function) hidden(c mir.Const) mir.Value {
 	switch choice := f.Intn(7); {
 	case choice == 2 && f.has(Functions):
 		return f.callFixed(identity, v)
-	case choice == 3 && f.has(Arrays) && (f.has(Irregular) || c.Type != mir.TypeNull && c.Type != mir.TypeFloat):
+	case choice == 3 && f.has(Arrays) && f.canStore(c.Type):
 		holder := f.NewBox(mir.ArrayBox)
 		f.do("push", holder, v)
 		return f.Method("get", holder, f.Int(0))
@@ -187,10 +191,10 @@ func (f *function) stringExpr() mir.Value {
 
 func (f *function) floatExpr() mir.Value {
 	x := f.any(aFloat)
-	switch op := mir.Add + mir.Operator(f.Intn(6)); {
-	case op == mir.Div || op == mir.Mod:
+	switch op := oneOf(f, mir.Add, mir.Sub, mir.Mul, mir.Div, mir.Mod, mir.NoOperator); {
+	case op.IsDivision():
 		return f.Apply(op, x, f.Const(mir.Float(oneOf(f, 2, 3, 0.1, -0.75, 10))))
-	case op <= mir.Mul:
+	case op != mir.NoOperator:
 		return f.Apply(op, x, f.fresh(aFloat))
 	case f.chance(50):
 		return f.Apply(mir.Add, f.intLeaf(), x)
@@ -205,13 +209,13 @@ func (f *function) storable() mir.Value {
 		return f.intLeaf()
 	case choice == 1 && f.has(Strings):
 		return f.Apply(mir.Add, f.fresh(aString), f.intLeaf())
-	case choice == 2 && f.has(Mixed|Irregular):
+	case choice == 2 && f.has(Mixed|StoredNulls|StoredFloats):
 		return f.any(aScalar)
 	case choice == 3:
 		return f.Apply(f.comparison(), f.intLeaf(), f.intLeaf())
 	}
 	c := f.scalarValue()
-	if !f.has(Irregular) && (c.Type == mir.TypeNull || c.Type == mir.TypeFloat) {
+	if !f.canStore(c.Type) {
 		c = mir.Int(0)
 	}
 	return f.Const(c)

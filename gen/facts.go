@@ -14,7 +14,7 @@ var scalarNames = [...]string{mir.TypeNull: "Void", mir.TypeBool: "Bool", mir.Ty
 // typeOf prints what tells a value from those that print like it.
 func (f *function) typeOf(v mir.Value, t mir.Type) {
 	switch {
-	case t >= mir.TypeInt && (f.chance(60) || !f.has(TypeOps)):
+	case mir.Add.Takes().Has(t.Set()) && (f.chance(60) || !f.has(TypeOps)):
 		f.Print(f.with(mir.Add, v, 1<<53+1)) // an int stays exact, a float rounds, a string is joined
 	case f.has(TypeOps):
 		f.Print(f.Define(mir.OpTypeCheck, scalarNames[t], v).Dst)
@@ -52,7 +52,7 @@ func (f *function) resultTypes() {
 	total := f.Apply(mir.Add, a, b)
 	f.typeOf(total, mir.TypeInt)
 	f.Print(f.with(mir.Add, total, 0))
-	if f.has(Arrays | Irregular) {
+	if f.has(Arrays | StoredFloats) {
 		f.do("push", f.any(anyArray), total)
 	}
 }
@@ -67,7 +67,7 @@ func (f *function) wrappingTests() {
 	x := f.hidden(mir.Int(edge))
 	for range 2 + f.Intn(2) {
 		wrapped := f.with(oneOf(f, op, op, mir.Mul), x, f.between(1, 4))
-		f.Print(f.Apply(mir.Lt+mir.Operator(f.Intn(4)), wrapped, oneOf(f, x, f.Int(f.between(0, 9)))))
+		f.Print(f.Apply(f.ordering(), wrapped, oneOf(f, x, f.Int(f.between(0, 9)))))
 	}
 	if f.has(Bits) && !up {
 		f.Print(f.with(mir.Gt, f.Apply(mir.Neg, x), 0))
@@ -88,7 +88,7 @@ var chains = []struct {
 func (f *function) chainedConstants() {
 	x := f.hidden(mir.Int(oneOf[int64](f, -7, -11, 13, -1<<40-3, math.MaxInt64)))
 	for range 4 {
-		if c := oneOf(f, chains...); f.has(Bits) || max(c.first, c.second) < mir.Shl {
+		if c := oneOf(f, chains...); f.has(Bits) || !isShift(c.first) && !isShift(c.second) {
 			f.Print(f.with(c.second, f.with(c.first, x, c.a), c.b))
 		}
 	}
@@ -142,7 +142,7 @@ func (f *function) twinFunctions() {
 	x := f.str("t")
 	for i, c := range []mir.Const{a, b} {
 		name := mir.MethodFunction("Twin", string(rune('a'+len(f.module.Functions)%26))+string(rune('0'+i))+c.Type.String(), 1)
-		f.define(name, fixed{params: 1, build: func(b *mir.Builder, p []mir.Value) mir.Value { return b.Select(p[0], b.Const(c), p[0]) }})
+		f.define(name, fixed{params: 1, build: func(b *mir.Builder, p []mir.Value) mir.Value { return b.Select(p[0], f.constantIn(b, c), p[0]) }})
 		v := f.call(name, x)
 		f.Print(v)
 		f.revealType(v)

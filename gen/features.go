@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/prepcheck/prepcheck/internal/profile"
 )
 
 // Features is a set of the things that programs may hold.
-type Features uint32
+type Features uint64
 
-// The features, in the order of FeatureList.
+// The features.
 const (
 	Arrays Features = 1 << iota
 	Maps
@@ -32,59 +34,155 @@ const (
 	Traps
 	Bits
 	TypeOps
-	Irregular
 	Shuffle
-	Helpers
+	Bitwise
+	BoolConstants
+	CallValues
+	Safepoints
+	Methods
+	OddArguments
+	ValueBoxes
+	TypedFields
+	Checked
+	Variants
+	Tables
+	StringHelpers
+	NativeHelpers
+	Externs
+	Names
+	Arguments
+	Weak
+	Debug
 
-	// DefaultFeatures leaves out only Helpers, which compilers do not write.
+	StoredNulls
+	StoredFloats
+	Identity
+	WideSearch
+	Aborts
+	BoxText
+	RoundedEquality
+	RepeatedText
+	Releases
+	LatePhis
+
+	Helpers
+	OddIDs
+
+	// Irregular is the group of things that Hakorune's VM treats irregularly.
+	Irregular = StoredNulls | StoredFloats | Identity | WideSearch | Aborts | BoxText | RoundedEquality | RepeatedText | Releases | LatePhis
+	// DefaultFeatures leaves out what Hakorune's compiler and optimizer do not write.
 	DefaultFeatures = Helpers - 1
 )
 
-// FeatureList names and describes each feature.
-var FeatureList = []struct{ Name, About string }{
-	{"arrays", "arrays"},
-	{"maps", "maps"},
-	{"strings", "strings and their methods"},
-	{"floats", "floats"},
-	{"boxes", "user boxes, with fields and with their own get and push"},
-	{"functions", "calls of other functions"},
-	{"recursion", "functions that call themselves"},
-	{"jumps", "break, continue and early return"},
-	{"irreducible", "loops with two entries"},
-	{"phi-swap", "phis that read each other"},
-	{"aliasing", "one collection under several names"},
-	{"mixed", "values that change type, and arrays merged with maps"},
-	{"edges", "arguments that are not ordinary: indexes outside an array, absent keys"},
-	{"results", "uses of what set and push give, and of has other than in a branch"},
-	{"algebra", "identities, and operations on constants at the edges"},
-	{"redundancy", "repeated and nearly repeated expressions, loads and stores"},
-	{"hoisting", "loop-invariant work, safe and unsafe to hoist"},
-	{"kernels", "loop nests shaped like matmul, maplin, arraymap and linidx"},
-	{"traps", "a trap at the end of the run"},
-	{"bits", "unop and shifts"},
-	{"typeops", "type checks and casts"},
-	{"irregular", "what Hakorune's VM treats irregularly, such as floats in containers"},
-	{"shuffle", "odd numbering and order of values and blocks, and unreachable blocks"},
-	{"helpers", "calls of hot helpers (off by default)"},
+// Feature names and describes a feature, or a group of them.
+type Feature struct {
+	Name  string
+	Set   Features
+	About string
+	// traits is what a profile must take for the feature to be used.
+	traits profile.Traits
+}
+
+// FeatureList holds every name that users can give.
+var FeatureList = []Feature{
+	{"arrays", Arrays, "arrays", 0},
+	{"maps", Maps, "maps", 0},
+	{"strings", Strings, "strings and their methods", 0},
+	{"floats", Floats, "floats", 0},
+	{"boxes", Boxes, "user boxes, with fields and with their own get and push", profile.UserBoxes},
+	{"functions", Functions, "calls of other functions", 0},
+	{"recursion", Recursion, "functions that call themselves", 0},
+	{"jumps", Jumps, "break, continue and early return", 0},
+	{"irreducible", Irreducible, "loops with two entries", 0},
+	{"phi-swap", PhiSwap, "phis that read each other", profile.PhiSwap},
+	{"aliasing", Aliasing, "one collection under several names", 0},
+	{"mixed", Mixed, "values that change type, and arrays merged with maps", 0},
+	{"edges", Edges, "arguments that are not ordinary: indexes outside an array, absent keys", profile.Edges},
+	{"results", Results, "uses of what set and push give, and of has other than in a branch", profile.Results},
+	{"algebra", Algebra, "identities, and operations on constants at the edges", 0},
+	{"redundancy", Redundancy, "repeated and nearly repeated expressions, loads and stores", 0},
+	{"hoisting", Hoisting, "loop-invariant work, safe and unsafe to hoist", 0},
+	{"kernels", Kernels, "loop nests shaped like matmul, maplin, arraymap and linidx", 0},
+	{"traps", Traps, "a trap at the end of the run", 0},
+	{"bits", Bits, "unop and shifts", profile.Bits},
+	{"typeops", TypeOps, "type checks and casts", 0},
+	{"shuffle", Shuffle, "odd numbering and order of values and blocks, and unreachable blocks", 0},
+	{"bitwise", Bitwise, "&, | and ^ on ints, and the first two on bools", profile.Bitwise},
+	{"bool-constants", BoolConstants, "true and false as constants, not as comparisons", profile.BoolConstants},
+	{"call-values", CallValues, "calls through a value that holds a name", profile.CallValues},
+	{"safepoints", Safepoints, "safepoint instructions", profile.Safepoints},
+	{"methods", Methods, "the rarer methods, such as insert, remove, sort, slice and getField", 0},
+	{"odd-arguments", OddArguments, "extra arguments, and receivers repeated as the first", profile.OddArguments},
+	{"value-boxes", ValueBoxes, "StringBox, IntegerBox, BoolBox and ConsoleBox", 0},
+	{"typed-fields", TypedFields, "declared boxes, whose fields have ranges (with boxes)", 0},
+	{"checked", Checked, "arithmetic in exact types, such as u8", profile.Checked},
+	{"variants", Variants, "values of enums", profile.Variants},
+	{"tables", Tables, "static tables", 0},
+	{"string-helpers", StringHelpers, "chains of substring and +, and the helpers that replace them", 0},
+	{"native-helpers", NativeHelpers, "the string helpers that Hakorune's VM lacks (with string-helpers)", profile.NativeHelpers},
+	{"externs", Externs, "other prints, env.get, env.set and exit", 0},
+	{"names", Names, "calls that depend on the rules for names and overrides", 0},
+	{"arguments", Arguments, "the entry's array of arguments", 0},
+	{"weak", Weak, "weak references", 0},
+	{"debug", Debug, "debug and keepalive instructions", 0},
+	{"stored-nulls", StoredNulls, "null in an array or a map", profile.StoredNulls},
+	{"stored-floats", StoredFloats, "floats in an array or a map", profile.StoredFloats},
+	{"identity", Identity, "comparisons of references", profile.Identity},
+	{"wide-search", WideSearch, "searches from a position in a string that is not ASCII", profile.WideSearch},
+	{"aborts", Aborts, "the least int by -1, endless recursion and panic", profile.Aborts},
+	{"box-text", BoxText, "the text of a user box", profile.BoxText},
+	{"rounded-equality", RoundedEquality, "the greatest int compared with the float 2^63", profile.RoundedEquality},
+	{"repeated-text", RepeatedText, "a repeated receiver in substring, and on a ConsoleBox", profile.RepeatedText},
+	{"releases", Releases, "release_strong", profile.Releases},
+	{"late-phis", LatePhis, "phis after other instructions", profile.LatePhis},
+	{"irregular", Irregular, "the ten above, which Hakorune's VM treats irregularly", 0},
+	{"helpers", Helpers, "calls of the helpers of arrays and maps (off by default)", profile.Helpers},
+	{"odd-ids", OddIDs, "any ids for parameters and the entry block (with shuffle; off by default)", profile.OddIDs},
 }
 
 // Presets holds, by name, the features that each preset leaves out.
-var Presets = map[string]Features{
-	"default":  0,
-	"ordinary": Edges | Results,
-	"vm":       Boxes | PhiSwap | Bits | TypeOps | Irregular,
+var Presets = func() map[string]Features {
+	presets := map[string]Features{}
+	for name, preset := range profile.Presets {
+		presets[name] = refusedBy(preset)
+	}
+	return presets
+}()
+
+func refusedBy(p profile.Profile) Features {
+	var refused Features
+	for _, feature := range FeatureList {
+		if feature.traits&p.Refuses != 0 {
+			refused |= feature.Set
+		}
+	}
+	return refused
+}
+
+func (set Features) traits() profile.Traits {
+	var traits profile.Traits
+	for _, feature := range FeatureList {
+		if feature.Set&set != 0 {
+			traits |= feature.traits
+		}
+	}
+	return traits
+}
+
+// Profile returns what these options keep to, and what a shrunk program must keep to as well.
+func (o Options) Profile() profile.Profile {
+	return profile.Profile{Refuses: o.preset.Refuses | o.Without.traits()}.With(o.With.traits())
 }
 
 // Steer applies a preset, which may be several joined by commas, and then a list
 // of features: "name" or "+name" puts one in every program, and "-name" in none.
 func (o *Options) Steer(preset string, features []string) error {
-	for name := range strings.SplitSeq(preset, ",") {
-		without, known := Presets[name]
-		if !known && name != "" {
-			return fmt.Errorf("no preset named %q: choose from default, ordinary, vm", name)
-		}
-		o.Without |= without
+	named, err := profile.Named(preset)
+	if err != nil {
+		return err
 	}
+	o.preset.Refuses |= named.Refuses
+	o.Without |= refusedBy(named)
 	var names []string
 	for _, feature := range FeatureList {
 		names = append(names, feature.Name)
@@ -94,10 +192,11 @@ func (o *Options) Steer(preset string, features []string) error {
 		if at < 0 {
 			return fmt.Errorf("no feature named %q: choose from %s", item, strings.Join(names, ", "))
 		}
+		set := FeatureList[at].Set
 		if strings.HasPrefix(item, "-") {
-			o.Without, o.With = o.Without|1<<at, o.With&^(1<<at)
+			o.Without, o.With = o.Without|set, o.With&^set
 		} else {
-			o.With |= 1 << at
+			o.With |= set
 		}
 	}
 	return nil

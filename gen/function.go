@@ -194,10 +194,6 @@ func (f *function) length(v mir.Value) mir.Value {
 
 func (f *function) str(s string) mir.Value { return f.Const(mir.String(s)) }
 
-func (f *function) with(op mir.Operator, v mir.Value, n int64) mir.Value {
-	return f.Apply(op, v, f.Int(n))
-}
-
 func (f *function) setField(box mir.Value, name string, v mir.Value) {
 	f.Effect(mir.OpFieldSet, name, box, v)
 }

@@ -8,9 +8,12 @@
 package gen
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // The defaults and bounds of Options.
@@ -31,6 +34,8 @@ type Options struct {
 	// Ints and Strings are constants to use besides the generator's own. The strings must be UTF-8.
 	Ints    []int64
 	Strings []string
+
+	preset profile.Profile // set by Steer
 }
 
 // Check reports a setting that is out of range.
@@ -67,6 +72,8 @@ type program struct {
 	// makesBox and tableCalls say which of tableBoxes the program makes, and which of their methods it calls.
 	makesBox   [len(tableBoxes)]bool
 	tableCalls []string
+	// declaresBoxes is set once the program relies on a declaration.
+	declaresBoxes bool
 }
 
 // Generate returns the program that the source's choices lead to.
@@ -77,11 +84,28 @@ func Generate(source Source, options Options) *mir.Module {
 	if options.Depth == 0 {
 		options.Depth = MaxDepth
 	}
+	m := generate(source, options)
+	if options.preset.Refuses&profile.Departures == 0 {
+		return m
+	}
+	// Features keep out what a text can show. Whether a run meets a departure can depend on its values.
+	const mostRetries = 20
+	wanted := options.Profile()
+	for retries := 0; retries < mostRetries && !wanted.Takes(context.Background(), m, outcome.Setup{}); retries++ {
+		m = generate(source, options)
+	}
+	return m
+}
+
+func generate(source Source, options Options) *mir.Module {
 	p := &program{Source: source, options: options, module: &mir.Module{}}
 	p.Section()
 	p.chooseStyle()
 	p.main()
 	p.defineBoxMethods()
+	if p.declaresBoxes {
+		p.declareBoxes()
+	}
 	p.Section()
 	p.disguise()
 	return p.module
@@ -121,7 +145,11 @@ func oneOf[T any](source Source, choices ...T) T { return choices[source.Intn(le
 
 // main builds the entry function, and with it all that it calls.
 func (p *program) main() {
-	f := p.newFunction(oneOf(p, "main", "main", "main", "Main.main/0"), nil, p.options.Size*9/10)
+	name, params := oneOf(p, "main", "main", "main", "Main.main/0"), 0
+	if p.has(Arguments|Arrays) && p.chance(25) {
+		name, params = oneOf(p, "main", "Main.main"), 1
+	}
+	f := p.functionOf(mir.NewFunction(name, params), p.options.Size*9/10)
 	f.isMain = true
 	f.declareInitial()
 	p.Section()
@@ -134,6 +162,8 @@ func (p *program) main() {
 	f.observeFrom(0)
 	if p.has(Traps) && p.chance(45) {
 		f.endInTrap()
+	} else if p.has(Externs) && p.chance(5) {
+		f.exit()
 	}
 	f.Ret(f.result())
 }

@@ -49,10 +49,10 @@ func TestDefaultPrograms(t *testing.T) {
 }
 
 func TestOnlyTheLastStatementTraps(t *testing.T) {
-	for feature := range gen.FeatureList {
-		each(t, gen.Options{Without: gen.Traps | 1<<feature}, 60, func(m *mir.Module, ended outcome.Outcome, _ *interp.Profile) {
+	for _, feature := range gen.FeatureList {
+		each(t, gen.Options{Without: gen.Traps | feature.Set}, 30, func(m *mir.Module, ended outcome.Outcome, _ *interp.Profile) {
 			if ended.End == outcome.Trapped {
-				t.Fatalf("without %s, a program %s:\n%s", gen.FeatureList[feature].Name, ended.Ending(), m.Text())
+				t.Fatalf("without %s, a program %s:\n%s", feature.Name, ended.Ending(), m.Text())
 			}
 		})
 	}
@@ -70,8 +70,8 @@ func TestDepthIsKept(t *testing.T) {
 
 func TestFeaturesCanBeLeftOut(t *testing.T) {
 	for features, banned := range map[gen.Features][]string{
-		gen.Presets["vm"]: {"field_set", "neg ", "not ", "<<", ">>", "check ", "release_strong"},
-		gen.Maps:          {"new MapBox"}, gen.Boxes: {"field_"}, gen.Functions | gen.Boxes: {"call "},
+		gen.Presets["vm"]: {"field_set", "neg ", "not ", "<<", ">>", " & ", "const true", "release_strong"},
+		gen.Maps:          {"new MapBox"}, gen.Boxes: {"field_"}, gen.Functions | gen.Boxes | gen.Externs: {"call "},
 	} {
 		each(t, gen.Options{Without: features}, 300, func(m *mir.Module, _ outcome.Outcome, _ *interp.Profile) {
 			if at := slices.IndexFunc(banned, func(word string) bool { return strings.Contains(m.Text(), word) }); at >= 0 {

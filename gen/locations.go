@@ -97,6 +97,8 @@ func (p place) write(object mir.Value) {
 // change alters the location in any way.
 func (p place) change(object mir.Value) {
 	switch choice := p.Intn(8); {
+	case p.kind == intArray && p.has(Methods) && p.chance(25):
+		p.rearrange(object)
 	case p.part == aKey && choice < 3:
 		p.do("clear", object)
 		p.fill(p.kind, object)

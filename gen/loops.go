@@ -162,6 +162,8 @@ func (f *function) forkOn(cond mir.Value, holds bool, then, otherwise mir.Label)
 	f.Branch(cond, then, otherwise)
 }
 
+var orEqual = map[mir.Operator]mir.Operator{mir.Lt: mir.Le, mir.Gt: mir.Ge}
+
 // loopTest returns a builder of the loop's test, which says whether the loop goes on when the test holds or fails.
 func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (mir.Value, bool) {
 	op, bound := mir.Lt, s.bound
@@ -174,7 +176,7 @@ func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (m
 		case form == 6:
 			op = mir.Ne
 		case form == 7 || form == 5:
-			op, end = op+1, end-step // <= or >=
+			op, end = orEqual[op], end-step
 		case s.trips == 0 && form > 0: // the counter starts well past its bound
 			end -= 2 * step
 		case form > 1 && step*step > 1: // the last step goes past the bound

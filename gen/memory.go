@@ -165,7 +165,7 @@ func (f *function) staleTest() {
 	if f.chance(40) {
 		p.kind, p.operand = intArray, f.Int(f.core)
 		test = func(c mir.Value) mir.Value { return f.Apply(mir.Lt, p.operand, f.length(c)) }
-		action = func(p place, array mir.Value) mir.Value { return p.Method("pop", array) }
+		action = func(p place, array mir.Value) mir.Value { return p.dropLast(array) }
 	}
 	c := f.newCollection(p.kind)
 	f.do("set", c, p.operand, f.changing())
@@ -174,6 +174,17 @@ func (f *function) staleTest() {
 		change()
 		f.Print(f.Method("get", c, p.operand))
 	}, nil)
+}
+
+// dropLast shortens an array by any method that can.
+func (f *function) dropLast(array mir.Value) mir.Value {
+	switch choice := f.Intn(5); {
+	case choice == 3 && f.has(Methods):
+		return f.Method("remove", array, f.Int(0))
+	case choice == 4 && f.has(Methods):
+		return f.Method("clear", array)
+	}
+	return f.Method("pop", array)
 }
 
 // invariantLoad reads one location on each trip of a loop that also changes it.
@@ -206,7 +217,7 @@ func (f *function) twinObjects() {
 	f.do("set", a, f.length(a), f.changing())
 	f.observeInt(f.length(b))
 	f.Print(a)
-	if f.has(Irregular) {
+	if f.has(Identity) {
 		f.Print(f.Apply(oneOf(f, mir.Eq, mir.Ne), a, b))
 	}
 }

@@ -34,7 +34,7 @@ func (f *function) freshCollection() {
 	}
 	c := f.newCollection(k)
 	f.access(k, c)
-	if f.chance(30) && f.has(Irregular) {
+	if f.chance(30) && f.has(Identity) {
 		f.Print(f.Apply(mir.Eq, c, f.any(k)))
 	}
 	f.assign(k, c)

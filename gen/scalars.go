@@ -70,7 +70,7 @@ func (f *function) changingType() {
 	f.repeat(shape{trips: max(f.trips(4), 2), carry: []int{at}}, func(mir.Value) {
 		v := f.vars[at].value
 		f.Print(f.with(mir.Add, v, f.between(0, 1)))
-		if f.has(Arrays) && (becomes.Type != mir.TypeFloat || f.has(Irregular)) && f.chance(50) {
+		if f.has(Arrays) && f.canStore(becomes.Type) && f.chance(50) {
 			f.mutate("push", f.any(anyArray), v)
 		}
 		f.perhaps(func() { f.vars[at].value = f.Apply(mir.Add, f.Int(1), f.Const(becomes)) })
@@ -93,7 +93,7 @@ func (f *function) scalarStatement() {
 // constantStrings calls the methods of a constant string on constants at their edges.
 func (f *function) constantStrings() {
 	text := oneOf(f, "abab", "", "a", " a b ")
-	if f.has(Irregular) && f.chance(40) {
+	if f.has(WideSearch) && f.chance(40) {
 		text = "aéa"
 	}
 	s := f.str(text)
@@ -105,7 +105,7 @@ func (f *function) constantStrings() {
 			f.Print(f.Method("substring", s, position(), position()))
 		case choice == 2:
 			f.Print(f.Method("substring", s, position()))
-		case choice < 5 && f.has(Irregular):
+		case choice < 5:
 			f.Print(f.Method("indexOf", s, part(), f.Int(oneOf(f, -1, -2, 1, int64(len(text))+1, 9))))
 		case choice == 5:
 			f.Print(f.Method("replace", s, part(), f.str(oneOf(f, "-", "aa", ""))))
@@ -123,7 +123,7 @@ func (f *function) stringMethods() {
 	position := func() mir.Value { return f.Int(f.between(-1, 6)) }
 	switch f.Intn(14) {
 	case 0, 1, 2, 12, 13:
-		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.chance(20) {
+		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.has(ValueBoxes) && f.chance(20) {
 			s = f.NewBox(mir.StringBox, s)
 		}
 		if f.chance(20) {
@@ -145,7 +145,11 @@ func (f *function) stringMethods() {
 	case 9:
 		f.Print(f.Method(oneOf(f, "trim", "toUpper"), f.Apply(mir.Add, f.str(oneOf(f, asciiStrings...)), f.str(oneOf(f, asciiStrings...)))))
 	case 10:
-		f.Print(f.with(mir.Add, f.Method("toString", f.NewBox(mir.IntegerBox, f.intLeaf())), 1))
+		n := f.intLeaf()
+		if f.has(ValueBoxes) {
+			n = f.NewBox(mir.IntegerBox, n)
+		}
+		f.Print(f.with(mir.Add, f.Method("toString", n), 1))
 	default:
 		f.Print(f.Apply(f.comparison(), s, f.any(aString)))
 	}

@@ -51,6 +51,8 @@ func (f *function) scramble() {
 		}
 		if i%2 == 1 && f.chance(75) {
 			s.step(s.names[0], key, favourite)
+		} else if f.has(Methods) && f.chance(15) {
+			s.rareStep(oneOf(f, s.names...), key)
 		} else {
 			s.step(s.names[max(f.Intn(len(s.names)), f.Intn(len(s.names)))], key, max(f.Intn(12), f.Intn(12)))
 		}
@@ -58,7 +60,7 @@ func (f *function) scramble() {
 			s.show()
 		}
 	}
-	if s.show(); f.has(Arrays|Irregular) && f.chance(30) { // what was read need not have the type of what was stored
+	if s.show(); f.has(Arrays|StoredNulls) && f.chance(30) { // what was read need not have the type of what was stored
 		f.do("push", f.any(anyArray), s.last)
 	}
 	f.observe(k, s.names[0])
@@ -115,10 +117,30 @@ func (s *scramble) step(c mir.Value, key, choice int) {
 	}
 }
 
+// rareStep changes the collection by a method that an analysis may not have heard of.
+func (s *scramble) rareStep(c mir.Value, key int) {
+	switch choice := s.Intn(5); {
+	case choice == 0 && s.shrinks:
+		s.do("clear", c)
+		s.size, s.present = 0, [3]bool{}
+	case s.isMap:
+		s.do("setField", c, s.str(strconv.Itoa(key)), s.changing())
+		s.present[key] = true
+	case choice == 1 && s.shrinks && s.holds(key):
+		s.keep(s.Method("remove", c, s.keys[key]))
+		s.size--
+	case choice == 2:
+		s.do("reverse", c)
+	default:
+		s.do("insert", c, s.keys[0], s.changing())
+		s.size++
+	}
+}
+
 // store pushes or sets: here, in a function, or in a branch that is always taken.
 func (s *scramble) store(how fixed, args ...mir.Value) {
 	stored := s.last
-	if s.chance(70) || !s.has(Irregular) {
+	if s.chance(70) || !s.has(StoredNulls) {
 		stored = s.changing()
 	}
 	direct := func() { s.do(map[int]string{1: "push", 2: "set"}[len(args)], append(args, stored)...) }

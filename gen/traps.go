@@ -9,7 +9,7 @@ import (
 // trap prepares operands, and returns a builder of an instruction that nearly
 // always traps on them. As they come first, it is invariant in any loop put between.
 func (f *function) trap() func() mir.Value {
-	switch choice := f.Intn(25); {
+	switch choice := f.Intn(30); {
 	case choice < 5:
 		return f.divisionTrap()
 	case choice < 14:
@@ -21,6 +21,14 @@ func (f *function) trap() func() mir.Value {
 		return f.operandTrap()
 	case choice < 21:
 		return f.mixTrap()
+	case choice == 21 && f.has(TypedFields|Boxes):
+		return f.rangeTrap()
+	case (choice == 22 || choice == 23) && f.has(Checked):
+		return f.overflowTrap()
+	case choice == 24 && f.has(Tables):
+		return f.tableTrap()
+	case choice == 25 && f.has(Variants):
+		return f.variantTrap()
 	}
 	return f.callTrap()
 }
@@ -28,14 +36,14 @@ func (f *function) trap() func() mir.Value {
 func (f *function) divisionTrap() func() mir.Value {
 	op, a, b := oneOf(f, mir.Div, mir.Mod), f.intLeaf(), f.hidden(mir.Int(0))
 	switch choice := f.Intn(9); {
-	case choice < 2 && f.has(Irregular):
+	case choice < 2 && f.has(Aborts):
 		a, b = f.hidden(mir.Int(math.MinInt64)), f.Int(-1)
 	case choice == 2:
 		a = b
 	case choice == 3:
 		a = f.Int(0)
 	case choice == 4 && f.has(Floats):
-		a, b = f.fresh(aFloat), f.hidden(mir.Float(0))
+		op, a, b = mir.Div, f.fresh(aFloat), f.hidden(mir.Float(0))
 	}
 	return func() mir.Value { return f.Apply(op, a, b) }
 }
@@ -65,8 +73,8 @@ func (f *function) operandTrap() func() mir.Value {
 		return func() mir.Value { return f.Apply(op, f.Apply(op, null)) }
 	case choice == 1 && f.has(TypeOps):
 		return func() mir.Value { return f.Define(mir.OpTypeCast, "Integer", wrong).Dst }
-	case choice == 2 && f.has(Boxes):
-		return func() mir.Value { return f.field(wrong, "count") }
+	case choice == 2 && f.has(Weak):
+		return func() mir.Value { return f.Define(mir.OpWeakNew, "", n).Dst }
 	case choice == 3 && f.has(Strings):
 		s := f.any(aString)
 		return func() mir.Value { return f.Apply(mir.Add, s, null) }
@@ -87,6 +95,9 @@ func (f *function) mixTrap() func() mir.Value {
 	}
 	a, b := f.hidden(pair[0]), f.Const(pair[1])
 	op := oneOf(f, mir.Lt, mir.Lt, mir.Ge, mir.Gt, mir.Sub, mir.Mul, mir.Div, mir.And, mir.Or)
+	if pair[0].Type == pair[1].Type && op.Takes().Has(mir.Bools) {
+		op = mir.Xor
+	}
 	return func() mir.Value { return f.Apply(op, a, b) }
 }
 
@@ -114,18 +125,19 @@ func (f *function) callTrap() func() mir.Value {
 	switch choice := f.Intn(10); {
 	case choice == 0 && f.has(Functions):
 		return func() mir.Value { return f.callFixed(divide, n, n) }
-	case choice == 1 && f.has(Functions|Recursion|Irregular):
+	case choice == 1 && f.has(Functions|Recursion|Aborts):
 		return func() mir.Value { return f.callFixed(endless, n) }
-	case choice == 2 && f.has(Arrays|Irregular):
+	case choice == 2 && f.has(Arrays|Aborts):
 		array := f.NewBox(mir.ArrayBox)
 		f.do("push", array, array)
 		return func() mir.Value { return f.Method("toString", array) }
 	case choice < 5 && k != anInt: // the other kind's method
 		name := map[bool]string{true: "push", false: "has"}[k.isMap()]
 		return func() mir.Value { return f.Method(name, c, n) }
-	case choice == 5 && f.has(Edges): // the wrong number of arguments
-		name := oneOf(f, "get", "push", "length")
-		return func() mir.Value { return f.Method(name, c, n, n) }
+	case choice == 5 && f.has(Edges): // too few arguments
+		return func() mir.Value { return f.Method("set", c, n) }
+	case choice == 6 && f.has(Externs|Aborts):
+		return func() mir.Value { return f.Call("panic", n) }
 	}
 	// A receiver that is a collection on every path but the one taken.
 	receiver := f.opaque(f.Const(oneOf(f, mir.Const{}, mir.Const{}, mir.Int(3))), c)

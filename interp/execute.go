@@ -45,8 +45,8 @@ func (m *machine) execute(fr *frame) value {
 			default:
 				regs[in.Dst] = m.evaluate(in, site, regs) // a result that nothing names lands in NoValue
 			}
-			if m.watching && in.Dst != mir.NoValue {
-				m.defined(fr, in.Dst)
+			if m.watching {
+				m.watch(fr, in)
 			}
 		}
 		m.enter(f.blocks[label].phis, from, regs)

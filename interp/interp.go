@@ -19,6 +19,8 @@ type Options struct {
 	// Observe, if set, sees each value as it is defined: function is a position
 	// in Functions, and a reference comes as its type alone.
 	Observe func(function int, v mir.Value, c mir.Const)
+	// NoteQuirks fills in the Quirks of the run's Profile.
+	NoteQuirks bool
 }
 
 // Engine is the interpreter as an outcome.Engine.
@@ -57,7 +59,7 @@ type machine struct {
 	functions map[*mir.Function]*function
 	profile   Profile
 	hasWeak   bool // the module makes weak references
-	watching  bool // something must be told of each value that is defined
+	watching  bool // something must be told of each instruction that has run
 
 	environment object // what env.set has stored
 	madeHandle  bool
@@ -75,7 +77,7 @@ type machine struct {
 
 func newMachine(ctx context.Context, module *mir.Module, options Options) *machine {
 	m := &machine{Options: options, ctx: ctx, symbols: mir.NewSymbols(module), hasWeak: module.HasOp(mir.OpWeakNew)}
-	m.watching = m.hasWeak || m.Observe != nil
+	m.watching = m.hasWeak || m.Observe != nil || m.NoteQuirks
 	m.functions = make(map[*mir.Function]*function, len(module.Functions))
 	m.profile.Functions = make([]FunctionProfile, len(module.Functions))
 	for i, f := range module.Functions {
@@ -97,6 +99,9 @@ func (m *machine) run(entry *function) (result outcome.Outcome) {
 			result = stopped.Outcome
 			if m.madeHandle && result.Trap == outcome.TrapType {
 				result = outcome.Outcome{End: outcome.Unsupported, Detail: "a handle, perhaps used as an int"}
+			}
+			if m.NoteQuirks && result.End == outcome.Trapped {
+				m.noteTrap(result.Trap)
 			}
 			if result.End != outcome.Returned {
 				result.Trace = m.trace()

@@ -8,6 +8,8 @@ type Profile struct {
 	Steps int64
 	// Functions is in the order of the module's Functions.
 	Functions []FunctionProfile
+	// Quirks is empty unless the run was asked to note them.
+	Quirks Quirks
 }
 
 // FunctionProfile records what a run touched in one function.

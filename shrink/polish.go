@@ -7,7 +7,7 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters, dropEffectsAlone}
+var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters, dropEffectsAlone, shortenDeclarations, dropChecks}
 
 // dropEffectsAlone is dropEffects for when an operand, not the effect, is the point of the program.
 func dropEffectsAlone(s *subject) []edit {

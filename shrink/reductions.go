@@ -17,6 +17,7 @@ var cuts = []reduction{
 	harmless(takeSide(1)),
 	tidy,
 	dropFunctions,
+	dropDeclarations,
 	useValues(func(seen observed) mir.Const { return seen.last }),
 	runLoopsOnce,
 	dropEffects,
@@ -40,7 +41,7 @@ func dropOutput(s *subject) []edit {
 	for at, in := range s.instrs {
 		if drop := s.dropObservation(at, in); drop != nil {
 			edits = append(edits, drop)
-		} else if !s.isUsed(at, in) && (onlyComputes(in) || in.Op == mir.OpNop) {
+		} else if !s.isUsed(at, in) && (onlyComputes(in) || in.Op == mir.OpNop || in.Op == mir.OpDebug) {
 			edits = append(edits, func(d *draft) { d.delete(at) })
 		}
 	}
@@ -74,8 +75,24 @@ func dropEffects(s *subject) []edit {
 	return edits
 }
 
+// isStore reports whether an instruction may put its last operand in an object.
 func isStore(in *mir.Instr) bool {
-	return in.Op == mir.OpFieldSet || in.Op == mir.OpMethod && (in.Name == "set" || in.Name == "push")
+	switch in.Op {
+	case mir.OpFieldSet:
+		return true
+	case mir.OpVariantMake, mir.OpWeakNew:
+		return len(in.Args) > 0
+	case mir.OpMethod:
+		rows := slices.Concat(mir.Methods(mir.TypeArray, in.Name), mir.Methods(mir.TypeMap, in.Name))
+		return slices.ContainsFunc(rows, func(row *mir.Builtin) bool { return row.Moves == mir.StoresLast })
+	default:
+		return false
+	}
+}
+
+// isLoad reports whether an instruction may take a value out of an object.
+func isLoad(in *mir.Instr) bool {
+	return in.Op == mir.OpFieldGet || in.Op == mir.OpMethod || in.Op == mir.OpVariantProject || in.Op == mir.OpWeakLoad
 }
 
 // printStored prints values instead of storing them. A wrong one then shows without the collection, or the code that reads it.
@@ -181,7 +198,7 @@ func useStored(s *subject, skip int) []edit {
 	}
 	const fewStores = 12
 	for at, in := range s.instrs {
-		if len(stored) > fewStores || !s.isUsed(at, in) || in.Op != mir.OpFieldGet && in.Op != mir.OpMethod {
+		if len(stored) > fewStores || !s.isUsed(at, in) || !isLoad(in) {
 			continue
 		}
 		seen, passed := s.values()[at.function], 0
@@ -200,22 +217,16 @@ func useStored(s *subject, skip int) []edit {
 
 // inline replaces the one call of a function by its body.
 func inline(s *subject) []edit {
-	byName, calls := s.ByName(), map[int][]site{}
+	symbols, calls := mir.NewSymbols(s.Module), map[*mir.Function][]site{}
 	for at, in := range s.instrs {
-		name := in.Name
-		switch in.Op {
-		case mir.OpMethod:
-			name = mir.MethodFunction(s.values()[at.function][in.Args[0]].last.Text, in.Name, len(in.Args)-1)
-		case mir.OpCallValue:
-			name = s.values()[at.function][in.Args[0]].last.Text
-		}
-		if callee, ok := byName[name]; ok && in.Op.IsCall() {
+		callee := s.callee(symbols, at, in)
+		if callee != nil {
 			calls[callee] = append(calls[callee], at)
 		}
 	}
 	var edits []edit
 	for callee, f := range s.Functions {
-		sites := calls[callee]
+		sites := calls[f]
 		if len(sites) == 0 || slices.ContainsFunc(sites, func(at site) bool { return at.function == callee }) {
 			continue
 		}
@@ -230,6 +241,23 @@ func inline(s *subject) []edit {
 		})
 	}
 	return edits
+}
+
+// callee returns the function that an instruction last called with its operands as they stand, or nil.
+func (s *subject) callee(symbols *mir.Symbols, at site, in *mir.Instr) *mir.Function {
+	switch in.Op {
+	case mir.OpCall:
+		return symbols.Callee(in).Function
+	case mir.OpCallValue:
+		return symbols.Global(s.values()[at.function][in.Args[0]].last.Text, len(in.Args)-1).Function
+	case mir.OpMethod:
+		f, getsReceiver := symbols.Method(s.values()[at.function][in.Args[0]].last.Text, in.Signature())
+		if getsReceiver {
+			return f
+		}
+	default:
+	}
+	return nil
 }
 
 func inlineCall(caller *mir.Function, call *mir.Instr, body *mir.Function) {

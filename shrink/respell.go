@@ -28,6 +28,9 @@ func normalize(m *mir.Module) {
 		flow := mir.NewFlow(f)
 		rank := func(l mir.Label) uint { return uint(flow.Rank[max(flow.Node(l), 0)]) }
 		slices.SortStableFunc(f.Blocks, func(a, b *mir.Block) int { return cmp.Compare(rank(a.Label), rank(b.Label)) })
+		for _, block := range f.Blocks {
+			putPhisFirst(block)
+		}
 		uses := ssa.UseCounts(f)
 		for _, in := range f.Instrs() {
 			if in.Op.IsCall() && uses[in.Dst] == 0 {
@@ -38,6 +41,18 @@ func normalize(m *mir.Module) {
 			}
 		}
 	}
+}
+
+func putPhisFirst(block *mir.Block) {
+	var phis, others []*mir.Instr
+	for _, in := range block.Instrs {
+		if in.Op == mir.OpPhi {
+			phis = append(phis, in)
+		} else {
+			others = append(others, in)
+		}
+	}
+	block.Instrs = append(phis, others...)
 }
 
 // renumber numbers values and blocks in the order that they stand. It leaves alone a
@@ -56,6 +71,9 @@ func renumber(m *mir.Module) {
 			order = append(order, mir.Value(v))
 		}
 		numbered, next := make([]bool, f.NumValues()), int64(1)
+		if len(f.Params) > 0 { // Hakorune's reader wants them from 0
+			next = 0
+		}
 		for _, v := range order {
 			if v != mir.NoValue && !numbered[v] {
 				f.SetValueID(v, next)

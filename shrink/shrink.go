@@ -3,8 +3,8 @@
 // It knows MIR, and nothing about the predicate. Each reduction proposes edits,
 // and the reducer tries them in ever smaller groups, large cuts first. Candidates
 // are valid, and are run on the interpreter first: the predicate, which may be
-// slow, is never asked about one that loops for ever or newly traps, nor twice
-// about the same one.
+// slow, is never asked about one that loops for ever, newly traps or leaves the
+// profile, nor twice about the same one.
 package shrink
 
 import (
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	Jobs int
 	// Setup is how the module is run.
 	Setup outcome.Setup
+	// Profile is what every candidate keeps to, apart from the traits that the module has already.
+	Profile profile.Profile
 	// Progress, if set, is told each smaller module.
 	Progress func(best *mir.Module)
 }
@@ -36,6 +39,7 @@ func Shrink(ctx context.Context, m *mir.Module, holds Predicate, options Options
 	r := &reducer{Options: options, ctx: ctx, holds: holds, answers: map[[sha256.Size]byte]bool{}}
 	r.Jobs = max(r.Jobs, 1)
 	r.best = r.examine(m, options.Setup.Limits)
+	r.Profile = r.Profile.With(r.Profile.Outside(m, r.best.profile))
 	r.tryWhole(func(m *mir.Module) { m.DropHints() })
 	r.endEarly()
 	for {
@@ -185,10 +189,13 @@ func (r *reducer) candidate(s *subject, edits []edit) *subject {
 	return r.admit(m)
 }
 
-// admit rules out a module that no longer ends, or that traps where the best did not.
+// admit rules out a module that no longer ends, that traps where the best did not, or that leaves the profile.
 func (r *reducer) admit(m *mir.Module) *subject {
 	s := r.examine(m, r.best.limitsForEdits())
 	if was := r.best.outcome; was.Conclusive() && (!s.outcome.Conclusive() || s.outcome.End == outcome.Trapped && was.End != outcome.Trapped) {
+		return nil
+	}
+	if r.Profile.Outside(m, s.profile) != 0 {
 		return nil
 	}
 	return s

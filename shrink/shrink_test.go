@@ -63,6 +63,6 @@ func TestWorkOnALargeModuleIsLinear(t *testing.T) {
 		return strings.Contains(candidate.Text(), "Needle")
 	}, shrink.Options{})
 	if got.Size() > 2 || asked > 60*m.Size() {
-		t.Errorf("questions of %d instructions in all took %d to %d", asked, m.Size(), got.Size())
+		t.Errorf("questions of %d instructions in all took %d to\n%s", asked, m.Size(), got.Text())
 	}
 }

@@ -32,7 +32,8 @@ type observed struct {
 }
 
 func (r *reducer) run(m *mir.Module, limits outcome.Limits, observe func(int, mir.Value, mir.Const)) (outcome.Outcome, *interp.Profile) {
-	return interp.Run(r.ctx, m, interp.Options{Setup: outcome.Setup{Entry: r.Setup.Entry, Limits: limits}, Observe: observe})
+	setup := outcome.Setup{Entry: r.Setup.Entry, Args: r.Setup.Args, Env: r.Setup.Env, Limits: limits}
+	return interp.Run(r.ctx, m, interp.Options{Setup: setup, Observe: observe, NoteQuirks: r.Profile.NeedsQuirks()})
 }
 
 func perFunction[T any](m *mir.Module, of func(*mir.Function) T) func() []T {
@@ -75,6 +76,12 @@ func (s *subject) limitsForEdits() outcome.Limits {
 // cost orders modules, so that shrinking ends. It mostly counts instructions.
 func cost(m *mir.Module) int {
 	total := 0
+	for _, box := range m.Boxes {
+		total += 1 + len(box.Fields)
+	}
+	for _, table := range m.Tables {
+		total += 1 + len(table.Values)
+	}
 	for _, f := range m.Functions {
 		total += 100 + len(f.Params)
 		for _, in := range f.Instrs() {
@@ -83,6 +90,8 @@ func cost(m *mir.Module) int {
 				total += min(bits.Len64(uint64(in.Const.Bits))+len(in.Const.Text), 9)
 			case mir.OpCopy, mir.OpJump, mir.OpRet:
 				total += 10
+			case mir.OpChecked:
+				total += 21
 			default:
 				total += 20
 			}

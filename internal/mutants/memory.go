@@ -10,7 +10,13 @@ import (
 
 // changes reports whether an instruction may change any collection or box.
 func changes(in *mir.Instr) bool {
-	return in.Op == mir.OpFieldSet || isCall(in) || in.Op == mir.OpMethod && !isGet(in) && !isLength(in) && in.Name != "has"
+	return in.Op == mir.OpFieldSet || isCall(in) || in.Op == mir.OpMethod && changesCollection(in.Name)
+}
+
+// changesCollection reports whether a method of that name may change an array or a map. One that neither has may do anything.
+func changesCollection(name string) bool {
+	rows := slices.Concat(mir.Methods(mir.TypeArray, name), mir.Methods(mir.TypeMap, name))
+	return len(rows) == 0 || slices.ContainsFunc(rows, func(row *mir.Builtin) bool { return row.Effects.Has(mir.Changes) })
 }
 
 func isCall(in *mir.Instr) bool {

@@ -115,6 +115,6 @@ func isLength(in *mir.Instr) bool {
 
 func isGet(in *mir.Instr) bool { return isMethod(in, "get", 1) }
 
-func divides(in *mir.Instr) bool { return in.Operator == mir.Div || in.Operator == mir.Mod }
+func divides(in *mir.Instr) bool { return in.Operator.IsDivision() }
 
 func always(*mir.Instr) bool { return true }
