@@ -1,10 +1,10 @@
 package interp
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/internal/floattext"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -19,7 +19,7 @@ func (m *machine) text(v value) string {
 	case mir.TypeInt:
 		return strconv.FormatInt(v.bits, 10)
 	case mir.TypeFloat:
-		return floatText(v.float())
+		return floattext.Of(v.float())
 	case mir.TypeString:
 		return v.text
 	case mir.TypeArray:
@@ -37,16 +37,6 @@ func (m *machine) text(v value) string {
 		}
 		return "<" + v.text + " instance>"
 	}
-}
-
-func floatText(x float64) string {
-	switch {
-	case math.IsInf(x, 1):
-		return "inf"
-	case math.IsInf(x, -1):
-		return "-inf"
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
 // joinItems joins the texts of an array's elements. It keeps its own stack, as arrays can nest to any depth.

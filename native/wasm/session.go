@@ -7,13 +7,13 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bytecodealliance/wasmtime-go/v37"
 	"golang.org/x/sys/unix"
 
+	"github.com/prepcheck/prepcheck/internal/floattext"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/lir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -132,11 +132,9 @@ func (s *session) write(args []int64) int64 {
 	return native.OutputChunk(r.Stdout)
 }
 
-var infinitySpelling = strings.NewReplacer("+Inf", "inf", "Inf", "inf")
-
 func (s *session) floatText(args []int64) int64 {
 	x := math.Float64frombits(uint64(args[1]))
-	text := infinitySpelling.Replace(strconv.FormatFloat(x, 'f', -1, 64))
+	text := floattext.Of(x)
 	return int64(copy(s.bytes(args[0], int64(len(text))), text))
 }
 
