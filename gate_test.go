@@ -172,7 +172,7 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
-		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "corpus", "interp", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
+		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "corpus", "interp", "hako", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
 		"native/lir", "native/rt", "native/speculate", "native", "native/wasm", "native/cc", "internal/command", "internal/mutants",
 		"check", "explain", "bench", "shrink", "fuzz", "report", ".", "cmd/prepcheck",
 	}

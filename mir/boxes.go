@@ -33,6 +33,12 @@ var hakoruneBoxes = []string{
 	"WebConsoleBox", "WebDisplayBox",
 }
 
+// IsHakoruneBox reports whether Hakorune's runtime or plugins have a box of that name, modelled here or not.
+func IsHakoruneBox(name string) bool {
+	_, modelled := builtinBoxes[name]
+	return modelled || slices.Contains(hakoruneBoxes, name)
+}
+
 // Box declares a user box.
 type Box struct {
 	Name   string

@@ -37,6 +37,8 @@ type Function struct {
 	Name   string
 	Params []Value
 	Blocks []*Block
+	// ParamNames holds the parameters' names in the source, if there is one.
+	ParamNames []string
 
 	values    idTable // indexed by Value-1
 	labels    idTable

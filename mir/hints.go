@@ -17,7 +17,7 @@ func (m *Module) DropHints() {
 		for block, in := range f.Instrs() {
 			block.hints = nil
 			if in.Op != OpUnsupported {
-				in.origin = nil
+				in.forgetSpelling()
 			}
 		}
 	}

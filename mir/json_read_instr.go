@@ -21,6 +21,8 @@ type origin struct {
 	callee    members        // of its callee, without the receiver if there is one
 	constType jsontext.Value // the type of a const, as spelt
 	opName    string         // the op of an unsupported instruction
+
+	source *Source
 }
 
 // callForm is the shape of the JSON around a call.

@@ -67,6 +67,9 @@ var operatorsByName = func() map[string]Operator {
 	return byName
 }()
 
+// OperatorNamed returns the operator with that spelling, or NoOperator.
+func OperatorNamed(name string) Operator { return operatorsByName[name] }
+
 // String returns the operator as JSON's "operation" spells it.
 func (o Operator) String() string { return operators[o].names[0] }
 

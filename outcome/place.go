@@ -18,6 +18,10 @@ type Place struct {
 
 func (p Place) String() string {
 	f := p.Function
+	source := p.Instr.Source()
+	if source.Known() {
+		return fmt.Sprintf("%s, in %s", source, f.Name)
+	}
 	return fmt.Sprintf("function %s, block %d, instruction %d (%.200s)", f.Name, f.BlockID(p.Block), p.Index, f.InstrText(p.Instr))
 }
 

@@ -1,0 +1,167 @@
+package hako
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Extension ends the name of a source file.
+const Extension = ".hako"
+
+// IsSource reports whether a path names Hakorune source.
+func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), Extension) }
+
+// Program is a file with all the files that it uses.
+type Program struct {
+	// Files has each file after those that it uses, so the main one is last.
+	Files []*File
+
+	used map[*Using]*File
+}
+
+// Main returns the file that uses the others.
+func (p *Program) Main() *File { return p.Files[len(p.Files)-1] }
+
+// ReadFile loads a source file and lowers it. The module is valid.
+func ReadFile(path string, maxSize int64) (*mir.Module, error) {
+	program, err := Load(path, maxSize)
+	if err != nil {
+		return nil, err
+	}
+	return program.Lower()
+}
+
+// Load parses a file and all that it uses. Together they may have maxSize bytes.
+func Load(path string, maxSize int64) (*Program, error) {
+	l := newLoader(path, maxSize)
+	_, err := l.load(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.program, nil
+}
+
+// Link is Load for a tree, whose Path says where its usings are looked for. Without any, it reads nothing.
+func Link(file *File) (*Program, error) {
+	l := newLoader(file.Path, mir.DefaultMaxFileSize)
+	err := l.add(file)
+	if err != nil {
+		return nil, err
+	}
+	return l.program, nil
+}
+
+// Lower links a tree and lowers it.
+func Lower(file *File) (*mir.Module, error) {
+	program, err := Link(file)
+	if err != nil {
+		return nil, err
+	}
+	return program.Lower()
+}
+
+type loader struct {
+	program   *Program
+	mainPath  string
+	manifests map[string]*manifest // by path; the empty path has an empty one
+	loaded    map[string]*File
+	maxSize   int64
+	size      int64
+}
+
+func newLoader(mainPath string, maxSize int64) *loader {
+	return &loader{
+		program: &Program{used: map[*Using]*File{}}, mainPath: mainPath, maxSize: maxSize,
+		manifests: map[string]*manifest{"": {}}, loaded: map[string]*File{},
+	}
+}
+
+// load reads each file once, by whatever path it is reached. Files may use each other.
+func (l *loader) load(path string) (*File, error) {
+	identity, err := realPath(path)
+	if err != nil {
+		return nil, err
+	}
+	if l.loaded[identity] != nil {
+		return l.loaded[identity], nil
+	}
+	source, err := l.read(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := Parse(path, source)
+	if err != nil {
+		return nil, err
+	}
+	l.loaded[identity] = file
+	return file, l.add(file)
+}
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func (l *loader) read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	source, err := io.ReadAll(io.LimitReader(file, l.maxSize-l.size+1))
+	l.size += int64(len(source))
+	if l.size > l.maxSize {
+		return nil, fmt.Errorf("%s: the source is larger than the limit of %d bytes (--max-file-size)", path, l.maxSize)
+	}
+	return source, err
+}
+
+func (l *loader) add(file *File) error {
+	for _, using := range file.Usings {
+		path, err := l.resolve(file, using)
+		if err != nil {
+			return err
+		}
+		l.program.used[using], err = l.load(path)
+		if err != nil {
+			return err
+		}
+	}
+	l.program.Files = append(l.program.Files, file)
+	return nil
+}
+
+// resolve asks each manifest in turn. With none, it looks beside the file.
+func (l *loader) resolve(file *File, using *Using) (string, error) {
+	paths := manifestsFor(l.mainPath)
+	for _, path := range append(paths, "") {
+		m, err := l.manifestAt(path)
+		if err != nil {
+			return "", err
+		}
+		found := m.resolve(using.Target, filepath.Dir(file.Path))
+		if found != "" {
+			return found, nil
+		}
+	}
+	problem := "there is no such file beside this one, and no hako.toml above it"
+	if len(paths) > 0 {
+		problem = "no file has that name in " + paths[0]
+	}
+	return "", &Error{file.Path, using.Pos, fmt.Sprintf("using %s: %s", using.Target, problem)}
+}
+
+func (l *loader) manifestAt(path string) (m *manifest, err error) {
+	if l.manifests[path] == nil {
+		l.manifests[path], err = readManifest(path)
+	}
+	return l.manifests[path], err
+}

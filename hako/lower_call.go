@@ -1,0 +1,193 @@
+package hako
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// staticName returns what e names if it is no value, but a static box, an enum, a table or the like. Else it is "".
+func (l *lowering) staticName(e Expr) string {
+	switch e := e.(type) {
+	case *Me:
+		if l.box != nil && l.box.Kind == StaticBox {
+			return l.box.Name
+		}
+	case *Name:
+		_, isVariable := l.lookUp(e.Name)
+		if !isVariable {
+			return cmp.Or(l.aliases[e.Name], e.Name)
+		}
+	case *FieldOf:
+		if l.staticName(e.Owner) == "env" { // as in env.console.log
+			return "env." + e.Name
+		}
+	}
+	return ""
+}
+
+func (l *lowering) methodCall(e *MethodCall) mir.Value {
+	owner := l.staticName(e.Receiver)
+	if owner != "" {
+		return l.staticCall(owner, e)
+	}
+	receiver := l.expr(e.Receiver)
+	return l.unlessNull(e.Optional, receiver, func() mir.Value {
+		if (e.Name == "is" || e.Name == "as") && len(e.Args) == 1 && isString(e.Args[0]) {
+			return l.typeOperation(e.Name == "is", receiver, e.Args[0])
+		}
+		return l.callMethod(receiver, e.Name, l.exprs(e.Args)...)
+	})
+}
+
+func isString(e Expr) bool {
+	literal, isLiteral := e.(*Literal)
+	return isLiteral && literal.Value.Type == mir.TypeString
+}
+
+// typeOperation lowers a test or a cast, to the type that a string literal names.
+func (l *lowering) typeOperation(test bool, value mir.Value, typ Expr) mir.Value {
+	op := mir.OpTypeCast
+	if test {
+		op = mir.OpTypeCheck
+	}
+	return l.define(op, typ.(*Literal).Value.Text, value).Dst
+}
+
+func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {
+	name := mir.MethodFunction(owner, e.Name, len(e.Args))
+	f := l.functions[name]
+	switch {
+	case f != nil && f.hasReceiver():
+		l.fail("%s is not static: call %s on a value that new has made", owner, e.Name)
+	case f != nil:
+		return l.callFunction(f, l.exprs(e.Args)...)
+	case l.enums[owner] != nil:
+		l.fail("a variant is written %s::%s", owner, e.Name)
+	case l.brands[owner] && e.Name == "unwrap" && len(e.Args) == 1:
+		return l.expr(e.Args[0])
+	case mir.ExternNamed(name) != nil:
+		return l.callExtern(owner+"."+e.Name, l.exprs(e.Args)...)
+	}
+	// Hakorune may have it, in its runtime or a plugin. A run that gets here is unsupported.
+	return l.define(mir.OpCall, name, l.exprs(e.Args)...).Dst
+}
+
+func (l *lowering) call(e *Call) mir.Value {
+	argc := len(e.Args)
+	_, isVariable := l.lookUp(e.Name)
+	f := l.bareCallee(e)
+	switch {
+	case e.Extern:
+		return l.callExtern(e.Name, l.exprs(e.Args)...)
+	case l.brands[e.Name] && argc == 1:
+		return l.expr(e.Args[0])
+	case (e.Name == "isType" || e.Name == "asType") && argc == 2 && isString(e.Args[1]):
+		return l.typeOperation(e.Name == "isType", l.expr(e.Args[0]), e.Args[1])
+	case e.Name == "str" && argc == 1:
+		return l.callMethod(l.expr(e.Args[0]), "toString")
+	case isVariable:
+		l.fail("calling a value is not supported")
+	case f != nil:
+		return l.callFunction(f, l.exprs(e.Args)...)
+	case mir.ExternNamed(e.Name) == nil:
+		l.fail("there is no function %s with %d parameters, or it is not supported", e.Name, argc)
+	}
+	return l.callExtern(e.Name, l.exprs(e.Args)...)
+}
+
+// bareCallee finds `f(…)`: a function, a method of this static box, or that of the only static box to have one.
+func (l *lowering) bareCallee(e *Call) *function {
+	var others []*function
+	for _, f := range l.byMethod[e.Name] {
+		if f.hasReceiver() || len(f.Params) != len(e.Args) {
+			continue
+		}
+		if f.box == nil || f.box == l.box {
+			return f
+		}
+		others = append(others, f)
+	}
+	if len(others) == 1 {
+		return others[0]
+	}
+	return nil
+}
+
+func (l *lowering) newBox(e *New) mir.Value {
+	box := l.boxes[e.Box]
+	switch {
+	case box == nil && !mir.IsHakoruneBox(e.Box):
+		l.fail("there is no box %s", e.Box)
+	case box == nil:
+		return l.define(mir.OpNewBox, e.Box, l.exprs(e.Args)...).Dst
+	case box.Kind == Record:
+		l.fail("a record is made with %s { field: value }", e.Box)
+	}
+	return l.construct(box, l.exprs(e.Args))
+}
+
+// construct makes a user box, gives its fields their first values, and calls its birth.
+func (l *lowering) construct(box *Box, args []mir.Value) mir.Value {
+	made := l.allocate(box)
+	initializer := l.functions[functionName(box, fieldInitializer, 0)]
+	if initializer != nil {
+		l.callFunction(initializer, made)
+	}
+	birth := l.functions[functionName(box, "birth", len(args))]
+	switch {
+	case birth != nil:
+		l.callFunction(birth, slices.Insert(args, 0, made)...)
+	case box.method("birth") != nil:
+		l.fail("%s has no birth with %d parameters", box.Name, len(args))
+	case box.method("pack") != nil, box.method("init") != nil:
+		l.fail("a pack or init constructor is not supported; call that of %s birth", box.Name)
+	}
+	return made
+}
+
+func (l *lowering) allocate(box *Box) mir.Value {
+	made := l.define(mir.OpNewBox, box.Name).Dst
+	l.types[made] = box.Name
+	return made
+}
+
+func (l *lowering) newRecord(e *NewRecord) mir.Value {
+	record := l.boxes[e.Record]
+	if record == nil || record.Kind != Record {
+		l.fail("there is no record %s", e.Record)
+	}
+	return l.fillRecord(record, e.Entries, func(field string) mir.Value {
+		l.fail("the field %s of %s is missing", field, e.Record)
+		return mir.NoValue
+	})
+}
+
+func (l *lowering) with(e *With) mir.Value {
+	base := l.expr(e.Base)
+	record := l.boxes[l.types[base]]
+	if record == nil || record.Kind != Record {
+		l.fail("with is not supported on a value that is not known to be a record")
+	}
+	return l.fillRecord(record, e.Entries, func(field string) mir.Value { return l.readField(base, field) })
+}
+
+// fillRecord makes a record of the entries, and asks for the fields that they leave out.
+func (l *lowering) fillRecord(record *Box, entries []Entry, missing func(field string) mir.Value) mir.Value {
+	made := l.allocate(record)
+	given := map[string]bool{}
+	for _, entry := range entries {
+		if record.fieldType(entry.Key) == "" || given[entry.Key] {
+			l.fail("%s is no field of %s, or is given twice", entry.Key, record.Name)
+		}
+		given[entry.Key] = true
+		l.effect(mir.OpFieldSet, entry.Key, made, l.expr(entry.Value))
+	}
+	for _, field := range record.Fields {
+		if !given[field.Name] {
+			l.effect(mir.OpFieldSet, field.Name, made, missing(field.Name))
+		}
+	}
+	return made
+}

@@ -1,0 +1,89 @@
+package mir
+
+import "fmt"
+
+// Source is the place in Hakorune source that an instruction was lowered from. No file of MIR keeps it.
+type Source struct {
+	Path string
+	// Line counts from 1. It is 0 if the place is not known.
+	Line int
+	// Variable is the variable that the result is assigned to, if any.
+	Variable string
+}
+
+// Known reports whether s is a place.
+func (s Source) Known() bool { return s.Line > 0 }
+
+func (s Source) String() string { return fmt.Sprintf("%s:%d", s.Path, s.Line) }
+
+// Source returns where the instruction came from. It is kept with the spelling, so that an Instr stays small.
+func (in *Instr) Source() Source {
+	if in.origin == nil || in.origin.source == nil {
+		return Source{}
+	}
+	return *in.origin.source
+}
+
+// SetSource records where the instruction came from.
+func (in *Instr) SetSource(source Source) {
+	changed := origin{op: NumOps} // the spelling of no instruction
+	if in.origin != nil {
+		changed = *in.origin // clones share theirs
+	}
+	changed.source = &source
+	in.origin = &changed
+}
+
+// forgetSpelling keeps nothing of the origin but the source.
+func (in *Instr) forgetSpelling() {
+	source := in.Source()
+	in.origin = nil
+	if source.Known() {
+		in.SetSource(source)
+	}
+}
+
+// Variables returns the source variable that each value stands for, or "", indexed by Value.
+func (f *Function) Variables() []string {
+	names := make([]string, f.NumValues())
+	for i, name := range f.ParamNames[:min(len(f.ParamNames), len(f.Params))] {
+		names[f.Params[i]] = name
+	}
+	for _, in := range f.Instrs() {
+		if in.Dst != NoValue {
+			names[in.Dst] = in.Source().Variable
+		}
+	}
+	return names
+}
+
+// InheritSource gives m, which an optimizer made of original, the sources that it lost on the way.
+// It goes by the ids of values, which optimizers mostly keep.
+func (m *Module) InheritSource(original *Module) {
+	if !original.FromSource {
+		return
+	}
+	m.FromSource = true
+	byName := original.ByName()
+	for _, f := range m.Functions {
+		position, kept := byName[f.Name]
+		if kept {
+			f.inheritSource(original.Functions[position])
+		}
+	}
+}
+
+func (f *Function) inheritSource(original *Function) {
+	f.ParamNames = original.ParamNames
+	sources := map[int64]Source{}
+	for _, in := range original.Instrs() {
+		if in.Dst != NoValue {
+			sources[original.ValueID(in.Dst)] = in.Source()
+		}
+	}
+	for _, in := range f.Instrs() {
+		if in.Dst != NoValue && !in.Source().Known() {
+			in.SetSource(sources[f.ValueID(in.Dst)])
+		}
+	}
+}
