@@ -13,6 +13,7 @@ func (f *function) otherPrints() {
 	switch f.Intn(4) {
 	case 0:
 		f.Extern(oneOf(f, "env.console.warn", "env.console.error"), v)
+		f.Call("error", v)
 	case 1:
 		f.Call("print")
 		f.Call("print", v, f.changing())

@@ -127,7 +127,7 @@ var FeatureList = []Feature{
 	{"debug", Debug, "debug and keepalive instructions", 0},
 	{"stored-nulls", StoredNulls, "null in an array or a map", profile.StoredNulls},
 	{"stored-floats", StoredFloats, "floats in an array or a map", profile.StoredFloats},
-	{"identity", Identity, "comparisons of references", profile.Identity},
+	{"identity", Identity, "comparisons of references that have been in an array or a map", profile.Identity},
 	{"wide-search", WideSearch, "searches from a position in a string that is not ASCII", profile.WideSearch},
 	{"aborts", Aborts, "the least int by -1, endless recursion and panic", profile.Aborts},
 	{"box-text", BoxText, "the text of a user box", profile.BoxText},

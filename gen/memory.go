@@ -217,7 +217,9 @@ func (f *function) twinObjects() {
 	f.do("set", a, f.length(a), f.changing())
 	f.observeInt(f.length(b))
 	f.Print(a)
-	if f.has(Identity) {
-		f.Print(f.Apply(oneOf(f, mir.Eq, mir.Ne), a, b))
+	f.Print(f.Apply(oneOf(f, mir.Eq, mir.Ne), a, b))
+	if f.has(Identity|Aliasing) && f.chance(40) {
+		holder, unwrap := f.wrap(a)
+		f.Print(f.Apply(mir.Eq, unwrap(f, holder), a))
 	}
 }

@@ -63,6 +63,7 @@ type machine struct {
 
 	environment object // what env.set has stored
 	madeHandle  bool
+	stored      map[*object]bool // what has been in an array or a map, while quirks are noted
 
 	frames   []*frame
 	depth    int

@@ -17,7 +17,7 @@ type Quirks uint16
 const (
 	StoredNull     Quirks = 1 << iota // a null went into an array or a map
 	StoredFloat                       // so did a float
-	Identity                          // references were compared, or a weak one was stored
+	Identity                          // a reference that has been in one was compared, or a weak one went into one
 	WideSearch                        // a string that is not ASCII was searched from a position
 	Abort                             // the run ended in a way on which the VM aborts
 	BoxText                           // the text of a box was taken
@@ -54,7 +54,7 @@ func (m *machine) noteTrap(kind outcome.Trap) {
 func (m *machine) quirksOf(in *mir.Instr, regs []value) Quirks {
 	switch in.Op {
 	case mir.OpCompare:
-		return comparisonQuirks(regs[in.Args[0]], regs[in.Args[1]])
+		return m.comparisonQuirks(regs[in.Args[0]], regs[in.Args[1]])
 	case mir.OpBinop:
 		return m.textQuirks(in.Args, regs)
 	case mir.OpMethod:
@@ -74,12 +74,12 @@ func (m *machine) quirksOf(in *mir.Instr, regs []value) Quirks {
 
 func isObject(v value) bool { return v.typ.Set().Has(mir.References | mir.Weaks) }
 
-func comparisonQuirks(a, b value) Quirks {
+func (m *machine) comparisonQuirks(a, b value) Quirks {
 	if a.typ == mir.TypeFloat {
 		a, b = b, a
 	}
 	switch {
-	case isObject(a) && isObject(b):
+	case isObject(a) && isObject(b) && (m.stored[a.object] || m.stored[b.object]):
 		return Identity
 	case a.typ == mir.TypeInt && b.typ == mir.TypeFloat && b.float() == 1<<63 && float64(a.bits) == b.float():
 		return RoundedEqual
@@ -122,7 +122,7 @@ func (m *machine) methodQuirks(in *mir.Instr, regs []value) Quirks {
 	if len(row.Params) == 0 || len(args) < len(row.Params) {
 		return quirks
 	}
-	return quirks | elementQuirks(row, regs[args[len(row.Params)-1]])
+	return quirks | m.elementQuirks(row, regs[args[len(row.Params)-1]])
 }
 
 func stringQuirks(row *mir.Builtin, text string, argc int, repeats bool) Quirks {
@@ -137,7 +137,7 @@ func stringQuirks(row *mir.Builtin, text string, argc int, repeats bool) Quirks 
 }
 
 // elementQuirks looks at the last argument of a collection's method.
-func elementQuirks(row *mir.Builtin, last value) Quirks {
+func (m *machine) elementQuirks(row *mir.Builtin, last value) Quirks {
 	stores := row.Moves == mir.StoresLast
 	switch {
 	case stores && last.typ == mir.TypeNull:
@@ -146,6 +146,11 @@ func elementQuirks(row *mir.Builtin, last value) Quirks {
 		return StoredFloat
 	case last.typ == mir.TypeWeak, !stores && isObject(last):
 		return Identity
+	case isObject(last):
+		if m.stored == nil {
+			m.stored = map[*object]bool{}
+		}
+		m.stored[last.object] = true
 	}
 	return 0
 }

@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/shrink"
 )
 
@@ -31,6 +34,55 @@ func TestQuestionsAreValidAndNew(t *testing.T) {
 		parallel := shrink.Shrink(t.Context(), m, pushes, shrink.Options{Jobs: 5})
 		if serial.Size() > 6 || !pushes(t.Context(), serial) || parallel.Text() != serial.Text() || m.Text() != original {
 			t.Errorf("program %d shrinks to\n%s\nand in parallel to\n%s", index, serial.Text(), parallel.Text())
+		}
+	}
+}
+
+func TestCandidatesKeepToTheProfile(t *testing.T) {
+	// Without its copy, the second phi would read the first.
+	m := mir.MustParseText(`func main() {
+b0:
+  %1 = const 1
+  %2 = const 2
+  jump b1
+b1:
+  %3 = phi [%1, b0], [%4, b1]
+  %4 = phi [%2, b0], [%5, b1]
+  %7 = phi [%1, b0], [%8, b1]
+  %5 = copy %3
+  call print(%3)
+  %8 = %7 + %1
+  %6 = %7 <= %2
+  branch %6, b1, b2
+b2:
+  ret
+}`)
+	for _, wanted := range []profile.Profile{{}, profile.VM} {
+		shrunk := shrink.Shrink(t.Context(), m, func(ctx context.Context, candidate *mir.Module) bool {
+			if !wanted.Takes(ctx, candidate, outcome.Setup{}) {
+				t.Errorf("asked about\n%s", candidate.Text())
+			}
+			ended, _ := interp.Run(ctx, candidate, interp.Options{})
+			return string(ended.Output) == "1\n2\n1\n"
+		}, shrink.Options{Profile: wanted})
+		if strings.Contains(shrunk.Text(), "copy") != (wanted == profile.VM) {
+			t.Errorf("refusing %b gives\n%s", wanted.Refuses, shrunk.Text())
+		}
+	}
+}
+
+func TestNewOpsAndDeclarationsShrink(t *testing.T) {
+	options := gen.Options{With: gen.Boxes | gen.TypedFields | gen.Tables | gen.Variants | gen.Checked | gen.Weak | gen.Debug}
+	plain := profile.Profile{Refuses: profile.OddIDs | profile.LatePhis}
+	for _, op := range []mir.Op{mir.OpStaticLoad, mir.OpVariantProject, mir.OpChecked, mir.OpWeakLoad, mir.OpDebug} {
+		m := &mir.Module{}
+		for index := uint64(0); !m.HasOp(op) || len(m.Boxes) == 0; index++ {
+			m = gen.Generate(gen.Seed(5, index), options)
+		}
+		shrunk := shrink.Shrink(t.Context(), m, func(_ context.Context, candidate *mir.Module) bool { return candidate.HasOp(op) }, shrink.Options{})
+		keepsTable := len(shrunk.Tables) > 0 && op != mir.OpStaticLoad
+		if shrunk.Size() > 7 || len(shrunk.Boxes) > 0 || keepsTable || !plain.Takes(t.Context(), shrunk, outcome.Setup{}) {
+			t.Errorf("a program with %s shrinks to\n%s", op, shrunk.Text())
 		}
 	}
 }
