@@ -52,7 +52,8 @@ b1:
   %5 = copy %3
   call print(%3)
   %8 = %7 + %1
-  %6 = %7 <= %2
+  %9 = const 5
+  %6 = %7 <= %9
   branch %6, b1, b2
 b2:
   ret
@@ -63,7 +64,7 @@ b2:
 				t.Errorf("asked about\n%s", candidate.Text())
 			}
 			ended, _ := interp.Run(ctx, candidate, interp.Options{})
-			return string(ended.Output) == "1\n2\n1\n"
+			return string(ended.Output) == strings.Repeat("1\n2\n", 3)
 		}, shrink.Options{Profile: wanted})
 		if strings.Contains(shrunk.Text(), "copy") != (wanted == profile.VM) {
 			t.Errorf("refusing %b gives\n%s", wanted.Refuses, shrunk.Text())
