@@ -70,6 +70,31 @@ func (f *function) arrayMethods() {
 	f.Print(array)
 }
 
+// readAcrossMethod reads an element and the length on both sides of a method that is no set or push.
+func (f *function) readAcrossMethod() {
+	array, index := f.NewBox(mir.ArrayBox), f.Int(0)
+	f.do("push", array, f.changing())
+	f.do("push", array, f.Int(f.smallInt())) // the lesser, so that a sort moves it
+	changed := array
+	if f.chance(30) {
+		changed = f.alias(intArray, array)
+	}
+	before := []mir.Value{f.Method("get", array, index), f.Method("length", array)}
+	switch choice := f.Intn(6); {
+	case choice == 0 && f.shrinks:
+		f.do("remove", changed, index)
+	case choice == 1 && f.shrinks && f.has(Edges):
+		f.do("clear", changed)
+	case choice == 2:
+		f.do("insert", changed, index, f.changing())
+	default:
+		f.do(oneOf(f, "sort", "reverse"), changed)
+	}
+	for _, v := range append(before, f.Method("get", array, index), f.Method("length", array)) {
+		f.Print(v)
+	}
+}
+
 // sortedTexts sorts strings, which do not sort as the numbers that they spell; or floats among ints.
 func (f *function) sortedTexts() {
 	items := []mir.Const{mir.String("10"), mir.String("9"), mir.String(oneOf(f, "b", "B", "", "-1"))}

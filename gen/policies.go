@@ -80,6 +80,7 @@ func init() {
 
 		{1, Bitwise, nil, (*fn).boolLogic},
 		{2, Methods | Arrays, nil, (*fn).arrayMethods},
+		{2, Methods | Arrays, nil, (*fn).readAcrossMethod},
 		{1, Methods | Arrays | Strings, nil, (*fn).sortedTexts},
 		{1, Methods | Maps | Strings, nil, (*fn).mapFields},
 		{1, Methods | Strings, nil, (*fn).rareStringMethods},
