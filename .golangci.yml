@@ -9,7 +9,7 @@ linters:
   exclusions:
     rules:
       # The runtime's primitives are declarations for the translator; their Go bodies never run.
-      - path: native/rt/
+      - path: native/internal/rt/
         linters: [unparam, intrange]
 formatters:
   enable: [gofmt]

@@ -52,10 +52,11 @@ func (t *trial) prepare(ctx context.Context, engine string, m *mir.Module, name 
 		}}, nil
 	}
 	began, executable := time.Now(), filepath.Join(t.dir, name)
-	if err := (cc.Engine{}).Build(ctx, executable, job); err != nil {
+	compiled, err := cc.Engine{}.Compile(ctx, executable, job)
+	if err != nil {
 		return contender{}, Inconclusive{err}
 	}
-	return contender{func(ctx context.Context) native.Result { return cc.Execute(ctx, executable, 0, nil) }, time.Since(began)}, nil
+	return contender{func(ctx context.Context) native.Result { return compiled.Run(ctx, 0, job.Setup) }, time.Since(began)}, nil
 }
 
 func answerOf(output []byte, exitCode int) string {

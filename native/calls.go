@@ -1,13 +1,10 @@
 package native
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 func (l *lowerer) operands(values []mir.Value) []operand {
@@ -27,24 +24,95 @@ func words(operands ...operand) []*lir.Expr {
 }
 
 func (l *lowerer) call(in *mir.Instr) operand {
-	args := l.operands(in.Args)
-	callee, helper := l.analysis.Named(in.Name), l.analysis.Helper(in)
-	switch prints := mir.IsPrint(in.Name); {
-	case prints && len(args) == 1:
-		l.runtime("Print", words(args...)...)
-	case !prints && callee != nil:
-		return l.callFunction(callee, args)
-	case helper != nil:
-		return l.callHelper(in, helper, args)
-	case prints || mir.HelperNamed(in.Name) != nil:
-		l.runtime("TrapExtern")
-	default:
-		l.runtime("Unsupported", l.Data.text(in.Name))
+	args, callee := l.operands(in.Args), l.analysis.Symbols.Callee(in)
+	switch {
+	case callee.Extern != nil:
+		return l.callExtern(in, callee.Extern, args)
+	case callee.Function == nil:
+		return l.unsupported(in.Name)
 	}
-	return null
+	named := l.analysis.Named(callee.Function.Name)
+	return l.dispatch(l.f.Overriders(in), args, func() operand { return l.callFunction(named, args) })
+}
+
+// method dispatches first on the kind of a user box, and then on the receiver's tag.
+func (l *lowerer) method(in *mir.Instr) operand {
+	args := l.operands(in.Args)
+	if l.f.Types(in.Args[0]) == mir.Strings && len(args) == 1 && l.f.IsLength(in) { // no helper stands for this one
+		return intOperand(l.runtime("StringLength", args[0].bits)[0])
+	}
+	return l.dispatch(l.f.OwnMethods(in), args, func() operand { return l.builtinMethod(in, args) })
+}
+
+// dispatch calls the version for the kind of box that the first argument is, or else builds otherwise.
+func (l *lowerer) dispatch(versions []typeflow.Version, args []operand, otherwise func() operand) operand {
+	if len(versions) == 0 {
+		return otherwise()
+	}
+	result, done := operand{l.NewVar(false), l.NewVar(false)}, l.NewLabel()
+	give := func(o operand) {
+		l.assign(result, o)
+		l.Jump(done)
+	}
+	l.Block(done, func() {
+		l.If(args[0].is(mir.TypeBox), func() {
+			kind := l.runtime("BoxKind", args[0].bits)[0]
+			for _, version := range versions {
+				passed := args
+				if !version.GetsReceiver {
+					passed = args[1:]
+				}
+				l.If(lir.Binary(lir.OpEq, kind, l.number(version.Box)), func() { give(l.callFunction(version.Function, passed)) }, nil)
+			}
+		}, nil)
+		give(otherwise())
+	})
+	return result
+}
+
+// mostPassed is the number of parameters above which a function gets its arguments in
+// memory, and their count as its parameter. So a call costs nothing for those that it leaves out.
+const mostPassed = 16
+
+func takesMemory(f *typeflow.Function) bool { return len(f.Func.Params) > mostPassed }
+
+// paramWords is the number of words in which a function gets its arguments.
+func paramWords(f *typeflow.Function) int {
+	if takesMemory(f) {
+		return 1
+	}
+	count := 0
+	for _, param := range f.Func.Params {
+		count += wordsFor(f.Types(param))
+	}
+	return count
+}
+
+// passedAt is the place in memory of an argument of f. The function reads it before it calls any other.
+func (p *program) passedAt(f *typeflow.Function, i int) operand {
+	if p.passed[f] == nil {
+		p.passed[f] = &lir.Expr{Op: lir.OpData, K: p.Data.words(make([]int64, 2*len(f.Func.Params))...)}
+	}
+	at := int64(16 * i)
+	return operand{&lir.Expr{Op: lir.OpLoad, X: p.passed[f], K: at}, &lir.Expr{Op: lir.OpLoad, X: p.passed[f], K: at + 8}}
 }
 
 func (l *lowerer) callFunction(callee *typeflow.Function, args []operand) operand {
+	words := l.sendArguments(callee, args[:min(len(args), len(callee.Func.Params))])
+	if l.countsDepth {
+		words = append(words, lir.Binary(lir.OpAdd, l.depth, lir.Bool(!isDispatcher(callee.Func))))
+	}
+	result, _ := receive(callee.Result.Types, l.Call(l.funcs[callee], words...))
+	return result
+}
+
+func (l *lowerer) sendArguments(callee *typeflow.Function, args []operand) []*lir.Expr {
+	if takesMemory(callee) {
+		for i, arg := range args {
+			l.assign(l.passedAt(callee, i), arg)
+		}
+		return []*lir.Expr{lir.Const(int64(len(args)))}
+	}
 	var words []*lir.Expr
 	for i, param := range callee.Func.Params {
 		arg := null
@@ -53,129 +121,26 @@ func (l *lowerer) callFunction(callee *typeflow.Function, args []operand) operan
 		}
 		words = send(words, callee.Types(param), arg)
 	}
-	if l.countsDepth {
-		words = append(words, lir.Binary(lir.OpAdd, l.depth, lir.Bool(!isDispatcher(callee.Func))))
-	}
-	result, _ := receive(callee.Result.Types, l.Call(l.funcs[callee], words...))
-	return result
+	return words
 }
 
-func (l *lowerer) callHelper(in *mir.Instr, helper *mir.Helper, args []operand) operand {
-	receiver, last := args[0], args[len(args)-1]
-	fits := lir.Bool(true)
-	if helper.IntKey {
-		fits = args[1].is(mir.TypeInt)
-	}
-	if helper.IntValue {
-		fits = lir.Binary(lir.OpAnd, fits, last.is(mir.TypeInt))
-	}
-	l.need("NeedFit", fits)
-	if helper.IntKey {
-		args[1] = intOperand(args[1].bits)
-	}
-	kind := "Hot"
-	if in.Op == ssa.OpSureHelper {
-		kind = "Sure"
-	}
-	var result *lir.Expr
-	switch helper.Access {
-	case mir.ArrayGet:
-		return pair(l.runtime(kind+"ArrayGet", receiver.tag, receiver.bits, last.bits))
-	case mir.MapGet:
-		return pair(l.runtime(kind+"MapGet", words(args...)...))
-	case mir.ArrayLen, mir.MapLen:
-		return intOperand(l.runtime("HotLength", receiver.tag, receiver.bits, tagOf(helper.Access.Receiver()))[0])
-	case mir.MapHas:
-		return intOperand(l.runtime("HotMapHas", words(args...)...)[0])
-	case mir.ArrayPush:
-		return intOperand(l.push(in, receiver, last))
-	case mir.ArraySet:
-		result = l.runtime("HotArraySet", receiver.tag, receiver.bits, args[1].bits, last.tag, last.bits)[0]
-	default:
-		result = l.runtime("HotMapSet", words(args...)...)[0]
-	}
-	if helper.Classic {
-		result = lir.Const(0)
-	}
-	return intOperand(result)
-}
-
-func (l *lowerer) push(in *mir.Instr, array, pushed operand) *lir.Expr {
-	fact := l.f.Fact(in.Args[0])
-	if t, alike := l.analysis.Elements(fact.Sites).Types.Only(); alike && fact.Types == mir.Arrays {
-		return l.runtime("PushAlike", array.bits, tagOf(t), pushed.bits)[0]
-	}
-	return l.runtime("HotArrayPush", words(array, pushed)...)[0]
-}
-
-// method dispatches first on the kind of a user box, and then, in the runtime, on the receiver's tag.
-func (l *lowerer) method(in *mir.Instr) operand {
-	args, fact := l.operands(in.Args), l.f.Fact(in.Args[0])
-	receiver := args[0]
-	if fact.Types == mir.Strings && len(args) == 1 && l.f.IsLength(in) { // no helper stands for this one
-		return intOperand(l.runtime("StringLength", receiver.bits)[0])
-	}
-	if !fact.Types.Has(mir.Boxes) {
-		return l.builtinMethod(in, args)
-	}
-	result, done := operand{l.NewVar(false), l.NewVar(false)}, l.NewLabel()
-	give := func(o operand) {
-		l.assign(result, o)
-		l.Jump(done)
-	}
-	l.Block(done, func() {
-		l.If(receiver.is(mir.TypeBox), func() {
-			for _, version := range l.analysis.Versions(in.Signature(), fact.Sites) {
-				isKind := lir.Binary(lir.OpEq, l.runtime("BoxKind", receiver.bits)[0], l.number(version.Box))
-				l.If(isKind, func() { give(l.callFunction(version.Function, args)) }, nil)
-			}
-			if in.Name == "birth" { // with any arguments
-				give(null)
-			}
-		}, nil)
-		give(l.builtinMethod(in, args))
-	})
-	return result
-}
-
-var methodAliases = map[string]string{"len": "length", "size": "length", "remove": "delete"}
-
-// methodFunc returns the runtime's function for a method with that many arguments, or nil.
-func methodFunc(name string, argc int) *lir.Func {
-	if alias, ok := methodAliases[name]; ok {
-		name = alias
-	}
-	if name == "" || name[0] < 'a' || name[0] > 'z' || strings.ContainsAny(name, "0123456789") {
-		return nil
-	}
-	return runtimeFunc("Method" + strings.ToUpper(name[:1]) + name[1:] + strconv.Itoa(argc))
-}
-
-func (l *lowerer) builtinMethod(in *mir.Instr, args []operand) operand {
-	receiver, result := args[0], null
-	call := func(args []operand) {
-		if f := methodFunc(in.Name, len(args)-1); f != nil {
-			result = pair(l.runtime(f.Name, words(args...)...))
-		} else {
-			l.runtime("TrapMethod", receiver.tag)
+// receiveArguments gives the parameters their values, and returns the words after them.
+func (l *lowerer) receiveArguments(words []*lir.Expr) []*lir.Expr {
+	if !takesMemory(l.f) {
+		for _, param := range l.f.Func.Params {
+			l.values[param], words = receive(l.f.Types(param), words)
 		}
+		return words
 	}
-	if !in.ByCallee || len(args) == 1 || methodFunc(in.Name, len(args)-2) == nil {
-		call(args)
-		return result
-	}
-	// Only indexOf has a longer form that a repeated receiver can fit, as its part.
-	drops := l.runtime("Repeats", words(receiver, args[1])...)[0]
-	if in.Name == "indexOf" && len(args) == 3 {
-		drops = lir.Binary(lir.OpAnd, drops, lir.Not(lir.Binary(lir.OpAnd, receiver.is(mir.TypeString), args[2].is(mir.TypeInt))))
-	}
-	merged := operand{l.NewVar(false), l.NewVar(false)}
-	side := func(args []operand) func() {
-		return func() {
-			call(args)
-			l.assign(merged, result)
+	uses := ssa.UseCounts(l.f.Func)
+	for i, param := range l.f.Func.Params {
+		l.values[param] = null
+		if l.f.Types(param) == mir.Nulls || uses[param] == 0 && !l.hasWeak {
+			continue
 		}
+		given, passed := lir.Binary(lir.OpLt, lir.Const(int64(i)), words[0]), l.passedAt(l.f, i)
+		l.values[param] = l.variables(l.f.Types(param))
+		l.assign(l.values[param], operand{lir.Select(given, passed.tag, null.tag), lir.Select(given, passed.bits, null.bits)})
 	}
-	l.If(drops, side(append([]operand{receiver}, args[2:]...)), side(args))
-	return merged
+	return words[1:]
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/native/lir"
-	"github.com/prepcheck/prepcheck/native/rt"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 )
 
 // Data is the static data of a unit: long strings, and the shapes of user boxes.

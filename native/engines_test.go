@@ -13,7 +13,7 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/cc"
-	"github.com/prepcheck/prepcheck/native/rt"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -169,7 +169,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestRuntimeConstantsMatch(t *testing.T) {
-	if rt.TagInt != mir.TypeInt || rt.TagString != mir.TypeString || rt.TagBox != mir.TypeBox ||
+	if rt.TagInt != mir.TypeInt || rt.TagString != mir.TypeString || rt.TagBox != mir.TypeBox || rt.TagWeak != mir.TypeWeak ||
 		rt.EndReturned != outcome.Returned || rt.EndUnsupported != outcome.Unsupported {
 		t.Error("the runtime numbers tags or ends differently")
 	}

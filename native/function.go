@@ -6,7 +6,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // operand is a MIR value in the low-level IR. Its tag is a constant where its type is proven.
@@ -22,12 +22,35 @@ func pair(results []*lir.Expr) operand { return operand{results[0], results[1]} 
 
 func (o operand) is(t mir.Type) *lir.Expr { return lir.Binary(lir.OpEq, o.tag, tagOf(t)) }
 
+func (o operand) isAmong(types mir.TypeSet) *lir.Expr {
+	t, single := types.Only()
+	if single {
+		return o.is(t)
+	}
+	return lir.Binary(lir.OpNe, lir.Binary(lir.OpAnd, lir.Binary(lir.OpShl, lir.Const(1), o.tag), lir.Const(int64(types))), lir.Const(0))
+}
+
+// either builds a choice between two results.
+func (l *lowerer) either(cond *lir.Expr, then, otherwise func() operand) operand {
+	switch {
+	case cond.Is(0):
+		return otherwise()
+	case cond.Op == lir.OpConst:
+		return then()
+	}
+	result := operand{l.NewVar(false), l.NewVar(false)}
+	l.If(cond, func() { l.assign(result, then()) }, func() { l.assign(result, otherwise()) })
+	return result
+}
+
 // lowerer lowers one function.
 type lowerer struct {
 	*program
 	*lir.Builder
 	f      *typeflow.Function
 	ranges typeflow.Ranges
+	// original is the function of the job's module that f stands for, if it traces.
+	original *mir.Function
 
 	values []operand
 	// nesting is above 0 for a value whose expression goes straight into its one
@@ -38,24 +61,27 @@ type lowerer struct {
 	depth    *lir.Expr // of this call
 	frame    *lir.Expr // the address of its roots, or nil if it needs none
 	numRoots int64
+	roots    []int64 // the number of each value's root, in a module with weak references
 	// scratch is the address of the values of a huge function, or nil.
 	scratch      *lir.Expr
 	scratchBytes *lir.Expr
 }
 
-func (p *program) lowerFunction(f *typeflow.Function) {
+func (p *program) lowerFunction(f *typeflow.Function, original *mir.Function) {
 	b, params := lir.NewBuilder(p.funcs[f])
-	l := &lowerer{program: p, Builder: b, f: f, values: make([]operand, f.Func.NumValues())}
+	l := &lowerer{program: p, Builder: b, f: f, original: original, values: make([]operand, f.Func.NumValues())}
 	if p.tier != Quick {
 		l.ranges = f.Ranges()
 	}
-	for _, param := range f.Func.Params {
-		l.values[param], params = receive(f.Types(param), params)
+	if p.hasWeak {
+		l.roots = make([]int64, f.Func.NumValues())
 	}
+	params = l.receiveArguments(params)
 	if p.countsDepth {
 		l.depth = params[0]
 		l.If(lir.Binary(lir.OpLt, lir.Const(p.deepest()), l.depth), func() { l.runtime("TrapDepth") }, nil)
 	}
+	l.enterCall()
 	frameBytes := &lir.Expr{Op: lir.OpConst}
 	if p.tier == Frugal || p.tier != Fast && isHuge(f.Func) {
 		l.lowerHuge(frameBytes)
@@ -64,6 +90,7 @@ func (p *program) lowerFunction(f *typeflow.Function) {
 		if p.collects[f] {
 			l.frame = l.Call(runtimeFunc("EnterFrame"), frameBytes)[0]
 		}
+		l.holdParams()
 		l.spend(1)
 		l.lowerBlocks()
 	}
@@ -149,7 +176,8 @@ func (l *lowerer) define(in *mir.Instr, result operand) {
 		result.bits, nesting = saved, 0
 	}
 	l.values[in.Dst], l.nesting[in.Dst] = result, nesting
-	if in.Op != mir.OpConst && in.Op != mir.OpCopy && in.Op != mir.OpSelect && in.Op != mir.OpTypeCast {
+	passesOn := in.Op == mir.OpCopy || in.Op == mir.OpSelect || in.Op == mir.OpTypeCast
+	if in.Op != mir.OpConst && (!passesOn || l.hasWeak) {
 		l.root(in.Dst)
 	}
 }
@@ -162,19 +190,26 @@ func (l *lowerer) lasts(e *lir.Expr) bool {
 	return e.Simple()
 }
 
-const heapTypes = mir.Strings | mir.References
+const heapTypes = mir.Strings | mir.References | mir.Weaks
 
 // root keeps v alive through collections, until it is next defined. A parameter
 // needs no root, as the caller has one; nor does a copy, as its source has one.
 func (l *lowerer) root(v mir.Value) {
-	if l.frame != nil && l.f.Types(v).Has(heapTypes) {
-		l.runtime("Root", lir.Binary(lir.OpAdd, l.frame, lir.Const(8*l.numRoots)), l.values[v].tag, l.values[v].bits)
+	if l.hasWeak {
+		l.hold(v)
+	} else if l.frame != nil && l.f.Types(v).Has(heapTypes) {
 		l.numRoots++
+		l.runtime("Root", l.rootAt(l.numRoots), l.values[v].tag, l.values[v].bits)
 	}
 }
 
+// rootAt is the address of the root with that number, from 1.
+func (l *lowerer) rootAt(number int64) *lir.Expr {
+	return lir.Binary(lir.OpAdd, l.frame, lir.Const(8*(number-1)))
+}
+
 func (l *lowerer) spend(steps int) {
-	if l.limits.Steps > 0 {
+	if l.countsSteps {
 		l.runtime("Spend", lir.Const(int64(steps)))
 	}
 }
@@ -193,6 +228,11 @@ func (l *lowerer) runtime(name string, args ...*lir.Expr) []*lir.Expr {
 	return l.Call(f, args...)
 }
 
+func (l *lowerer) unsupported(name string) operand {
+	l.runtime("Unsupported", l.Data.text(name))
+	return null
+}
+
 // need traps, through the runtime function of that name, unless cond holds.
 func (l *lowerer) need(name string, cond *lir.Expr) {
 	if !cond.Is(1) {
@@ -207,10 +247,11 @@ func (l *lowerer) lowerInstrs(p piece) *mir.Instr {
 			l.root(phi.Dst)
 		}
 	}
-	for _, in := range l.f.Func.Blocks[p.node].Instrs[p.from:p.to] {
+	for i, in := range l.f.Func.Blocks[p.node].Instrs[p.from:p.to] {
+		l.at(p.node, p.from+i)
 		if in.Op.IsTerminator() {
 			return in
-		} else if in.Op == mir.OpPhi || in.Op == mir.OpNop {
+		} else if in.Op == mir.OpPhi {
 			continue
 		}
 		l.define(in, l.instr(in))
@@ -251,5 +292,6 @@ func (l *lowerer) ret(in *mir.Instr) {
 	if l.frame != nil {
 		l.runtime("LeaveFrame", l.frame)
 	}
+	l.leaveCall()
 	l.Return(send(nil, l.f.Result.Types, l.returnedBy(in))...)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // Compilers take more than linear time over a very large function, and Cranelift
@@ -19,15 +19,14 @@ const (
 	returned               = -1 // the number of the next piece, once the function has returned
 )
 
-// IsHuge reports whether a module has such a function, so that it is best compiled with little effort.
-func IsHuge(m *mir.Module) bool {
+func isHugeModule(m *mir.Module) bool {
 	return slices.ContainsFunc(m.Functions, isHuge)
 }
 
 func isHuge(f *mir.Function) bool {
 	size, calls := 0, 0
 	for _, in := range f.Instrs() {
-		if size++; in.Op == mir.OpMethod || in.Op == mir.OpCall {
+		if size++; in.Op.IsCall() {
 			calls++
 		}
 	}
@@ -66,6 +65,9 @@ func (l *lowerer) lowerHuge(frameBytes *lir.Expr) {
 		l.values[param] = l.variables(l.f.Types(param))
 		l.assign(operand{inWhole(l.values[param].tag), inWhole(l.values[param].bits)}, params[param])
 	}
+	if l.hasWeak {
+		l.holdParamsIn(shared[1], params)
+	}
 	result := l.variables(l.f.Result.Types)
 	l.survey()
 	parts, firsts := l.lowerParts(result)
@@ -78,7 +80,16 @@ func (l *lowerer) lowerHuge(frameBytes *lir.Expr) {
 		l.If(lir.Binary(lir.OpNe, next, lir.Const(returned)), func() { l.Jump(again) }, nil)
 	})
 	l.runtime("LeaveFrame", shared[0])
+	l.leaveCall()
 	l.Return(send(nil, l.f.Result.Types, operand{inWhole(result.tag), inWhole(result.bits)})...)
+}
+
+// holdParamsIn holds the parameters from outside the parts, where they and the frame have other places.
+func (l *lowerer) holdParamsIn(frame *lir.Expr, values []operand) {
+	partsFrame, partsValues := l.frame, l.values
+	l.frame, l.values = frame, values
+	l.holdParams()
+	l.frame, l.values = partsFrame, partsValues
 }
 
 func (l *lowerer) assign(target, source operand) {

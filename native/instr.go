@@ -6,7 +6,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // instr lowers an instruction that is no phi and no terminator, and returns its result.
@@ -17,10 +17,7 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 	}
 	switch in.Op {
 	case mir.OpConst:
-		if in.Const.Type == mir.TypeString {
-			return operand{tagOf(mir.TypeString), l.Data.text(in.Const.Text)}
-		}
-		return operand{tagOf(in.Const.Type), lir.Const(in.Const.Bits)}
+		return l.constant(in.Const)
 	case mir.OpCopy:
 		return a
 	case mir.OpBinop:
@@ -45,18 +42,51 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 		return a
 	case mir.OpNewBox:
 		return l.newBox(in, a)
-	case mir.OpFieldGet, ssa.OpSureField, mir.OpFieldSet:
-		return l.field(in, a, b)
+	case mir.OpFieldGet:
+		return l.getField(a, l.f.Types(in.Args[0]), in.Name)
+	case ssa.OpSureField:
+		return l.sureField(a, in.Name)
+	case mir.OpFieldSet:
+		l.checkField(a, in.Name, b)
+		l.setField(a, in.Name, b)
 	case mir.OpMethod:
 		return l.method(in)
 	case mir.OpCall, ssa.OpSureHelper:
 		return l.call(in)
+	case mir.OpChecked:
+		return l.checked(in, a, b)
+	case mir.OpVariantMake:
+		return l.makeVariant(in)
+	case mir.OpVariantTag:
+		return l.variantTag(in.Name, a)
+	case mir.OpVariantProject:
+		return l.variantPayload(in, a)
+	case mir.OpStaticLoad:
+		return l.staticLoad(in.Name, a)
+	case mir.OpWeakNew:
+		return l.newWeak(a)
+	case mir.OpWeakLoad:
+		return pair(l.runtime("Strengthen", a.tag, a.bits))
+	case mir.OpNop:
+		if l.hasWeak && in.Name == mir.ReleaseStrong {
+			l.release(in.Args)
+		}
+	case mir.OpDebug:
 	case mir.OpUnsupported:
-		l.runtime("Unsupported", l.Data.text(in.Name))
-		return null
+		return l.unsupported(in.Name)
+	case ssa.OpUnknownName:
+		l.runtime("Unsupported", a.bits)
 	default:
 		return l.speculative(in)
 	}
+	return null
+}
+
+func (l *lowerer) constant(c mir.Const) operand {
+	if c.Type == mir.TypeString {
+		return operand{tagOf(mir.TypeString), l.Data.text(c.Text)}
+	}
+	return operand{tagOf(c.Type), lir.Const(c.Bits)}
 }
 
 func (l *lowerer) truth(v mir.Value, nullIsFalse bool) *lir.Expr {
@@ -76,9 +106,11 @@ var intOps = [...]lir.Op{
 	mir.Eq: lir.OpEq, mir.Ne: lir.OpNe, mir.Lt: lir.OpLt, mir.Le: lir.OpLe,
 }
 
-var floatOps = [...]lir.Op{
+var floatOps = map[mir.Operator]lir.Op{
 	mir.Add: lir.OpFloatAdd, mir.Sub: lir.OpFloatSub, mir.Mul: lir.OpFloatMul, mir.Lt: lir.OpFloatLt, mir.Le: lir.OpFloatLe,
 }
+
+var unsignedOps = map[mir.Operator]lir.Op{mir.Div: lir.OpDivUnsigned, mir.Mod: lir.OpModUnsigned}
 
 // anyOps names the runtime functions for operands of any type.
 var anyOps = [...]string{mir.Add: "Add", mir.Sub: "Sub", mir.Mul: "Mul", mir.Div: "Div", mir.Mod: "Mod"}
@@ -89,12 +121,16 @@ func (l *lowerer) needInts(a, b operand) {
 
 func (l *lowerer) binop(in *mir.Instr, a, b operand) operand {
 	left, right := l.f.Types(in.Args[0]), l.f.Types(in.Args[1])
+	floatOp, hasFloatOp := floatOps[in.Operator]
 	switch result := l.f.Types(in.Dst); {
+	case result.Has(mir.Bools):
+		l.need("Need", lir.Binary(lir.OpAnd, lir.Binary(lir.OpEq, a.tag, b.tag), a.isAmong(in.Operator.Takes())))
+		return operand{a.tag, lir.Binary(intOps[in.Operator], a.bits, b.bits)}
 	case result&^mir.Ints == 0:
 		l.needInts(a, b)
 		return intOperand(l.intBinop(in, a.bits, b.bits))
-	case left|right == mir.Floats && in.Operator <= mir.Mul:
-		return operand{a.tag, lir.Binary(floatOps[in.Operator], a.bits, b.bits)}
+	case left|right == mir.Floats && hasFloatOp:
+		return operand{a.tag, lir.Binary(floatOp, a.bits, b.bits)}
 	case in.Operator == mir.Add && (left == mir.Strings || right == mir.Strings):
 		return operand{tagOf(mir.TypeString), l.runtime("Join", a.tag, a.bits, b.tag, b.bits)[0]}
 	}
@@ -103,9 +139,10 @@ func (l *lowerer) binop(in *mir.Instr, a, b operand) operand {
 
 func (l *lowerer) intBinop(in *mir.Instr, a, b *lir.Expr) *lir.Expr {
 	op := intOps[in.Operator]
-	if op != lir.OpDiv && op != lir.OpMod {
+	if !in.Operator.IsDivision() {
 		result := lir.Binary(op, a, b)
-		if op <= lir.OpMul && result.Op == op && result.X == a && !l.ranges.Of(in.Dst).Unbounded() {
+		mayWrap := op == lir.OpAdd || op == lir.OpSub || op == lir.OpMul
+		if mayWrap && result.Op == op && result.X == a && !l.ranges.Of(in.Dst).Unbounded() {
 			result.NoWrap = true
 		}
 		return result
@@ -127,7 +164,7 @@ func (l *lowerer) intBinop(in *mir.Instr, a, b *lir.Expr) *lir.Expr {
 	case dividend.Min < 0 || divisor.Min < 0:
 		return lir.Binary(op, a, b)
 	case b.Op != lir.OpConst:
-		return lir.Binary(op-lir.OpDiv+lir.OpDivUnsigned, a, b)
+		return lir.Binary(unsignedOps[in.Operator], a, b)
 	case op == lir.OpDiv:
 		return quotient(a, dividend.Max, b.K)
 	case b.K&(b.K-1) == 0:
@@ -154,11 +191,14 @@ func quotient(a *lir.Expr, most, divisor int64) *lir.Expr {
 
 func (l *lowerer) compare(in *mir.Instr, a, b operand) *lir.Expr {
 	op, left, right := in.Operator, l.f.Types(in.Args[0]), l.f.Types(in.Args[1])
-	if op <= mir.Ne {
+	if op.IsEquality() {
 		var equal *lir.Expr
-		if (left | right).Has(mir.Floats) || (left & right).Has(mir.Strings) {
-			equal = l.runtime("Equal", a.tag, a.bits, b.tag, b.bits)[0]
-		} else {
+		switch {
+		case (left | right).Has(mir.Weaks):
+			equal = l.runtime("EqualWeakly", words(a, b)...)[0]
+		case (left | right).Has(mir.Floats) || (left & right).Has(mir.Strings):
+			equal = l.runtime("Equal", words(a, b)...)[0]
+		default:
 			equal = lir.Binary(lir.OpAnd, lir.Binary(lir.OpEq, a.tag, b.tag), lir.Binary(lir.OpEq, a.bits, b.bits))
 		}
 		if op == mir.Ne {
@@ -166,8 +206,8 @@ func (l *lowerer) compare(in *mir.Instr, a, b operand) *lir.Expr {
 		}
 		return equal
 	}
-	if op >= mir.Gt {
-		op, a, b = op-mir.Gt+mir.Lt, b, a
+	if op == mir.Gt || op == mir.Ge {
+		op, a, b = ssa.Relation{Operator: op}.Mirrored().Operator, b, a
 	}
 	switch {
 	case !(left & right).Has(mir.Floats | mir.Strings):

@@ -8,9 +8,10 @@ import (
 	"sync"
 
 	"github.com/prepcheck/prepcheck/internal/typeflow"
-	"github.com/prepcheck/prepcheck/native/lir"
-	"github.com/prepcheck/prepcheck/native/rt"
-	"github.com/prepcheck/prepcheck/native/speculate"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
+	"github.com/prepcheck/prepcheck/native/internal/speculate"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -38,9 +39,11 @@ type Options struct {
 	// FirstCollection is the number of bytes allocated before garbage is first
 	// collected, if not the default. Tests of the collector make it small.
 	FirstCollection int64
-	// Tamper, if set, may change each lowered function. It is the hook for planted bugs.
-	Tamper func(*lir.Func)
+	Tamper          Tamper
 }
+
+// Tamper may change each lowered function. It is the hook for planted bugs.
+type Tamper func(*lir.Func)
 
 const defaultFirstCollection = 4 << 20
 
@@ -55,6 +58,10 @@ type Unit struct {
 	Data *Data
 	// Recurses is set if the calls of some program can nest as deep as is allowed.
 	Recurses bool
+	// Huge is set if some program has a huge function, so that the unit is best compiled with little effort.
+	Huge bool
+	// Untraced, set before lowering, leaves out the code that notes where a run is.
+	Untraced bool
 
 	options  Options
 	numFuncs int
@@ -74,24 +81,41 @@ func (u *Unit) newFunc(params, results int) *lir.Func {
 	return &lir.Func{Name: "f" + strconv.Itoa(u.numFuncs), NumParams: params, NumResults: results}
 }
 
-// Lower adds a program, and returns the function that runs it. That function's
-// one parameter is the number of bytes of output that an earlier run, which
-// gave up, has printed. It ends by calling the host's hostEnd.
-func (u *Unit) Lower(job outcome.Job, tier Tier) (*lir.Func, error) {
+// Program is a module in the low-level IR.
+type Program struct {
+	// Start runs it, and ends by calling the host's hostEnd. Its parameters are the number of bytes
+	// that an earlier run, which gave up, has printed; the limits on steps, memory and output; and the size of the Input.
+	Start *lir.Func
+	// Tier is General where Fast was asked for and the module does not suit it.
+	Tier Tier
+	// Places holds the instructions that a trace names by their numbers.
+	Places []outcome.Place
+
+	signature
+}
+
+// Lower adds a program, for arguments with the types of the job's. It counts steps if the job limits them.
+func (u *Unit) Lower(job outcome.Job, tier Tier) (*Program, error) {
 	entry, err := job.Module.Entry(job.Entry)
 	if err != nil {
 		return nil, err
 	}
 	m := withSharedDispatch(withNamedCalls(job.Module))
-	options := typeflow.Options{Entry: entry.Name, StopsAtUnsupported: true}
-	p := &program{Unit: u, tier: tier, limits: job.Limits}
-	if tier == Fast && IsHuge(m) {
+	p := &program{
+		Unit: u, tier: tier, source: job.Module, inputs: signatureOf(job.Args, len(entry.Params)),
+		countsSteps: job.Limits.Steps > 0, hasWeak: m.HasOp(mir.OpWeakNew),
+	}
+	huge := isHugeModule(m)
+	u.Huge = u.Huge || huge
+	if tier == Fast && (huge || p.hasWeak) { // speculation changes how long values live
 		p.tier = General
 	}
+	options := typeflow.Options{Entry: entry.Name, Args: job.Args, StopsAtUnsupported: true}
 	if p.tier == Fast {
 		p.analysis = speculate.Module(m.Clone(), options)
 	} else {
 		p.analysis = typeflow.Analyze(m, options)
 	}
-	return p.lower(p.analysis.Named(entry.Name)), nil
+	start := p.lower(p.analysis.Named(entry.Name))
+	return &Program{Start: start, Tier: p.tier, Places: p.places, signature: p.inputs}, nil
 }

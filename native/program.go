@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
-	"github.com/prepcheck/prepcheck/native/speculate"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/speculate"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -15,15 +16,21 @@ import (
 type program struct {
 	*Unit
 	tier     Tier
-	limits   outcome.Limits
+	source   *mir.Module // the job's own
 	analysis *typeflow.Analysis
+	inputs   signature
+
+	countsSteps, hasWeak, usesEnvironment bool
 
 	funcs map[*typeflow.Function]*lir.Func
 	// collects is set for the functions during which garbage may be collected.
 	collects map[*typeflow.Function]bool
 	// countsDepth is set if calls could nest too deep. Each then passes its depth on.
 	countsDepth bool
-	frameBytes  map[*typeflow.Function]int64 // of its roots
+	frameBytes  map[*typeflow.Function]int64     // of its roots
+	passed      map[*typeflow.Function]*lir.Expr // where it gets its arguments, if in memory
+	tables      map[*mir.Table]int64             // the offset of each
+	places      []outcome.Place
 	boxes
 }
 
@@ -50,37 +57,29 @@ func (p *program) lower(entry *typeflow.Function) *lir.Func {
 	called := slices.DeleteFunc(slices.Clone(p.analysis.Functions), func(f *typeflow.Function) bool { return !f.Called })
 	p.surveyCalls(called, entry)
 	p.funcs, p.frameBytes = make(map[*typeflow.Function]*lir.Func, len(called)), map[*typeflow.Function]int64{}
+	p.passed, p.tables = map[*typeflow.Function]*lir.Expr{}, map[*mir.Table]int64{}
 	for _, f := range called {
-		params := 0
-		for _, param := range f.Func.Params {
-			params += wordsFor(f.Types(param))
-		}
+		params := paramWords(f)
 		if p.countsDepth {
 			params++
 		}
 		p.funcs[f] = p.newFunc(params, wordsFor(f.Result.Types))
 	}
 	p.funcs[entry].Apart = true
-	for _, f := range called {
-		p.lowerFunction(f)
+	for position, f := range p.analysis.Functions {
+		if !f.Called {
+			continue
+		}
+		var original *mir.Function
+		if p.tier != Fast && !p.Untraced && !isDispatcher(f.Func) {
+			original = p.source.Functions[position]
+		}
+		p.lowerFunction(f, original)
 		if p.options.Tamper != nil {
 			p.options.Tamper(p.funcs[f])
 		}
 	}
 	return p.starter(entry)
-}
-
-// callees lists the functions that an instruction may call.
-func (p *program) callees(f *typeflow.Function, in *mir.Instr) []*typeflow.Function {
-	var callees []*typeflow.Function
-	if callee := p.analysis.Named(in.Name); in.Op == mir.OpCall && callee != nil && !mir.IsPrint(in.Name) {
-		callees = append(callees, callee)
-	} else if in.Op == mir.OpMethod && f.Types(in.Args[0]).Has(mir.Boxes) {
-		for _, version := range p.analysis.Versions(in.Signature(), f.Fact(in.Args[0]).Sites) {
-			callees = append(callees, version.Function)
-		}
-	}
-	return callees
 }
 
 func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Function) {
@@ -93,10 +92,10 @@ func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Funct
 	var collecting []int
 	for i, f := range called {
 		for _, in := range f.Reached() {
-			for _, callee := range p.callees(f, in) {
+			for _, callee := range f.Callees(in) {
 				succs[i+1] = append(succs[i+1], positions[callee])
 			}
-			if !p.collects[f] && p.leavesGarbage(f, in) {
+			if !p.collects[f] && (p.hasWeak || p.leavesGarbage(f, in)) {
 				p.collects[f], collecting = true, append(collecting, i+1)
 			}
 		}
@@ -120,15 +119,29 @@ func (p *program) leavesGarbage(f *typeflow.Function, in *mir.Instr) bool {
 		return false
 	}
 	switch in.Op {
-	case mir.OpNewBox, mir.OpMethod:
+	case mir.OpMethod, mir.OpNewBox, mir.OpVariantMake:
 		return true
 	case mir.OpBinop:
 		return f.Types(in.Dst).Has(mir.Strings)
+	case mir.OpFieldGet:
+		return f.Types(in.Args[0]).Has(mir.Maps)
+	case mir.OpCall, ssa.OpSureHelper:
+		return externLeavesGarbage(f, in, p.analysis.Symbols.Callee(in).Extern)
+	default:
+		return false
 	}
-	if helper := p.analysis.Helper(in); helper != nil {
-		return helper.Access.Receiver() == mir.TypeMap && len(in.Args) > 1 && f.Types(in.Args[1]).Has(^(mir.Ints | mir.Strings))
+}
+
+func externLeavesGarbage(f *typeflow.Function, in *mir.Instr, row *mir.Builtin) bool {
+	switch {
+	case row == nil:
+		return false
+	case row.Helper != nil:
+		return row.Access.Receiver() == mir.TypeMap && len(in.Args) > 1 && f.Types(in.Args[1]).Has(^(mir.Ints | mir.Strings))
+	case row.Name() == mir.Print:
+		return len(in.Args) > 0 && f.Types(in.Args[0]).Has(mir.Arrays)
 	}
-	return in.Op == mir.OpCall && mir.IsPrint(in.Name) && len(in.Args) == 1 && f.Types(in.Args[0]).Has(mir.Arrays)
+	return true
 }
 
 // deepest is the depth past which a call traps; in speculative code, gives up.
@@ -149,28 +162,28 @@ func (p *program) rootBytes() int64 {
 			largest = max(largest, bytes)
 		}
 	}
-	if p.countsDepth { // each call may have come through a dispatcher, which does not count
-		total += (largest + largestDispatcher) * outcome.MaxCallDepth
+	if p.countsDepth { // each call may have come through two dispatchers, which do not count
+		total += (largest + 2*largestDispatcher) * outcome.MaxCallDepth
 	}
 	return total
 }
 
 // starter builds the function that sets up the runtime, calls entry and reports its result.
 func (p *program) starter(entry *typeflow.Function) *lir.Func {
-	b, params := lir.NewBuilder(p.newFunc(1, 0))
+	b, params := lir.NewBuilder(p.newFunc(5, 0))
 	l := &lowerer{program: p, Builder: b, depth: lir.Const(0)}
-	l.runtime("Start", lir.Const(p.limits.Steps), lir.Const(p.limits.Memory), lir.Const(p.limits.Output), params[0],
+	l.runtime("Start", params[0], params[1], params[2], params[3],
 		lir.Const(p.rootBytes()), lir.Const(p.options.FirstCollection), lir.Const(givesUpAt[p.tier]))
-	result := l.callFunction(entry, nil)
+	result := l.callFunction(entry, l.readInput(entry, params[4]))
 	l.runtime("Finish", result.tag, result.bits)
 	b.Finish()
 	return b.Func
 }
 
 // givesUpAt has, for each tier, a bit for each end of a run that it leaves to
-// General. Speculative code may meet traps in another order, and may reserve
-// memory that it never needs.
+// General. Speculative code may meet traps in another order, does not know
+// where it stops, and may reserve memory that it never needs.
 var givesUpAt = map[Tier]int64{
-	Fast:  1<<outcome.Trapped | 1<<outcome.MemoryLimit,
+	Fast:  1<<outcome.Trapped | 1<<outcome.Unsupported | 1<<outcome.MemoryLimit,
 	Quick: 1 << outcome.MemoryLimit,
 }

@@ -4,21 +4,21 @@ import (
 	"encoding/binary"
 
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/rt"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Report is what a run passed to hostEnd.
 type Report struct {
-	End, Trap int64
-	Bytes     []byte
+	End, Trap    int64
+	Bytes, Trace []byte
 }
 
 // GaveUp reports whether the run has to be made again in the tier General.
 func (r Report) GaveUp() bool { return r.End == rt.EndGaveUp }
 
-// Outcome returns how the run ended, without its output.
-func (r Report) Outcome() outcome.Outcome {
+// Outcome returns how a run ended, without its output.
+func (p *Program) Outcome(r Report) outcome.Outcome {
 	switch {
 	case r.End == rt.EndReturned:
 		d := resultDecoder{rest: r.Bytes}
@@ -26,9 +26,25 @@ func (r Report) Outcome() outcome.Outcome {
 			return outcome.Outcome{End: outcome.Returned, Value: value}
 		}
 	case r.End > rt.EndReturned && r.End <= rt.EndUnsupported && r.Trap >= 0 && r.Trap <= int64(outcome.TrapType):
-		return outcome.Outcome{End: outcome.End(r.End), Trap: outcome.Trap(r.Trap), Detail: string(r.Bytes)}
+		return outcome.Outcome{End: outcome.End(r.End), Trap: outcome.Trap(r.Trap), Detail: string(r.Bytes), Trace: p.trace(r)}
 	}
 	return Fault("its report of the run is damaged")
+}
+
+// trace is nil unless the run stopped at an instruction that it had noted.
+func (p *Program) trace(r Report) []outcome.Place {
+	if r.End != rt.EndTrapped && r.End != rt.EndUnsupported {
+		return nil
+	}
+	var places []outcome.Place
+	for at := len(r.Trace) - 8; at >= 0; at -= 8 {
+		number := binary.LittleEndian.Uint64(r.Trace[at:])
+		if number >= uint64(len(p.Places)) {
+			return nil
+		}
+		places = append(places, p.Places[number])
+	}
+	return places
 }
 
 // Fault is the outcome of a run that the back end got wrong.
@@ -60,6 +76,7 @@ func (d *resultDecoder) word() int64 { return int64(binary.LittleEndian.Uint64(d
 func (d *resultDecoder) value(into *outcome.Value) {
 	tag, word := d.word(), d.word()
 	switch into.Type = mir.Type(tag); {
+	case tag == rt.TagWeak:
 	case tag < 0 || tag > rt.TagBox || tag > rt.TagString && (word < 0 || word > int64(len(d.objects))):
 		d.damaged = true
 	case tag < rt.TagString:

@@ -2,8 +2,8 @@ package native
 
 import (
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
-	"github.com/prepcheck/prepcheck/native/speculate"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/speculate"
 )
 
 // speculative lowers an operation of package speculate. Its result's type is always known.
@@ -54,6 +54,8 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		result = l.runtime("DenseLoad", args...)[0]
 	case speculate.OpReserve:
 		l.runtime("Reserve", args[0], args[1], tagOf(in.Const.Type))
+	default:
+		return l.unsupported(in.Op.String() + " in native code")
 	}
 	return operand{null.tag, result}
 }

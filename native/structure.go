@@ -5,7 +5,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/cfg"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // structurer turns a control-flow graph into nested blocks and loops, after
@@ -114,12 +114,12 @@ func (s *structurer) placeBefore(node int, merges []int, opensLoop bool) int {
 		})
 		return -1
 	case node == 0:
-		return s.dispatch()
+		return s.goToWanted()
 	}
 	return s.leave(node-1, s.lowerInstrs(piece{node - 1, 0, len(s.f.Func.Blocks[node-1].Instrs)}))
 }
 
-func (s *structurer) dispatch() int {
+func (s *structurer) goToWanted() int {
 	for _, node := range s.shape.Succs[0][1:] {
 		s.If(lir.Binary(lir.OpEq, s.wanted, lir.Const(int64(node-1))), func() { s.place(s.goTo(0, node)) }, nil)
 	}

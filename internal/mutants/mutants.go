@@ -11,7 +11,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native"
 )
 
 // Mutant is one planted bug.
@@ -21,7 +21,7 @@ type Mutant struct {
 	Area, About string
 	// Rewrite changes a module in place. It is nil for a bug in the back end, which has Tamper.
 	Rewrite func(*mir.Module)
-	Tamper  func(*lir.Func)
+	Tamper  native.Tamper
 }
 
 // The areas whose mutants are no wrong rewrite of MIR.

@@ -11,7 +11,7 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// Operations that only the native back end uses, in its speculative code. They
+// Operations that only the native back end uses. They
 // never leave it: no module that is read or written holds one.
 const (
 	// OpSureHelper is an OpCall of a hot helper that gives up, where the helper
@@ -21,6 +21,8 @@ const (
 	OpSureField
 	// OpNotNull gives Args[0], or gives up if that is null.
 	OpNotNull
+	// OpUnknownName ends the run as unsupported, by the name in the string Args[0].
+	OpUnknownName
 	// FirstPrivateOp starts the operations that no shared analysis knows.
 	FirstPrivateOp
 )

@@ -25,8 +25,11 @@ func (f *Function) enter(args int, arg func(int) Fact) {
 	if !f.Called {
 		f.Called = true
 		f.start()
+		f.fewestArgs = len(f.Func.Params)
 	}
-	for i, param := range f.Func.Params {
+	params := f.Func.Params[:min(max(args, f.fewestArgs), len(f.Func.Params))] // the rest are known to be null
+	f.fewestArgs = min(f.fewestArgs, args)
+	for i, param := range params {
 		fact := scalar(mir.Nulls)
 		if i < args {
 			fact = arg(i)

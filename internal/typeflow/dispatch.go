@@ -216,3 +216,41 @@ func (a *Analysis) redispatch() {
 	}
 	a.stale = a.stale[:0]
 }
+
+// OwnMethods lists the functions that a method call can reach, where its receiver is a user box.
+func (f *Function) OwnMethods(in *mir.Instr) []Version {
+	if in.Op != mir.OpMethod || !f.Types(in.Args[0]).Has(mir.Boxes) {
+		return nil
+	}
+	return f.analysis.Versions(in.Signature(), f.Fact(in.Args[0]).Sites)
+}
+
+// Overriders lists the other functions that can take over a call by name.
+func (f *Function) Overriders(in *mir.Instr) []Version {
+	if in.Op != mir.OpCall || len(in.Args) == 0 || !f.Types(in.Args[0]).Has(mir.Boxes) {
+		return nil
+	}
+	named := f.analysis.Callee(in)
+	if named == nil {
+		return nil
+	}
+	method, overridable := named.Func.Overridable()
+	if !overridable {
+		return nil
+	}
+	versions := f.analysis.Overrides(method, f.Fact(in.Args[0]).Sites)
+	return slices.DeleteFunc(versions, func(v Version) bool { return v.Function == named })
+}
+
+// Callees lists the functions of the module that an OpMethod or an OpCall may call.
+func (f *Function) Callees(in *mir.Instr) []*Function {
+	var callees []*Function
+	named := f.analysis.Callee(in)
+	if named != nil {
+		callees = append(callees, named)
+	}
+	for _, version := range append(f.OwnMethods(in), f.Overriders(in)...) {
+		callees = append(callees, version.Function)
+	}
+	return callees
+}

@@ -110,7 +110,7 @@ func (a *Analysis) transfer(n *node) Fact {
 		return fact
 	case mir.OpBinop:
 		return scalar(binopTypes(n.Operator, n.arg(0).Types, n.arg(1).Types))
-	case mir.OpCompare, mir.OpTypeCheck, mir.OpChecked, mir.OpVariantTag, mir.OpStaticLoad:
+	case mir.OpCompare, mir.OpTypeCheck, mir.OpChecked, mir.OpStaticLoad:
 		return scalar(n.Op.Gives())
 	case mir.OpUnop:
 		return scalar(unopTypes(n.Operator, n.arg(0).Types))
@@ -130,7 +130,11 @@ func (a *Analysis) transfer(n *node) Fact {
 		a.storeField(n, n.arg(0), n.Name, n.arg(1))
 	case mir.OpVariantMake:
 		return a.makeVariant(n)
+	case mir.OpVariantTag:
+		a.loadField(n, mir.VariantTagField) // for UsesField
+		return scalar(n.Op.Gives())
 	case mir.OpVariantProject:
+		a.loadField(n, mir.VariantTagField) // for UsesField
 		return a.loadField(n, mir.VariantPayloadField).or(scalar(mir.Nulls))
 	case mir.OpWeakNew:
 		return Fact{mir.Weaks, n.arg(0).Sites}
@@ -152,9 +156,9 @@ func (a *Analysis) transfer(n *node) Fact {
 	return Fact{}
 }
 
-// undeclared is for an op that transfer has no case for. Only OpUnsupported is sure to stop an engine.
+// undeclared is for an op that transfer has no case for. Only these two are sure to stop an engine.
 func (a *Analysis) undeclared(n *node) Fact {
-	if n.Op == mir.OpUnsupported {
+	if n.Op == mir.OpUnsupported || n.Op == ssa.OpUnknownName {
 		return a.unsupported(n)
 	}
 	a.open = a.open || n.f.Called

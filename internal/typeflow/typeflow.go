@@ -85,13 +85,14 @@ type Function struct {
 	// Result is what the function returns.
 	Result Fact
 
-	analysis  *Analysis
-	facts     []Fact
-	nodes     []node
-	users     []*node // of each value v: users[first[v]:first[v+1]]
-	first     []int32
-	callers   []*node
-	versionOf []*method
+	analysis   *Analysis
+	facts      []Fact
+	nodes      []node
+	users      []*node // of each value v: users[first[v]:first[v+1]]
+	first      []int32
+	callers    []*node
+	versionOf  []*method
+	fewestArgs int // of any call so far
 }
 
 // Analyze finds the facts of a valid module.

@@ -8,36 +8,59 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/native"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// The name keeps the go tool from compiling it.
-//
-//go:embed host.c.txt
-var hostSource string
+// The names keep the go tool from compiling them.
+var (
+	//go:embed host.c.txt
+	hostSource string
+	//go:embed reporting.c.txt
+	reportingSource string
+	//go:embed standalone.c.txt
+	standaloneSource string
+)
 
-// source returns a C program in which programs[i] holds the start of program i
-// in each tier that it has. Nothing from a module appears in it but as numbers.
-func source(unit *native.Unit, programs [][]*lir.Func) []byte {
-	w := &sourceWriter{}
-	w.WriteString(hostSource)
-	// A compiler takes far more time and memory for a list of numbers than for a string of escapes.
-	w.WriteString("\nstatic unsigned char __attribute__((aligned(16))) data[] = \"")
-	for i, b := range unit.Data.Bytes {
-		if i%32 == 0 {
-			w.WriteString("\"\n\"")
+// literal spells bytes as a string of escapes, which a compiler reads far faster than a list of numbers.
+func literal(data []byte) []byte {
+	text := []byte{'"'}
+	for i, b := range data {
+		if i%32 == 31 {
+			text = append(text, "\"\n\""...)
 		}
-		w.Write([]byte{'\\', '0' + b>>6, '0' + b>>3&7, '0' + b&7})
+		text = append(text, '\\', '0'+b>>6, '0'+b>>3&7, '0'+b&7)
 	}
-	w.WriteString("\";\n")
+	return append(text, '"')
+}
+
+// standaloneHost is the host of a program that runs by itself, and so has the text of each place.
+func standaloneHost(program *native.Program, limits outcome.Limits) string {
+	w := &sourceWriter{}
+	w.printf("static const word own_limits[] = {%d, %d, %d};\n", limits.Steps, limits.Memory, limits.Output)
+	w.WriteString("static const char *const places[] = {\n")
+	for _, place := range program.Places {
+		w.printf("%s,\n", literal([]byte(place.String())))
+	}
+	w.WriteString("\"\"};\n")
+	return w.String() + standaloneSource
+}
+
+// source returns a C program in which programs[i] holds program i in each
+// tier that it has. Nothing from a module appears in it but as numbers.
+func source(unit *native.Unit, programs [][]*native.Program, host string) []byte {
+	w := &sourceWriter{}
+	w.WriteString(hostSource + host)
+	w.printf("\nstatic unsigned char __attribute__((aligned(16))) data[] = %s;\n", literal(unit.Data.Bytes))
 	library, _ := native.Runtime()
 	for global := range library.NumGlobals {
 		w.printf("static word g%d;\n", global)
 	}
 	var starts []*lir.Func
 	for _, tiers := range programs {
-		starts = append(starts, tiers...)
+		for _, program := range tiers {
+			starts = append(starts, program.Start)
+		}
 	}
 	funcs := lir.Reachable(func(f *lir.Func) bool { return !f.Host }, starts...)
 	for _, f := range funcs {
@@ -49,8 +72,8 @@ func source(unit *native.Unit, programs [][]*lir.Func) []byte {
 	w.printf("static word stack_bytes(void) { return %d; }\n", stackBytes(unit, funcs))
 	w.WriteString("static void run(int program, int tier, word printed) {\n")
 	for i, tiers := range programs {
-		for tier, start := range tiers {
-			w.printf("if (program == %d && tier == %d) %s(printed);\n", i, tier, name(start))
+		for tier, program := range tiers {
+			w.printf("if (program == %d && tier == %d) %s(printed, limits[0], limits[1], limits[2], input_bytes);\n", i, tier, name(program.Start))
 		}
 	}
 	w.WriteString("}\n")
@@ -59,14 +82,14 @@ func source(unit *native.Unit, programs [][]*lir.Func) []byte {
 
 // stackBytes is a generous bound on the stack that a run can need. A run that gives up starts the next tier on top of its own calls.
 func stackBytes(unit *native.Unit, funcs []*lir.Func) int {
-	const perVariable, perFrame, tiers = 16, 256, 2
+	const perVariable, perFrame, tiers, framesPerCall = 16, 256, 2, 3 // a call may pass through two dispatchers
 	total, largest := 0, 0
 	for _, f := range funcs {
 		frame := perFrame + perVariable*len(f.Floats)
 		total, largest = total+frame, max(largest, frame)
 	}
 	if unit.Recurses {
-		total += tiers * largest * outcome.MaxCallDepth
+		total += tiers * framesPerCall * largest * outcome.MaxCallDepth
 	}
 	return total
 }

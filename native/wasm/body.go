@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // The instructions that no table below holds.

@@ -3,7 +3,7 @@ package wasm
 import (
 	"encoding/binary"
 
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 // The layout of memory: a word that says where the runtime's share starts, the

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 func (w *bodyWriter) exprs(list []*lir.Expr, want byte) {

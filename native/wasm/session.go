@@ -15,49 +15,32 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/floattext"
 	"github.com/prepcheck/prepcheck/native"
-	"github.com/prepcheck/prepcheck/native/lir"
+	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// session is a compiled unit, linked to the runtime and to a memory that its programs use in turn.
+// session is an instance of a compiled unit, with a memory that its programs use in turn.
 type session struct {
-	ctx      context.Context
-	options  Options
-	compiled *compiledRuntime
-	data     []byte
+	ctx context.Context
+	*compiledUnit
 	store    *wasmtime.Store
 	memory   *wasmtime.Memory
-	module   *wasmtime.Module
 	instance *wasmtime.Instance
 
 	running  *run
+	input    []byte
 	report   *native.Report
 	writeErr error
 }
 
-// newSession returns nil and the reason, if the unit cannot be compiled.
-func (e *Engine) newSession(ctx context.Context, compile func() (*compiledRuntime, error), unit *native.Unit, starts []*lir.Func) (*session, outcome.Outcome) {
-	library, _ := native.Runtime()
-	defined := lir.Reachable(func(f *lir.Func) bool { return library.Func(f.Name) == nil }, starts...)
-	code, imports, err := encode(defined, starts)
-	if err != nil {
-		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}
-	}
-	compiled, err := compile()
-	if err != nil {
-		return nil, native.Fault(err.Error())
-	}
-	s := &session{ctx: ctx, options: e.options, compiled: compiled, data: unit.Data.Bytes}
-	if s.module, err = wasmtime.NewModule(compiled.engine, code); err != nil {
-		if reason := oneLine(err); strings.Contains(reason, "too large") || strings.Contains(reason, "limit exceeded") {
-			return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "a function is too large for Wasmtime to compile; try --engine cc"}
-		}
-		return nil, native.Fault(oneLine(err))
-	}
-	s.store = wasmtime.NewStore(compiled.engine)
+// newSession returns nil and the reason, if the unit cannot be set up.
+func newSession(ctx context.Context, unit *compiledUnit) (*session, outcome.Outcome) {
+	s := &session{ctx: ctx, compiledUnit: unit, store: wasmtime.NewStore(unit.engine())}
 	s.store.SetEpochDeadline(1)
-	if err := s.link(imports); err != nil {
-		s.close()
+	err := s.link()
+	if err != nil {
+		s.store.Close()
 		return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "Wasmtime cannot set up its memory: " + oneLine(err)}
 	}
 	return s, outcome.Outcome{}
@@ -71,34 +54,37 @@ func withoutBacktrace(err error) string {
 
 func oneLine(err error) string { return strings.Join(strings.Fields(withoutBacktrace(err)), " ") }
 
-func (s *session) close() {
-	s.store.Close()
-	s.module.Close()
-}
-
-func (s *session) link(imports []*lir.Func) error {
+func (s *session) link() error {
 	pages := uint32(firstPages + len(s.data)>>16)
 	var err error
-	if s.memory, err = wasmtime.NewMemory(s.store, wasmtime.NewMemoryType(pages, false, 0, false)); err != nil {
-		return err
-	}
-	hosts := map[string]func(args []int64) int64{
-		"hostWrite": s.write, "hostFloatText": s.floatText, "hostInterrupted": s.interrupted, "hostEnd": s.end,
-	}
-	externs := []wasmtime.AsExtern{s.memory}
-	for _, f := range s.compiled.imports {
-		externs = append(externs, s.hostFunc(f, hosts[f.Name]))
-	}
-	library, err := wasmtime.NewInstance(s.store, s.compiled.module, externs)
+	s.memory, err = wasmtime.NewMemory(s.store, wasmtime.NewMemoryType(pages, false, 0, false))
 	if err != nil {
 		return err
 	}
-	externs = externs[:1]
-	for _, f := range imports {
-		externs = append(externs, library.GetFunc(s.store, f.Name))
+	var library *wasmtime.Instance
+	if s.shared != nil {
+		library, err = s.instantiate(s.shared, nil)
 	}
-	s.instance, err = wasmtime.NewInstance(s.store, s.module, externs)
+	if err == nil {
+		s.instance, err = s.instantiate(s.own, library)
+	}
 	return err
+}
+
+// instantiate links a module to the memory, the host and the shared runtime.
+func (s *session) instantiate(m *compiledModule, library *wasmtime.Instance) (*wasmtime.Instance, error) {
+	hosts := map[string]func(args []int64) int64{
+		"hostWrite": s.write, "hostInput": s.giveInput, "hostFloatText": s.floatText, "hostInterrupted": s.interrupted, "hostEnd": s.end,
+	}
+	externs := []wasmtime.AsExtern{s.memory}
+	for _, f := range m.imports {
+		if f.Host {
+			externs = append(externs, s.hostFunc(f, hosts[f.Name]))
+		} else {
+			externs = append(externs, library.GetFunc(s.store, f.Name))
+		}
+	}
+	return wasmtime.NewInstance(s.store, m.module, externs)
 }
 
 func (s *session) hostFunc(f *lir.Func, call func([]int64) int64) *wasmtime.Func {
@@ -121,15 +107,26 @@ func (s *session) bytes(at, n int64) []byte {
 }
 
 func (s *session) write(args []int64) int64 {
-	r, printed := s.running, s.bytes(args[0], args[1])
+	r, printed := s.running, s.bytes(args[1], args[2])
 	r.printed += int64(len(printed))
-	if r.Stdout == nil {
-		r.result.Output = append(r.result.Output, printed...)
-	} else if _, err := r.Stdout.Write(printed); err != nil {
-		s.writeErr = err
+	stream, kept := r.Stdout, &r.result.Output
+	if args[0] == rt.StandardError {
+		stream, kept = r.Stderr, &r.result.Errors
+	}
+	if stream == nil {
+		*kept = append(*kept, printed...)
+	} else {
+		_, s.writeErr = stream.Write(printed)
+	}
+	if s.writeErr != nil {
 		return -1
 	}
 	return native.OutputChunk(r.Stdout)
+}
+
+func (s *session) giveInput(args []int64) int64 {
+	copy(s.bytes(args[0], int64(len(s.input))), s.input)
+	return 0
 }
 
 func (s *session) floatText(args []int64) int64 {
@@ -146,23 +143,29 @@ func (s *session) interrupted([]int64) int64 {
 }
 
 func (s *session) end(args []int64) int64 {
-	s.report = &native.Report{End: args[0], Trap: args[1], Bytes: slices.Clone(s.bytes(args[2], args[3]))}
+	s.report = &native.Report{End: args[0], Trap: args[1], Bytes: slices.Clone(s.bytes(args[2], args[3])), Trace: slices.Clone(s.bytes(args[4], args[5]))}
 	return 0
 }
 
 // execute reports whether the run gave up.
-func (s *session) execute(r *run, tier native.Tier) bool {
+func (s *session) execute(r *run, program *native.Program) bool {
+	var refusal outcome.Outcome
+	s.input, refusal = program.Input(r.Setup)
+	if s.input == nil {
+		r.result.Outcome = refusal
+		return false
+	}
 	s.running, s.report, s.writeErr = r, nil, nil
 	memory := s.memory.UnsafeData(s.store)
 	binary.LittleEndian.PutUint64(memory[memoryStartAt:], uint64(dataAt+copy(memory[dataAt:], s.data)+15)&^15)
 	if s.options.Fuel {
 		_ = s.store.SetFuel(math.MaxInt64) // fails only on an engine without fuel
 	}
-	start, alarms := s.instance.GetFunc(s.store, r.start.Name), s.compiled.alarms.Load()
+	start, alarms := s.instance.GetFunc(s.store, program.Start.Name), s.alarms.Load()
 	callOff := s.watch(r.Limits.Steps)
 	runtime.LockOSThread()
 	began := threadTime()
-	_, err := start.Call(s.store, r.printed)
+	_, err := start.Call(s.store, r.printed, r.Limits.Steps, r.Limits.Memory, r.Limits.Output, int64(len(s.input)))
 	r.result.CPUTime += threadTime() - began
 	runtime.UnlockOSThread()
 	if s.options.Fuel {
@@ -171,17 +174,17 @@ func (s *session) execute(r *run, tier native.Tier) bool {
 	}
 	if inTime := callOff(); s.report == nil && !inTime {
 		err = errors.New("it ran for far longer than its steps allow")
-	} else if s.report == nil && s.compiled.alarms.Load() != alarms {
-		return s.execute(r, tier) // another run's alarm stops every run on the engine
+	} else if s.report == nil && s.alarms.Load() != alarms {
+		return s.execute(r, program) // another run's alarm stops every run on the engine
 	}
 	// The fuel of two runs would not compare with that of one.
-	if s.report != nil && s.report.GaveUp() || overflowedStack(err) && tier != native.Frugal && !s.options.Fuel {
+	if s.report != nil && s.report.GaveUp() || overflowedStack(err) && program.Tier != native.Frugal && !s.options.Fuel {
 		r.result.GaveUp = true
 		return true
 	}
-	output := r.result.Output
-	r.result.Outcome = s.ending(err)
-	r.result.Output = output
+	ended := s.ending(program, err)
+	ended.Output, ended.Errors = r.result.Output, r.result.Errors
+	r.result.Outcome = ended
 	return false
 }
 
@@ -193,8 +196,8 @@ func (s *session) watch(steps int64) func() bool {
 		return func() bool { return true }
 	}
 	return time.AfterFunc(patience+time.Duration(min(steps, 1<<40))*perStep, func() {
-		s.compiled.alarms.Add(1)
-		s.compiled.engine.IncrementEpoch()
+		s.alarms.Add(1)
+		s.engine().IncrementEpoch()
 	}).Stop
 }
 
@@ -203,12 +206,12 @@ func overflowedStack(err error) bool {
 	return errors.As(err, &trap) && trap.Code() != nil && *trap.Code() == wasmtime.StackOverflow
 }
 
-func (s *session) ending(err error) outcome.Outcome {
+func (s *session) ending(program *native.Program, err error) outcome.Outcome {
 	switch {
 	case s.writeErr != nil:
 		return outcome.Outcome{End: outcome.Interrupted, Detail: s.writeErr.Error()}
 	case s.report != nil:
-		return s.report.Outcome()
+		return program.Outcome(*s.report)
 	case err == nil:
 		return native.Fault("the run ended without a report")
 	case overflowedStack(err):

@@ -1,0 +1,129 @@
+package rt
+
+// The heap is a row of blocks, each a multiple of 16 bytes. A block starts with
+// a word that holds its size, its tag (TagNull if it is raw bytes or free) and
+// three flags. Allocation bumps a cursor through a span: first those that the last
+// collection freed, then fresh memory.
+const (
+	// Marked is set during a collection on what is reachable, and always on static objects.
+	Marked    = 1
+	printing  = 2  // the array's text is being written
+	seen      = 32 // isAlive has reached it
+	TagShift  = 2  // where a block's first word holds the tag
+	sizeShift = 8
+
+	rawBytes  = 16 // where a raw block's contents start
+	nextSpan  = 8  // where a free block links to the next
+	spanBytes = 1 << 16
+	// A free span that cannot hold even smallBlock bytes is dropped; for a larger block, only so many are tried.
+	smallBlock, spansTried = 256, 32
+	// slack keeps room after the last block, as short strings are read a word at a time.
+	slack        = 64
+	scratchBytes = 64
+)
+
+var (
+	scratch                       word // room to spell out short strings
+	heapStart, heapTop, heapLimit word
+	cursor, spanEnd, freeSpans    word
+	// allowance is how much may be allocated before the next collection, which is due once it is negative.
+	allowance, leastAllowance word
+)
+
+func startHeap(memoryLimit, rootBytes, firstCollection word) {
+	scratch = memoryStart()
+	traceStart = scratch + scratchBytes
+	traceTop = traceStart
+	rootStart = traceStart + traceBytes
+	rootTop = rootStart
+	heapStart = (rootStart + rootBytes + 15) & -16
+	heapTop, heapLimit = heapStart, unlimited
+	if memoryLimit > 0 {
+		// The limit is on live values; garbage and spare capacity come on top.
+		heapLimit = heapStart + 3*min(memoryLimit, 1<<56) + 2*firstCollection + 16*spanBytes
+	}
+	cursor, spanEnd, freeSpans = 0, 0, 0
+	allowance, leastAllowance = firstCollection, firstCollection
+	reach(heapTop)
+}
+
+// reach makes sure of the memory up to end.
+func reach(end word) {
+	if missing := end + slack - memoryEnd(); end > heapLimit || missing > 0 && !growMemory(missing>>16+16) {
+		stop(EndMemoryLimit, 0, text(""))
+	}
+}
+
+func sizeOf(block word) word { return load(block) >> sizeShift }
+
+func tagOf(block word) word { return load(block) >> TagShift & 7 }
+
+// allocate returns a block whose contents are not set. It never collects.
+func allocate(bytes, tag word) word {
+	size := (bytes + 15) & -16
+	if size > spanEnd-cursor {
+		takeSpan(size)
+	}
+	block := cursor
+	cursor = block + size
+	store(block, size<<sizeShift|tag<<TagShift)
+	return block
+}
+
+func allocateRaw(bytes word) word { return allocate(rawBytes+bytes, TagNull) + rawBytes }
+
+func allocateZeros(bytes word) word {
+	zeros := allocateRaw(bytes)
+	fillBytes(zeros, 0, bytes)
+	return zeros
+}
+
+// closeSpan makes a block of the rest of the span, so that the heap can be walked.
+func closeSpan() {
+	if cursor < spanEnd {
+		store(cursor, (spanEnd-cursor)<<sizeShift)
+	}
+	cursor, spanEnd = 0, 0
+}
+
+//lir:cold
+func takeSpan(size word) {
+	closeSpan()
+	wanted := max(size, min(spanBytes, leastAllowance))
+	if !reuseSpan(size, wanted) {
+		reach(heapTop + wanted)
+		cursor, spanEnd = heapTop, heapTop+wanted
+		heapTop = spanEnd
+	}
+	allowance -= spanEnd - cursor
+}
+
+// reuseSpan takes up to wanted bytes from a free span that has at least size.
+func reuseSpan(size, wanted word) bool {
+	previous := word(0)
+	for span, tried := freeSpans, word(0); span != 0 && tried < spansTried; span = load(span + nextSpan) {
+		fits, next := sizeOf(span) >= size, load(span+nextSpan)
+		if !fits && size > smallBlock {
+			previous = span
+			tried++
+			continue
+		}
+		if fits {
+			cursor, spanEnd = span, span+min(sizeOf(span), wanted)
+			if rest := sizeOf(span) - wanted; rest > 0 {
+				store(spanEnd, rest<<sizeShift)
+				store(spanEnd+nextSpan, next)
+				next = spanEnd
+			}
+		}
+		if previous == 0 {
+			freeSpans = next
+		} else {
+			store(previous+nextSpan, next)
+		}
+		if fits {
+			return true
+		}
+	}
+	return false
+}

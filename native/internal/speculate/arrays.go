@@ -1,0 +1,127 @@
+package speculate
+
+import (
+	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// isPlainAccess reports whether in calls a helper for that access on an array
+// whose elements all have one type, with an int for an index.
+func (o *optimizer) isPlainAccess(in *mir.Instr, access mir.Access) bool {
+	helper := o.analysis.Helper(in)
+	if helper == nil || helper.Access != access || o.Types(in.Args[0]) != mir.Arrays {
+		return false
+	}
+	elements := o.analysis.Elements(o.Fact(in.Args[0]).Sites).Types
+	_, alike := elements.Only()
+	stored := o.Types(in.Args[len(in.Args)-1])
+	return alike && (access == mir.ArrayPush || o.Types(in.Args[1]) == mir.Ints) &&
+		(access == mir.ArrayGet || stored == elements && (stored == mir.Ints || !helper.IntValue))
+}
+
+// storesInPlace reports whether in is a set that is assumed not to append: one
+// on an array that the program fills with push.
+func (o *optimizer) storesInPlace(in *mir.Instr) bool {
+	return o.isPlainAccess(in, mir.ArraySet) && o.Fact(in.Args[0]).Sites&^o.analysis.Pushed == 0
+}
+
+// exposeArrays splits accesses to arrays into the parts that can leave a loop,
+// and drops the type tests and assumptions that the types settle.
+func (o *optimizer) exposeArrays() {
+	ssa.Expand(o.Func, o.Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
+		helper := o.analysis.Helper(in)
+		switch {
+		case in.Op == OpAssume:
+			test := o.Source(in.Args[0])
+			return in.Const.Bits != 0 && test.Op == mir.OpTypeCheck && o.Types(test.Args[0]) == mir.Target(test.Name)&^mir.Boxes
+		case helper == nil:
+			return false
+		case helper.Access == mir.ArrayLen && o.Types(in.Args[0]) == mir.Arrays && in.Dst != mir.NoValue:
+			b.Effect(OpLength, "", in.Args[0]).Dst = in.Dst
+		case in.Op == ssa.OpSureHelper && o.isPlainAccess(in, mir.ArrayGet):
+			data, length := o.parts(b, in.Args[0])
+			b.Effect(OpLoad, "", data, in.Args[1], length).Dst = in.Dst
+		case o.storesInPlace(in):
+			data, length := o.parts(b, in.Args[0])
+			b.Effect(OpStore, "", data, in.Args[1], in.Args[2], length)
+			if in.Dst != mir.NoValue {
+				result := b.Effect(mir.OpConst, "")
+				result.Dst, result.Const = in.Dst, mir.Int(mir.Bool(!helper.Classic).Bits)
+			}
+		default:
+			return false
+		}
+		return true
+	})
+	o.reanalyze()
+}
+
+func (o *optimizer) parts(b *mir.Builder, array mir.Value) (data, length mir.Value) {
+	// The address is no reference, but it keeps the array's sites, to say what it can alias.
+	address := typeflow.Fact{Types: mir.Ints, Sites: o.Fact(array).Sites}
+	return o.define(b, OpData, address, array).Dst, o.define(b, OpLength, anInt, array).Dst
+}
+
+func (o *optimizer) isPure(in *mir.Instr) bool {
+	return o.Repeatable(in) && o.Harmless(in) && (in.Op != mir.OpBinop || !o.Types(in.Dst).Has(mir.Strings))
+}
+
+func (o *optimizer) readsField(in *mir.Instr) bool {
+	return (in.Op == ssa.OpSureField || in.Op == mir.OpFieldGet) && o.Types(in.Args[0]) == mir.Boxes
+}
+
+// readsArray reports whether in gives an array's length, its address or an element, on every trip.
+func readsArray(in *mir.Instr) bool { return in.Op == OpLength || in.Op == OpData || in.Op == OpLoad }
+
+func touchesElement(in *mir.Instr) bool {
+	return in.Op == OpLoad || in.Op == OpStore || in.Op == OpLoadIf
+}
+
+func touchesArray(in *mir.Instr) bool { return readsArray(in) || touchesElement(in) }
+
+func always(*mir.Instr) bool { return true }
+
+// shareAndHoist computes each thing once, as far out of the loops as it stays the same.
+func (o *optimizer) shareAndHoist() {
+	loopEffects := o.loopEffects()
+	steadyIn := func(in *mir.Instr, loop *cfg.Loop) bool {
+		if o.readsField(in) {
+			return loopEffects[loop].fields&fieldBit(in.Name) == 0
+		}
+		changed := loopEffects[loop].resized
+		if in.Op == OpLoad {
+			changed = loopEffects[loop].written
+		}
+		return readsArray(in) && changed&o.Fact(in.Args[0]).Sites == 0
+	}
+	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) {
+		e := ssa.ExpressionOf(in)
+		if !readsArray(in) && !o.readsField(in) {
+			return e, o.Repeatable(in) || in.Op == OpTrips
+		}
+		// Two readings agree if both are inside a loop, or a function, that does not change what they read.
+		loop := o.Loops().Innermost[o.Defs[in.Dst].Node]
+		if !steadyIn(in, loop) {
+			return e, false
+		}
+		for range deepestShared {
+			if loop != nil && steadyIn(in, loop.Parent) {
+				loop = loop.Parent
+			}
+		}
+		if loop != nil {
+			e.Bits = int64(loop.Header) + 1
+		}
+		return e, true
+	}, always)
+	ssa.Hoist(o.Info, func(in *mir.Instr, _ int, loop *cfg.Loop) bool {
+		return o.isPure(in) || in.Op != OpLoad && steadyIn(in, loop) // a load waits for hoistChecks
+	}, always)
+	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) { return ssa.ExpressionOf(in), o.Repeatable(in) }, always)
+	o.reanalyze()
+}
+
+// deepestShared keeps the search for an enclosing loop short in nests of any depth.
+const deepestShared = 16
