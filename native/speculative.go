@@ -1,6 +1,7 @@
 package native
 
 import (
+	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 	"github.com/prepcheck/prepcheck/native/internal/speculate"
@@ -14,7 +15,7 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 	}
 	result := lir.Const(0)
 	switch in.Op {
-	case speculate.OpAssume:
+	case ssa.OpAssume:
 		truth := l.truth(in.Args[0], false)
 		if in.Const.Bits == 0 {
 			truth = lir.Not(truth)

@@ -21,6 +21,8 @@ const (
 	OpSureField
 	// OpNotNull gives Args[0], or gives up if that is null.
 	OpNotNull
+	// OpAssume gives up unless the truth of Args[0] is Const.
+	OpAssume
 	// OpUnknownName ends the run as unsupported, by the name in the string Args[0].
 	OpUnknownName
 	// FirstPrivateOp starts the operations that no shared analysis knows.

@@ -116,6 +116,7 @@ func (a *Analysis) transfer(n *node) Fact {
 		return scalar(unopTypes(n.Operator, n.arg(0).Types))
 	case mir.OpTypeCast:
 		return n.arg(0).only(mir.Target(n.Name))
+	case ssa.OpAssume:
 	case mir.OpRet:
 		a.returns(n)
 	case mir.OpNewBox:

@@ -33,7 +33,7 @@ func (o *optimizer) exposeArrays() {
 	ssa.Expand(o.Func, o.Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
 		helper := o.analysis.Helper(in)
 		switch {
-		case in.Op == OpAssume:
+		case in.Op == ssa.OpAssume:
 			test := o.Source(in.Args[0])
 			return in.Const.Bits != 0 && test.Op == mir.OpTypeCheck && o.Types(test.Args[0]) == mir.Target(test.Name)&^mir.Boxes
 		case helper == nil:

@@ -58,7 +58,7 @@ var privateEffects = map[mir.Op]mir.Effects{
 	ssa.OpSureField:  mir.MayTrap | mir.ReadsHeap,
 	ssa.OpNotNull:    mir.MayTrap,
 	ssa.OpSureHelper: mir.MayTrap | mir.ReadsHeap, // only a get is made sure
-	OpAssume:         mir.MayTrap,
+	ssa.OpAssume:     mir.MayTrap,
 	OpLength:         mir.ReadsHeap,
 	OpData:           mir.ReadsHeap,
 	OpLoad:           mir.MayTrap | mir.ReadsHeap,

@@ -37,14 +37,14 @@ func dropGuards(f *mir.Function, isEntry bool, symbols *mir.Symbols) {
 		succs := g.Succs[node]
 		switch {
 		case in.Op == mir.OpSelect && g.Source(in.Args[1]).Op == ssa.OpSureHelper && g.isNull(in.Args[2]):
-			b.Effect(OpAssume, "", in.Args[0]).Const = mir.Bool(true)
+			b.Effect(ssa.OpAssume, "", in.Args[0]).Const = mir.Bool(true)
 			ssa.Bind(b, in.Dst, in.Args[1])
 		case in.Op == mir.OpMethod && in.Name == "pop" && g.assumesPresent(in.Dst):
 			popped := b.Define(mir.OpMethod, in.Name, in.Args...)
 			b.Effect(ssa.OpNotNull, "", popped.Dst).Dst = in.Dst
 		case in.Op == mir.OpBranch && len(succs) == 2 && isFallback[succs[0]] != isFallback[succs[1]]:
 			truth := isFallback[succs[1]]
-			b.Effect(OpAssume, "", in.Args[0]).Const = mir.Bool(truth)
+			b.Effect(ssa.OpAssume, "", in.Args[0]).Const = mir.Bool(truth)
 			if b.Jump(in.Labels[1]); truth {
 				b.Block.Terminator().Labels[0] = in.Labels[0]
 			}
@@ -141,7 +141,7 @@ func (g *guards) dropImplied(block *mir.Block) {
 			if run.holds[in] = true; in.Op == ssa.OpSureHelper {
 				run.gets[sureGet{g.access(in), in.Args[0], in.Args[1]}] = true
 				run.gets[sureGet{g.access(in), mir.NoValue, in.Args[1]}] = true
-			} else if in.Op == OpAssume && in.Const.Bits != 0 {
+			} else if in.Op == ssa.OpAssume && in.Const.Bits != 0 {
 				assumptions = append(assumptions, in)
 			}
 		}

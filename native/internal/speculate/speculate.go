@@ -17,10 +17,8 @@ import (
 
 // The operations of speculative code, besides those in package ssa.
 const (
-	// OpAssume gives up unless the truth of Args[0] is Const.
-	OpAssume = ssa.FirstPrivateOp + iota
 	// OpLength is the length of the array Args[0].
-	OpLength
+	OpLength = ssa.FirstPrivateOp + iota
 	// OpData is the address of the elements of the array Args[0].
 	OpData
 	// OpLoad is element Args[1] at the address Args[0]. With a third operand it
