@@ -1,6 +1,7 @@
 package hako
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -127,6 +128,10 @@ func (l *loader) read(path string) ([]byte, error) {
 func (l *loader) add(file *File) error {
 	for _, using := range file.Usings {
 		path, err := l.resolve(file, using)
+		var unresolved *Error
+		if errors.As(err, &unresolved) && file.Path != l.mainPath {
+			continue // Hakorune's libraries have stale ones, which it skips. A call into one is unsupported.
+		}
 		if err != nil {
 			return err
 		}

@@ -128,7 +128,7 @@ func (l *lowering) newBox(e *New) mir.Value {
 	return l.construct(box, l.exprs(e.Args))
 }
 
-// construct makes a user box, gives its fields their first values, and calls its birth.
+// construct makes a user box, gives its fields their first values, and calls the birth that takes that many arguments, if it has one.
 func (l *lowering) construct(box *Box, args []mir.Value) mir.Value {
 	made := l.allocate(box)
 	initializer := l.functions[functionName(box, fieldInitializer, 0)]
@@ -139,10 +139,8 @@ func (l *lowering) construct(box *Box, args []mir.Value) mir.Value {
 	switch {
 	case birth != nil:
 		l.callFunction(birth, slices.Insert(args, 0, made)...)
-	case box.method("birth") != nil:
-		l.fail("%s has no birth with %d parameters", box.Name, len(args))
-	case box.method("pack") != nil, box.method("init") != nil:
-		l.fail("a pack or init constructor is not supported; call that of %s birth", box.Name)
+	case box.method("birth") == nil && (box.method("pack") != nil || box.method("init") != nil):
+		l.fail("a pack or init constructor is not supported; rename that of %s to birth", box.Name)
 	}
 	return made
 }

@@ -54,7 +54,10 @@ func declare(program *Program) *names {
 	for _, file := range program.Files {
 		n.declareTypes(file)
 		for _, using := range file.Usings {
-			n.bindAlias(file, using, program.used[using])
+			used := program.used[using]
+			if used != nil {
+				n.bindAlias(file, using, used)
+			}
 		}
 	}
 	for _, file := range program.Files {
