@@ -31,7 +31,9 @@ type Function struct {
 
 // Flow is where the collection from one newbox goes, through copies, phis and selects.
 type Flow struct {
-	Origin int64   `json:"origin"`
+	Origin int64 `json:"origin"`
+	// Source is the variable and the line of the newbox, in a module that was lowered from source.
+	Source string  `json:"source,omitempty"`
 	Type   string  `json:"type"`
 	Values []int64 `json:"values"`
 	Calls  []Use   `json:"calls"`
@@ -44,9 +46,17 @@ type Use struct {
 	Block  int64  `json:"block"`
 	Box    int64  `json:"box"`
 	Method string `json:"method"`
+	// Source is the file and the line of the call, and Variable its receiver, if they are known.
+	Source   string `json:"source,omitempty"`
+	Variable string `json:"variable,omitempty"`
 }
 
-func (u Use) String() string { return fmt.Sprintf("%%%d.%s() in block %d", u.Box, u.Method, u.Block) }
+func (u Use) String() string {
+	if u.Source == "" {
+		return fmt.Sprintf("%%%d.%s() in block %d", u.Box, u.Method, u.Block)
+	}
+	return fmt.Sprintf("%s.%s() at %s", cmp.Or(u.Variable, fmt.Sprintf("%%%d", u.Box)), u.Method, u.Source)
+}
 
 // Typed is a value, and the types that it can have.
 type Typed struct {
@@ -77,6 +87,8 @@ type Trace struct {
 	Cycle []int64 `json:"cycle,omitempty"`
 	// CycleSkipped counts the values left out before the last, in a very long cycle.
 	CycleSkipped int `json:"cycle_skipped,omitempty"`
+	// Sources gives the variable and the line of each value above, in a module that was lowered from source.
+	Sources map[int64]string `json:"sources,omitempty"`
 }
 
 // Path is a value, the value that it comes from, and so on to an origin.
@@ -139,7 +151,7 @@ func (g *graph) explain() *Function {
 		if len(in.Args) == 0 || in.Op != mir.OpMethod && (in.Op != mir.OpCall || mir.HelperNamed(in.Name) == nil) {
 			continue
 		}
-		use := Use{f.BlockID(f.Blocks[node].Label), f.ValueID(in.Args[0]), in.Name}
+		use := Use{f.BlockID(f.Blocks[node].Label), f.ValueID(in.Args[0]), in.Name, in.Source().String(), g.variables[in.Args[0]]}
 		uses[in.Args[0]] = append(uses[in.Args[0]], use)
 		if check.HasHelper(in) && g.Types(in.Args[0]).Has(mir.Collections) {
 			e.Calls = append(e.Calls, Call{use, g.Loops().Depth(node), g.trace(in.Args[0])})
@@ -163,7 +175,7 @@ func (g *graph) explain() *Function {
 
 // flow lists at most that many values, the nearest first, and as many calls.
 func (g *graph) flow(origin mir.Value, uses map[mir.Value][]Use, most int) Flow {
-	flow := Flow{Origin: g.Func.ValueID(origin), Type: g.Defs[origin].Instr.Name, Calls: []Use{}}
+	flow := Flow{Origin: g.Func.ValueID(origin), Source: g.source(origin), Type: g.Defs[origin].Instr.Name, Calls: []Use{}}
 	seen, work := map[int]bool{int(origin): true}, []int{int(origin)}
 	for at := 0; at < len(work); at++ {
 		v := mir.Value(work[at])

@@ -31,6 +31,8 @@ type graph struct {
 	cycles      map[mir.Value][]int64
 	loops       *cfg.Forest
 	texts       map[*mir.Instr]string
+	variables   []string            // indexed by value
+	byID        map[int64]mir.Value // made when a source is first looked up
 }
 
 type step struct {
@@ -56,6 +58,7 @@ func (g *graph) originKind(v mir.Value) int {
 func newGraph(f *typeflow.Function) *graph {
 	n := f.Func.NumValues()
 	g := &graph{Function: f, users: make([][]int, n), cycles: map[mir.Value][]int64{}, texts: map[*mir.Instr]string{}}
+	g.variables = f.Func.Variables()
 	var origins [numKinds + 1][]mir.Value
 	for v := mir.Value(1); int(v) < n; v++ {
 		for _, input := range g.inputs(v) {
@@ -166,6 +169,7 @@ func (g *graph) trace(v mir.Value) Trace {
 			t.Cycle = append(t.Cycle[:longestPath:longestPath], t.Cycle[0])
 		}
 	}
+	t.Sources = g.sources(t)
 	return t
 }
 

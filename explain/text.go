@@ -17,24 +17,32 @@ func joined(ids []int64, separator string) string {
 }
 
 // chain joins ids with arrows; skipped of them are missing before the last.
-func chain(ids []int64, skipped int) string {
-	if last := len(ids) - 1; skipped > 0 {
-		return fmt.Sprintf("%s → (%d more) → %d", joined(ids[:last], " → "), skipped, ids[last])
+func chain(ids []int64, skipped int, sources map[int64]string) string {
+	var links []string
+	for i, id := range ids {
+		if skipped > 0 && i == len(ids)-1 {
+			links = append(links, fmt.Sprintf("(%d more)", skipped))
+		}
+		links = append(links, strings.TrimSpace(fmt.Sprintf("%d %s", id, sources[id])))
 	}
-	return joined(ids, " → ")
+	return strings.Join(links, " → ")
 }
 
-func (p Path) String() string { return fmt.Sprintf("%s (%s)", chain(p.Values, p.Skipped), p.Origin) }
+func (p Path) String() string { return p.text(nil) }
+
+func (p Path) text(sources map[int64]string) string {
+	return fmt.Sprintf("%s (%s)", chain(p.Values, p.Skipped, sources), p.Origin)
+}
 
 // Lines returns the trace as text.
 func (t Trace) Lines() []string {
 	var lines []string
 	for _, path := range t.Paths {
-		lines = append(lines, path.String())
+		lines = append(lines, path.text(t.Sources))
 	}
 	switch {
 	case t.Cycle != nil:
-		lines = append(lines, "behind the cycle of phis "+chain(t.Cycle, t.CycleSkipped)+
+		lines = append(lines, "behind the cycle of phis "+chain(t.Cycle, t.CycleSkipped, t.Sources)+
 			": an analysis that types a phi only once all its inputs are typed stops there")
 	case t.Eligible:
 	case t.Type == mir.Arrays.String() || t.Type == mir.Maps.String():
@@ -71,7 +79,7 @@ func (f Flow) String() string {
 	} else if len(calls) == 0 {
 		calls = []string{"no call"}
 	}
-	return fmt.Sprintf("%%%d = newbox %s\n  flows to %s\n  used by  %s", f.Origin, f.Type, values, strings.Join(calls, ", "))
+	return fmt.Sprintf("%%%d = newbox %s\n  flows to %s\n  used by  %s", f.Origin, strings.TrimSpace(f.Type+" "+f.Source), values, strings.Join(calls, ", "))
 }
 
 // TypeTable returns a line for each type, with the values that have it.

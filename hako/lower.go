@@ -120,7 +120,7 @@ func (m *moduleLowering) finish() *mir.Module {
 			m.need(f)
 		}
 	}
-	module := &mir.Module{FromSource: true, Declarations: m.declarations()}
+	module := &mir.Module{Declarations: m.declarations()}
 	for i := 0; i < len(m.queue); i++ { // lowering adds to the queue
 		module.Functions = append(module.Functions, m.lowerFunction(m.queue[i]))
 	}
@@ -173,14 +173,18 @@ func (m *moduleLowering) lowerFunction(f *function) *mir.Function {
 	l.blocks = []*mir.Block{l.b.Block}
 	l.openScope()
 	l.parameters()
+	result := mir.NoValue
 	if f == m.entry {
-		l.ret(l.blockValue(f.Body))
+		result = l.blockValue(f.Body)
 	} else {
 		l.block(f.Body)
-		l.ret(mir.NoValue)
 	}
+	if len(f.Body.Stmts) > 0 { // so that the line of the function's head never counts as code
+		l.moveTo(f.Body.Stmts[len(f.Body.Stmts)-1].Position())
+	}
+	l.ret(result)
 	lowered := l.b.Func
-	lowered.Blocks = l.blocks
+	lowered.FromSource, lowered.Blocks = true, l.blocks
 	for id, block := range lowered.Blocks {
 		lowered.SetBlockID(block.Label, int64(id))
 	}

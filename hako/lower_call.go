@@ -61,6 +61,8 @@ func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {
 	switch {
 	case f != nil && f.hasReceiver():
 		l.fail("%s is not static: call %s on a value that new has made", owner, e.Name)
+	case f != nil && e.Name == mir.Factory:
+		return l.callFactory(f, l.exprs(e.Args))
 	case f != nil:
 		return l.callFunction(f, l.exprs(e.Args)...)
 	case l.enums[owner] != nil:
@@ -72,6 +74,15 @@ func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {
 	}
 	// Hakorune may have it, in its runtime or a plugin. A run that gets here is unsupported.
 	return l.define(mir.OpCall, name, l.exprs(e.Args)...).Dst
+}
+
+// callFactory spells `Box.new(…)` as Hakorune's self-hosted compiler does, the only one that reads it.
+func (l *lowering) callFactory(f *function, args []mir.Value) mir.Value {
+	l.need(f)
+	box := l.constant(mir.String(f.box.Name))
+	in := l.define(mir.OpCall, f.name, args...)
+	in.SpellAsFactory(box)
+	return in.Dst
 }
 
 func (l *lowering) call(e *Call) mir.Value {

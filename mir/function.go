@@ -37,7 +37,9 @@ type Function struct {
 	Name   string
 	Params []Value
 	Blocks []*Block
-	// ParamNames holds the parameters' names in the source, if there is one.
+	// FromSource says that the function was lowered from Hakorune source. Its instructions
+	// then have a Source, and ParamNames holds the names of its parameters.
+	FromSource bool
 	ParamNames []string
 
 	values    idTable // indexed by Value-1

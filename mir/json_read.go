@@ -22,6 +22,7 @@ func ParseJSON(data []byte) (*Module, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	m.resolveFactories()
 	m.source = data
 	m.Layout = Layout{Sorted: r.sorted, Indented: bytes.HasPrefix(bytes.TrimLeft(whole, "{\r"), []byte("\n"))}
 	return m, nil

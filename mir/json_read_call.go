@@ -47,6 +47,10 @@ func (r *jsonReader) callee(fields *members, in *Instr, from *origin) {
 		in.Op, in.Args = OpCallValue, r.operands(fields, "args", r.operand(fields, "func"))
 		return
 	}
+	if raw == nil && fields.get("name") != nil { // as the NumericCore pass writes it
+		in.Op, in.Name, in.Args = OpCall, r.name(fields, "name"), r.operands(fields, "args")
+		return
+	}
 	r.expect('{', `"callee"`, raw)
 	from.callee = r.object(raw, nil)
 	callee := append(r.nested[0][:0], from.callee...)

@@ -29,10 +29,11 @@ type origin struct {
 type callForm uint8
 
 const (
-	plainCall  callForm = iota // boxcall, externcall or newbox; call with func
-	calleeCall                 // call with callee
-	nestedCall                 // mir_call with an inner object
-	flatCall                   // mir_call without
+	plainCall   callForm = iota // boxcall, externcall or newbox; call with func
+	calleeCall                  // call with callee
+	nestedCall                  // mir_call with an inner object
+	flatCall                    // mir_call without
+	factoryCall                 // a boxcall on the name of a box; see Factory
 )
 
 // otherKeys holds what else Hakorune's readers take in place of a key.

@@ -49,6 +49,7 @@ type jsonWriter struct {
 	f       *Function
 	dialect Dialect
 	tables  map[string]Table
+	texts   map[Value]string // the string constants, once a Factory needs them
 }
 
 func (w *jsonWriter) raw(text string) { w.out = append(w.out, text...) }
@@ -263,6 +264,9 @@ func (w *jsonWriter) formOf(in *Instr, from *origin) callForm {
 }
 
 func (w *jsonWriter) call(in *Instr, from *origin) {
+	if from.form == factoryCall {
+		in, from = w.asFactoryBoxcall(in), &noOrigin
+	}
 	form := w.formOf(in, from)
 	w.op(callOp(in.Op, form))
 	w.value("dst", in.Dst)

@@ -30,8 +30,6 @@ type Module struct {
 	Dialect Dialect
 	// Layout is how the module is written as JSON.
 	Layout Layout
-	// FromSource says that the module was lowered from Hakorune source, so its instructions have a Source.
-	FromSource bool
 
 	hints  members
 	hinted Declarations // what the hints declare
@@ -125,7 +123,7 @@ func (m *Module) Size() int {
 // Clone returns a copy that can be changed freely. Values, labels and
 // positions are the same in both.
 func (m *Module) Clone() *Module {
-	clone := &Module{Declarations: m.clone(), Dialect: m.Dialect, Layout: m.Layout, FromSource: m.FromSource, hints: m.hints, hinted: m.hinted}
+	clone := &Module{Declarations: m.clone(), Dialect: m.Dialect, Layout: m.Layout, hints: m.hints, hinted: m.hinted}
 	clone.Functions = make([]*Function, len(m.Functions))
 	for i, f := range m.Functions {
 		clone.Functions[i] = f.Clone()

@@ -14,7 +14,13 @@ type Source struct {
 // Known reports whether s is a place.
 func (s Source) Known() bool { return s.Line > 0 }
 
-func (s Source) String() string { return fmt.Sprintf("%s:%d", s.Path, s.Line) }
+// String is "PATH:LINE", or empty if the place is not known.
+func (s Source) String() string {
+	if !s.Known() {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", s.Path, s.Line)
+}
 
 // Source returns where the instruction came from. It is kept with the spelling, so that an Instr stays small.
 func (in *Instr) Source() Source {
@@ -57,24 +63,26 @@ func (f *Function) Variables() []string {
 	return names
 }
 
+// FromSource reports whether the module was lowered from Hakorune source.
+func (m *Module) FromSource() bool { return len(m.Functions) > 0 && m.Functions[0].FromSource }
+
 // InheritSource gives m, which an optimizer made of original, the sources that it lost on the way.
 // It goes by the ids of values, which optimizers mostly keep.
 func (m *Module) InheritSource(original *Module) {
-	if !original.FromSource {
+	if !original.FromSource() {
 		return
 	}
-	m.FromSource = true
 	byName := original.ByName()
 	for _, f := range m.Functions {
 		position, kept := byName[f.Name]
-		if kept {
+		if kept && !f.FromSource {
 			f.inheritSource(original.Functions[position])
 		}
 	}
 }
 
 func (f *Function) inheritSource(original *Function) {
-	f.ParamNames = original.ParamNames
+	f.FromSource, f.ParamNames = true, original.ParamNames
 	sources := map[int64]Source{}
 	for _, in := range original.Instrs() {
 		if in.Dst != NoValue {
