@@ -22,7 +22,8 @@ type Program struct {
 	// Files has each file after those that it uses, so the main one is last.
 	Files []*File
 
-	used map[*Using]*File
+	used  map[*Using]*File
+	texts map[*File]string
 }
 
 // Main returns the file that uses the others.
@@ -77,7 +78,7 @@ type loader struct {
 
 func newLoader(mainPath string, maxSize int64) *loader {
 	return &loader{
-		program: &Program{used: map[*Using]*File{}}, mainPath: mainPath, maxSize: maxSize,
+		program: &Program{used: map[*Using]*File{}, texts: map[*File]string{}}, mainPath: mainPath, maxSize: maxSize,
 		manifests: map[string]*manifest{"": {}}, loaded: map[string]*File{},
 	}
 }
@@ -99,7 +100,7 @@ func (l *loader) load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.loaded[identity] = file
+	l.loaded[identity], l.program.texts[file] = file, decode(source)
 	return file, l.add(file)
 }
 
