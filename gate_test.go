@@ -172,8 +172,8 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
-		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "corpus", "interp", "hako", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
-		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/mutants",
+		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
+		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/pass", "internal/mutants",
 		"check", "explain", "bench", "shrink", "fuzz", "report", ".", "cmd/prepcheck",
 	}
 	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}

@@ -249,6 +249,7 @@ func (l *lowerer) lowerInstrs(p piece) *mir.Instr {
 	}
 	for i, in := range l.f.Func.Blocks[p.node].Instrs[p.from:p.to] {
 		l.at(p.node, p.from+i)
+		l.cover(l.f.Func.Blocks[p.node].Instrs, p.from+i)
 		if in.Op.IsTerminator() {
 			return in
 		} else if in.Op == mir.OpPhi {

@@ -40,6 +40,8 @@ type Options struct {
 	// collected, if not the default. Tests of the collector make it small.
 	FirstCollection int64
 	Tamper          Tamper
+	// Coverage has the engine wasm fill in Outcome.Ran. It is for the General tier, which keeps code in its place.
+	Coverage bool
 }
 
 // Tamper may change each lowered function. It is the hook for planted bugs.
@@ -92,6 +94,7 @@ type Program struct {
 	Places []outcome.Place
 
 	signature
+	flags lineFlags
 }
 
 // Lower adds a program, for arguments with the types of the job's. It counts steps if the job limits them.
@@ -117,5 +120,5 @@ func (u *Unit) Lower(job outcome.Job, tier Tier) (*Program, error) {
 		p.analysis = typeflow.Analyze(m, options)
 	}
 	start := p.lower(p.analysis.Named(entry.Name))
-	return &Program{Start: start, Tier: p.tier, Places: p.places, signature: p.inputs}, nil
+	return &Program{Start: start, Tier: p.tier, Places: p.places, signature: p.inputs, flags: p.flags}, nil
 }

@@ -31,6 +31,7 @@ type program struct {
 	passed      map[*typeflow.Function]*lir.Expr // where it gets its arguments, if in memory
 	tables      map[*mir.Table]int64             // the offset of each
 	places      []outcome.Place
+	flags       lineFlags
 	boxes
 }
 

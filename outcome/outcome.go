@@ -70,6 +70,8 @@ type Outcome struct {
 	// Trace is where a run that did not return stopped, and then each call that
 	// led there, if the engine knows. It takes no part in comparisons either.
 	Trace []Place
+	// Ran lists the lines of source that the run reached, if the engine was asked to note them.
+	Ran []mir.Source
 }
 
 // Conclusive reports whether the program ran to its own end.

@@ -38,6 +38,24 @@ var assignment = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*=`)
 
 // Parse reads a command line, which may start with VAR=value, and checks that its program exists.
 func Parse(text string) (*Command, error) {
+	c, err := Split(text)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.Check()
+}
+
+// Check returns an error if the command's program does not exist.
+func (c *Command) Check() error {
+	_, err := exec.LookPath(c.words[0])
+	if err != nil {
+		return c.cannotStart(err)
+	}
+	return nil
+}
+
+// Split is Parse without the check.
+func Split(text string) (*Command, error) {
 	words, err := shell.Fields(text, nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the command %q: %w (it runs without a shell; for a pipeline, use sh -c '…')", text, err)
@@ -45,9 +63,6 @@ func Parse(text string) (*Command, error) {
 	start := slices.IndexFunc(words, func(word string) bool { return !assignment.MatchString(word) })
 	if start < 0 {
 		return nil, fmt.Errorf("the command %q names no program", text)
-	}
-	if _, err := exec.LookPath(words[start]); err != nil {
-		return nil, fmt.Errorf("cannot start %q: %w", text, err)
 	}
 	return &Command{Text: text, Timeout: DefaultTimeout, MaxOutput: DefaultMaxOutput, env: words[:start], words: words[start:]}, nil
 }

@@ -16,6 +16,8 @@ type Optimizer struct {
 	*Command
 	// Persistent keeps processes running, and gives each a module a line.
 	Persistent bool
+	// InProcess, if set, is the command's program, and no process is started.
+	InProcess InProcess
 
 	mutex sync.Mutex
 	idle  []*server
@@ -26,6 +28,8 @@ type Answer struct {
 	// Module is not validated.
 	Module *mir.Module
 	Stderr string
+	// Ran lists the lines of an InProcess program that this module reached. It is set with a *Failure too.
+	Ran []mir.Source
 }
 
 // Optimize returns the command's output. The error is a *Failure if the command is at fault.
@@ -37,6 +41,9 @@ func (o *Optimizer) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, e
 // Ask is Optimize, with what the command wrote to standard error.
 func (o *Optimizer) Ask(ctx context.Context, m *mir.Module) (Answer, error) {
 	input := m.SourceJSON()
+	if o.InProcess != nil {
+		return o.askInProcess(ctx, input)
+	}
 	if !o.Persistent {
 		return o.answerIn(o.runOnce(ctx, input))
 	}
@@ -77,7 +84,7 @@ func (o *Optimizer) answerIn(result Result, err error) (Answer, error) {
 	if err != nil {
 		return Answer{}, &Failure{Message: "wrote something that is not MIR: " + err.Error(), Stderr: result.Stderr}
 	}
-	return Answer{optimized, result.Stderr}, nil
+	return Answer{Module: optimized, Stderr: result.Stderr}, nil
 }
 
 func (o *Optimizer) runOnce(ctx context.Context, input []byte) (Result, error) {

@@ -23,6 +23,8 @@ type Failure struct {
 	Unrepeatable bool
 	Message      string
 	Stderr       string
+	// Cause, if set, is what crashes are folded by, in place of a guess from Stderr.
+	Cause string
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -184,6 +184,7 @@ func (s *session) execute(r *run, program *native.Program) bool {
 	}
 	ended := s.ending(program, err)
 	ended.Output, ended.Errors = r.result.Output, r.result.Errors
+	ended.Ran = program.LinesRun(s.bytes(dataAt, int64(len(s.data))))
 	r.result.Outcome = ended
 	return false
 }
