@@ -19,7 +19,7 @@ const longestFloat = 400
 
 // reserveText returns the address at which n more bytes fit.
 func reserveText(n word) word {
-	if textLength+n > textCapacity {
+	if textLength+n >= textCapacity { // so that even no bytes have an address
 		textCapacity = max(2*(textLength+n), 1024)
 		grown := allocateRaw(textCapacity)
 		if textLength > 0 {
