@@ -14,6 +14,8 @@ var policies []policy
 func init() {
 	type fn = function
 	inLoop := func(f *fn) bool { return len(f.loops) > 0 }
+	// In a loop, a call with odd arguments would count as a hot call that every optimizer has to rewrite.
+	outsideLoops := func(f *fn) bool { return !inLoop(f) }
 	canNest := func(f *fn) bool { return inLoop(f) && f.canLoop() }
 	loops, kernel := (*fn).canLoop, (*fn).canRunKernel
 	policies = []policy{
@@ -84,7 +86,7 @@ func init() {
 		{1, Methods | Arrays | Strings, nil, (*fn).sortedTexts},
 		{1, Methods | Maps | Strings, nil, (*fn).mapFields},
 		{1, Methods | Strings, nil, (*fn).rareStringMethods},
-		{1, OddArguments | Arrays, nil, (*fn).oddArguments},
+		{2, OddArguments | Arrays, outsideLoops, (*fn).oddArguments},
 		{1, OddArguments | Strings, nil, (*fn).repeatedString},
 		{2, StringHelpers | Strings, nil, (*fn).substringShapes},
 		{1, StringHelpers | Strings, nil, (*fn).stringHelperCall},
@@ -99,8 +101,8 @@ func init() {
 		{1, Names | Functions, nil, (*fn).looseNames},
 		{1, Names | Functions | Boxes, nil, (*fn).overrides},
 		{3, Arguments, func(f *fn) bool { return f.isMain && len(f.Func.Params) > 0 }, (*fn).commandLine},
-		{1, Weak | Arrays, nil, (*fn).liveTarget},
-		{1, Weak | Arrays | Functions | Releases, nil, (*fn).deadTarget},
+		{1, Weak | Arrays, (*fn).canWeaken, (*fn).liveTarget},
+		{1, Weak | Arrays | Functions | Releases, (*fn).canWeaken, (*fn).deadTarget},
 		{1, Debug, nil, (*fn).debug},
 
 		{1, Kernels, loops, (*fn).congruential},

@@ -5,6 +5,9 @@ import "github.com/prepcheck/prepcheck/mir"
 // A correct optimizer may delete or move a value that is dead, so the target
 // of a weak reference is either used after the last load, or out of every call's reach.
 
+// canWeaken keeps weak references to the start of a large function, as each load looks at all the values of the active calls.
+func (f *function) canWeaken() bool { return f.Func.NumValues() < 2*DefaultSize }
+
 func (f *function) strengthen(weak mir.Value) mir.Value {
 	return f.Define(mir.OpWeakLoad, "", weak).Dst
 }
