@@ -245,7 +245,7 @@ func TestBuiltinsOnKnownTypes(t *testing.T) {
 		m := &mir.Module{Functions: []*mir.Function{b.Func}, Declarations: oddDeclarations}
 		jobs = append(jobs, outcome.Job{Module: m, Setup: outcome.Setup{Args: c.draw(r)}})
 	}
-	holdToInterpreter(t, jobs, "wasm", "wasm frugal")
+	holdToInterpreter(t, jobs, "wasm", "wasm quick", "wasm frugal")
 }
 
 func holdToInterpreter(t *testing.T, jobs []outcome.Job, names ...string) {

@@ -75,8 +75,8 @@ func agree(t *testing.T, engine outcome.Engine, options gen.Options, programs ui
 	}
 	want := interp.Engine{}.Run(t.Context(), jobs...)
 	for i, got := range engine.Run(t.Context(), jobs...) {
-		if !outcome.Identical(&want[i], &got) {
-			t.Errorf("program %d differs %s", i, outcome.FirstDifference(&want[i], &got))
+		if !sameRun(&want[i], &got) {
+			t.Errorf("program %d differs %s\n%s\nwant %s", i, outcome.FirstDifference(&want[i], &got), got.Where(), want[i].Where())
 		}
 	}
 }
@@ -84,6 +84,10 @@ func agree(t *testing.T, engine outcome.Engine, options gen.Options, programs ui
 func TestSpeculativeCodeWithFrequentCollections(t *testing.T) {
 	options := gen.Options{Without: gen.Edges | gen.Traps, With: gen.Kernels}
 	agree(t, wasm.New(wasm.Options{Options: native.Options{FirstCollection: 64}}), options, 300)
+}
+
+func TestQuickCodeTracesGeneratedPrograms(t *testing.T) {
+	agree(t, engines["wasm quick"], gen.Options{With: gen.Traps}, 150)
 }
 
 func TestHugeFunctions(t *testing.T) {

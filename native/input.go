@@ -2,8 +2,8 @@ package native
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -47,7 +47,8 @@ func signatureOf(args []outcome.Value, params int) signature {
 	return s
 }
 
-// objects lists a list of the entry's arguments, an empty place for the environment, and then all the objects that the arguments lead to.
+// objects returns an array of the entry's arguments, an empty map for the environment, and then
+// each object that the arguments lead to; and the position of each of those.
 func (s signature) objects(args []outcome.Value) ([]outcome.Value, map[*outcome.Contents]int) {
 	passed := make([]outcome.Value, s.params)
 	copy(passed, args)
@@ -67,7 +68,7 @@ func (s signature) objects(args []outcome.Value) ([]outcome.Value, map[*outcome.
 	return objects, numbers
 }
 
-func kindsIn(objects []outcome.Value) func(yield func(argumentKind) bool) {
+func kindsIn(objects []outcome.Value) iter.Seq[argumentKind] {
 	return func(yield func(argumentKind) bool) {
 		for number, owner := range objects {
 			for i, item := range owner.Contents.Items {
@@ -89,14 +90,12 @@ func kindsIn(objects []outcome.Value) func(yield func(argumentKind) bool) {
 	}
 }
 
-var errOtherTypes = errors.New("the arguments have other types than those that the program was compiled for")
-
 // Input encodes a run's arguments and environment for hostInput. If it cannot, it returns nil and how the run ends.
 func (p *Program) Input(setup outcome.Setup) ([]byte, outcome.Outcome) {
 	objects, numbers := p.objects(setup.Arguments())
 	for kind := range kindsIn(objects) {
 		if !p.kinds[kind] {
-			return nil, outcome.Outcome{End: outcome.Unavailable, Detail: errOtherTypes.Error()}
+			return nil, outcome.Outcome{End: outcome.Unavailable, Detail: "the arguments have other types than those that the program was compiled for"}
 		}
 	}
 	environment := objects[1].Contents

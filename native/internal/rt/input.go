@@ -12,6 +12,8 @@ var (
 
 // ReadInput builds the arguments and the environment. shapes is the address of the offsets of the shapes.
 func ReadInput(bytes, shapes word) {
+	stepsBefore := steps
+	steps = unlimited // this is not the program's work
 	inputAt = allocateRaw(bytes)
 	hostInput(inputAt)
 	objects := NewArray()
@@ -27,6 +29,7 @@ func ReadInput(bytes, shapes word) {
 	}
 	_, arguments = element(objects, 0)
 	_, environment = element(objects, 1)
+	steps = stepsBefore
 }
 
 // Argument gives one of the entry's arguments.
