@@ -23,8 +23,8 @@ func (a *Analysis) start(entry *Function) {
 		return a.allocate(maker, v.Type, v.Text)
 	}
 	entry.enter(len(args), func(i int) Fact { return factOf(args[i]) })
-	for next := 0; next < len(pending); next++ {
-		owner := pending[next]
+	for ; len(pending) > 0; pending = pending[1:] {
+		owner := pending[0]
 		for i, item := range owner.Contents.Items {
 			if owner.Type == mir.TypeBox {
 				a.storeField(maker, factOf(owner), owner.Contents.Keys[i], factOf(item))

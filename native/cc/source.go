@@ -264,6 +264,7 @@ func (w *sourceWriter) expr(e *lir.Expr) string {
 		return fmt.Sprintf("__builtin_expect(%s, %d)", w.word(e.X), e.K)
 	case lir.OpSelect:
 		return fmt.Sprintf("(%s ? %s : %s)", w.word(e.X), w.word(e.Y), w.word(e.Z))
+	default:
 	}
 	operand, format := w.word, formats[e.Op]
 	if e.Op.TakesFloats() {

@@ -115,6 +115,7 @@ func Binary(op Op, x, y *Expr) *Expr {
 		if y.Is(0) && x.Op.Compares() {
 			return x
 		}
+	default:
 	}
 	return &Expr{Op: op, X: x, Y: y}
 }

@@ -170,6 +170,7 @@ func (t *bodyTranslator) expr(e ast.Expr) *Expr {
 			return Not(t.expr(e.X))
 		case token.SUB:
 			return Binary(OpSub, Const(0), t.expr(e.X))
+		default:
 		}
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {

@@ -108,10 +108,10 @@ func compareFloats(a, b word) word { return count(floatLt(b, a)) - count(floatLt
 
 // compareNumbers is exact, also for an int against a float. Neither is NaN.
 func compareNumbers(aTag, a, bTag, b word) word {
-	switch {
-	case aTag == bTag:
+	switch aTag {
+	case bTag:
 		return pick(aTag == TagInt, compareInts(a, b), compareFloats(a, b))
-	case aTag == TagInt:
+	case TagInt:
 		return compareIntToFloat(a, b)
 	}
 	return -compareIntToFloat(b, a)
