@@ -2,24 +2,19 @@ package prepcheck
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"time"
 
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
-	"github.com/prepcheck/prepcheck/report"
 )
 
 // Gate is the pre-merge check: the corpus, the user's own programs, fuzzing
@@ -36,6 +31,8 @@ type Gate struct {
 	// Waive allows the hot helpers to differ from their methods in these ways.
 	Waive     interp.Differences
 	Spellings []mir.Spelling
+	// WholeProgram says that the optimizer reasons from all calls of a function, so that other arguments need not work.
+	WholeProgram bool
 
 	// Time sets the number of random programs, unless Programs does, and the deadline.
 	Time      time.Duration
@@ -47,7 +44,7 @@ type Gate struct {
 	// Dirs are folders of the user's own programs, run within Limits.
 	Dirs   []string
 	Limits outcome.Limits
-	// Known is a folder of findings that do not fail the gate.
+	// Known is a folder of findings whose programs may fail as they did.
 	Known string
 	// Baseline, if set, also fails a benchmark that has become slower.
 	Baseline     *bench.Baseline
@@ -61,6 +58,7 @@ type Gate struct {
 	Progress func(stage string, done, total int)
 
 	onlyDirs bool
+	pairs    pipeline.Pairs
 }
 
 // DefaultTime is what the gate's work is sized for.
@@ -73,6 +71,7 @@ func (g *Gate) setDefaults() {
 	if g.Optimizer == nil {
 		g.Optimizer = aotprep.Optimizer{}
 	}
+	g.pairs = cmp.Or(g.pairs, pipeline.Compare|pipeline.Optimize)
 	g.Checks, g.Engine, g.Time = cmp.Or(g.Checks, check.DefaultChecks), cmp.Or(g.Engine, fuzz.Wasm), cmp.Or(g.Time, DefaultTime)
 	g.Jobs = cmp.Or(g.Jobs, runtime.GOMAXPROCS(0))
 	if g.Limits == (outcome.Limits{}) {
@@ -84,7 +83,7 @@ func (g *Gate) setDefaults() {
 	}
 	// The programs for each second are what two slow cores manage with time to spare.
 	perSecond := 200.0
-	if process, outside := g.Optimizer.(*command.Optimizer); outside && !process.Persistent || g.Engine == fuzz.CC {
+	if pipeline.SubjectOf(g.Optimizer).Traits().Starts || g.Engine == fuzz.CC {
 		perSecond = 30
 	}
 	g.Programs = cmp.Or(g.Programs, max(int(perSecond*g.Time.Seconds())/len(g.Spellings), 30))
@@ -94,143 +93,8 @@ func (g *Gate) setDefaults() {
 func (g *Gate) deadline() time.Duration { return 2*g.Time + time.Minute }
 
 func (g *Gate) checker(limits outcome.Limits) check.Checker {
-	return check.Checker{Optimizer: g.Optimizer, Base: g.Base, Checks: g.Checks, Waive: g.Waive, Limits: limits, Meter: fuzz.NewMeter()}
-}
-
-// gateRun is one run of a Gate.
-type gateRun struct {
-	Gate
-	triage  *fuzz.Triage
-	report  *report.Report
-	known   map[knownKey]*corpus.Finding
-	excused []*corpus.Finding // what was found of the known ones
-}
-
-// Run runs the gate. An error means that a setting or an input is bad.
-func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
-	began := time.Now()
-	r := &gateRun{Gate: *g, report: &report.Report{Seed: &g.Seed}}
-	r.setDefaults()
-	ctx, cancel := context.WithTimeoutCause(ctx, r.deadline(), fmt.Errorf("the gate was not done after %s; give it more --time and keep its work the same with --programs %d", r.deadline(), r.Programs))
-	defer cancel()
-	r.triage = &fuzz.Triage{Spellings: r.Spellings, Jobs: r.Jobs, Out: r.Out, Reproduce: r.Reproduce, Ignore: r.isKnown}
-	own, err := r.readDirs()
-	if err == nil {
-		err = r.replayKnown(ctx)
+	return check.Checker{
+		Subject: pipeline.SubjectOf(g.Optimizer), Base: pipeline.SubjectOf(g.Base),
+		Checks: g.Checks, Waive: g.Waive, WholeProgram: g.WholeProgram, Limits: limits, Meter: fuzz.NewMeter(),
 	}
-	ordinary := r.Generator
-	ordinary.Without |= gen.Presets["ordinary"]
-	for _, s := range []stage{
-		{"corpus", !r.onlyDirs, func(ctx context.Context, s *report.Stage) error { return r.replay(ctx, s, builtInPrograms()) }},
-		{"your programs", len(own) > 0, func(ctx context.Context, s *report.Stage) error { return r.replay(ctx, s, own) }},
-		{"ordinary arguments", !r.onlyDirs, func(ctx context.Context, s *report.Stage) error { return r.fuzz(ctx, s, ordinary, r.Programs/3) }},
-		{"edge cases", !r.onlyDirs, func(ctx context.Context, s *report.Stage) error {
-			return r.fuzz(ctx, s, r.Generator, r.Programs-r.Programs/3)
-		}},
-		{"benchmarks", !r.NoBenchmarks, r.benchmarks},
-	} {
-		if s.wanted && err == nil {
-			err = r.runStage(ctx, s)
-		}
-	}
-	if ctx.Err() != nil {
-		err, r.report.Reasons = nil, []string{context.Cause(ctx).Error()}
-	}
-	for _, f := range r.excused {
-		r.report.Excused += f.Count
-	}
-	r.report.Findings = r.triage.Findings()
-	r.report.Seconds = time.Since(began).Seconds()
-	r.report.Conclude()
-	return r.report, cmp.Or(err, r.triage.Flush())
-}
-
-type stage struct {
-	name   string
-	wanted bool
-	run    func(context.Context, *report.Stage) error
-}
-
-// newFailures counts the failing programs so far, but for those with known findings.
-func (r *gateRun) newFailures() int {
-	failures := 0
-	for _, f := range r.triage.Findings() {
-		failures += f.Count
-	}
-	return failures
-}
-
-func (r *gateRun) runStage(ctx context.Context, s stage) (err error) {
-	began, failures, reasons := time.Now(), r.newFailures(), len(r.report.Reasons)
-	summary := report.Stage{Name: s.name}
-	r.triage.Stage = s.name
-	if r.triage.GaveUp() {
-		summary.Note = "skipped, as the optimizer gives no answer"
-		r.report.Reasons = append(r.report.Reasons, s.name+": "+summary.Note)
-	} else if ctx.Err() == nil {
-		err = s.run(ctx, &summary)
-	}
-	summary.Failing, summary.Seconds = r.newFailures()-failures, time.Since(began).Seconds()
-	summary.Verdict = report.VerdictOf(summary.Failing, len(r.report.Reasons)-reasons)
-	if summary.Verdict == report.Pass && (ctx.Err() != nil || summary.Programs == 0) {
-		summary.Verdict = report.Inconclusive
-	}
-	r.report.Stages = append(r.report.Stages, summary)
-	return err
-}
-
-func (r *gateRun) progress(stage *report.Stage, total int) {
-	if r.Progress != nil {
-		r.Progress(stage.Name, stage.Programs, total)
-	}
-}
-
-func (r *gateRun) fuzz(ctx context.Context, stage *report.Stage, generator gen.Options, programs int) error {
-	r.triage.Checker = r.checker(fuzz.Limits)
-	campaign := fuzz.Campaign{Triage: r.triage, Generator: generator, Seed: r.Seed, Count: uint64(max(programs, 1)), Engine: r.Engine}
-	campaign.Progress = func(result *fuzz.Result) {
-		stage.Programs = result.Programs
-		r.progress(stage, programs)
-	}
-	result, err := campaign.Run(ctx)
-	stage.Programs = result.Programs
-	r.report.AddCampaign(result)
-	if unsaved := new(fuzz.SaveError); errors.As(err, &unsaved) {
-		return nil // Run reports it at the end
-	}
-	return err
-}
-
-// gateRuns gives a confidence interval, and a median that is one of the rounds.
-const gateRuns = bench.LeastRounds + 1
-
-func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
-	for _, f := range r.triage.Findings() {
-		if f.Kind != check.Missed {
-			stage.Note = "skipped until the optimizer is right"
-			return nil
-		}
-	}
-	cases, _ := bench.Cases(nil)
-	b := bench.Bench{Optimizer: r.Optimizer, Engines: []string{"cc"}, Runs: gateRuns, SkipUnoptimized: true, Baseline: r.Baseline, MostPercent: MostPercentOfC}
-	b.Progress = func(string) {
-		r.progress(stage, len(cases))
-		stage.Programs++
-	}
-	if r.Baseline != nil {
-		if err := r.Baseline.Covers(cases, b.Engines); err != nil {
-			return err
-		}
-	}
-	result, err := b.Run(ctx, cases)
-	r.report.Cases, r.report.Programs = result.Rows, r.report.Programs+stage.Programs
-	if errors.As(err, &bench.Inconclusive{}) {
-		err, r.report.Reasons = nil, append(r.report.Reasons, "benchmarks: "+err.Error())
-	}
-	for _, f := range r.worseThanBase(ctx, b, result.Findings) {
-		if f.Stage = stage.Name; !r.isKnown(f) {
-			r.triage.Keep(f)
-		}
-	}
-	return err
 }

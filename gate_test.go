@@ -14,6 +14,7 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
@@ -52,7 +53,7 @@ func TestWaiversHideNoOtherBug(t *testing.T) {
 // onlyFrom fails unless each finding is one that the optimizer has by itself.
 func onlyFrom(t *testing.T, optimizer check.Optimizer, findings []*corpus.Finding) {
 	t.Helper()
-	checker := check.Checker{Optimizer: optimizer, Checks: check.Equiv}
+	checker := check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Equiv}
 	for _, f := range findings {
 		if r, _ := checker.One(t.Context(), f.Before); r.Worst() == nil {
 			t.Errorf("reported an old bug: %s", report.FindingText(f))
@@ -128,11 +129,11 @@ func TestAMalformedModuleIsAFinding(t *testing.T) {
 		"operands":  func(f *mir.Function) { f.Blocks[0].Instrs[0].Op = mir.OpSelect },
 		"label":     func(f *mir.Function) { f.Blocks[0].Terminator().Labels[0] = 9999 },
 	} {
-		checker := check.Checker{Checks: check.Equiv, Optimizer: prepcheck.Func(func(m *mir.Module) error {
+		checker := check.Checker{Checks: check.Equiv, Subject: pipeline.SubjectOf(prepcheck.Func(func(m *mir.Module) error {
 			entry, err := m.Entry("")
 			spoil(entry)
 			return err
-		})}
+		}))}
 		r, err := checker.One(t.Context(), corpus.Named("programs/sieve").Module())
 		if err != nil || r.Find(check.Crash) == nil || !strings.Contains(r.Find(check.Crash).Message, "malformed") {
 			t.Errorf("%s: %v, %+v", name, err, r.Findings)
@@ -174,9 +175,9 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 	layers := []string{
 		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
 		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/pass", "internal/mutants",
-		"check", "explain", "bench", "shrink", "fuzz", "report", ".", "cmd/prepcheck",
+		"internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
 	}
-	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
+	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
 	err := filepath.WalkDir(".", func(dir string, _ os.DirEntry, _ error) error {
 		pkg, err := build.ImportDir(dir, 0)
 		if err != nil {

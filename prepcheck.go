@@ -18,6 +18,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -115,6 +116,7 @@ func Replay(t testing.TB, optimizer Optimizer, dir string, options ...Option) {
 	t.Helper()
 	g := testGate(optimizer, options)
 	g.Dirs, g.onlyDirs, g.Out = []string{dir}, true, ""
+	g.pairs = pipeline.Optimize
 	g.require(t)
 }
 

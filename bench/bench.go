@@ -17,6 +17,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/cc"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Case is a program and its twin.
@@ -124,9 +125,6 @@ func (b *Bench) Run(ctx context.Context, cases []Case) (*Result, error) {
 	return result, nil
 }
 
-// CausePrefix starts the cause of each finding on a benchmark.
-const CausePrefix = "the benchmark "
-
 // trial is the measuring of one case.
 type trial struct {
 	*Bench
@@ -137,9 +135,14 @@ type trial struct {
 }
 
 func (t *trial) report(kind check.Kind, stderr, format string, args ...any) {
+	cause, message := corpus.Cause{Symptom: corpus.Benchmark, What: t.Name}, fmt.Sprintf(format, args...)
+	signature := corpus.SignatureOf(t.Module, outcome.Input{}, kind, message)
+	if kind == check.Slow || kind == check.Hang { // their messages hold times
+		signature = corpus.SignatureOf(t.Module, outcome.Input{}, kind)
+	}
 	t.result.Findings = append(t.result.Findings, &corpus.Finding{
-		Kind: kind, Message: t.Name + ": " + fmt.Sprintf(format, args...), Cause: CausePrefix + t.Name, Count: 1,
-		Origin: CausePrefix + t.Name, Stderr: stderr, Before: t.Module, After: t.optimized,
+		Kind: kind, Message: t.Name + ": " + message, Cause: cause, Count: 1, Failures: []corpus.Signature{signature},
+		Origin: cause.String(), Stderr: stderr, Before: t.Module, After: t.optimized,
 	})
 }
 

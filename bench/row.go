@@ -9,40 +9,11 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/report"
 )
 
-// Tiers are the targets, in percent of C's time, from the easiest on.
-var Tiers = []float64{1000, 500, 125}
-
-// LeastRounds is the fewest rounds that give a 95% confidence interval.
-const LeastRounds = 6
-
-// Row is one case on one engine. Times are medians of CPU time.
-type Row struct {
-	Name   string `json:"name"`
-	Engine string `json:"engine"`
-	// PercentOfC is the median over the rounds of optimized time by C's time. Low and High
-	// are its 95% confidence interval; with under LeastRounds, the least and the most.
-	PercentOfC float64 `json:"percent_of_c"`
-	Low        float64 `json:"low"`
-	High       float64 `json:"high"`
-	// Tier is the hardest of Tiers that the whole interval meets, or 0.
-	Tier float64 `json:"tier"`
-
-	CSeconds           float64 `json:"c_seconds"`
-	UnoptimizedSeconds float64 `json:"unoptimized_seconds,omitempty"`
-	OptimizedSeconds   float64 `json:"optimized_seconds"`
-	// CompileSeconds is the elapsed time that compiling the optimized module took.
-	CompileSeconds float64 `json:"compile_seconds"`
-	// GaveUp is set if the speculative code gave up, so that the program ran twice.
-	GaveUp bool `json:"gave_up,omitempty"`
-
-	// CSamples and Samples are the seconds of each round.
-	CSamples []float64 `json:"c_samples"`
-	Samples  []float64 `json:"samples"`
-
-	unoptimized []float64
-}
+// Row is one case on one engine.
+type Row = report.Row
 
 func sample(values []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
@@ -52,7 +23,7 @@ func summary(values []float64) benchmath.Summary {
 	return benchmath.AssumeNothing.Summary(sample(values), 0.95)
 }
 
-func (r *Row) percents() []float64 {
+func percentsOf(r *Row) []float64 {
 	percents := make([]float64, len(r.Samples))
 	for i, seconds := range r.Samples {
 		percents[i] = 100 * seconds / r.CSamples[i]
@@ -60,16 +31,16 @@ func (r *Row) percents() []float64 {
 	return percents
 }
 
-func (r *Row) summarize() {
-	percents := r.percents()
+func summarize(r *Row) {
+	percents := percentsOf(r)
 	ratio := summary(percents)
 	r.PercentOfC, r.Low, r.High = ratio.Center, math.Max(ratio.Lo, slices.Min(percents)), math.Min(ratio.Hi, slices.Max(percents))
 	r.CSeconds, r.OptimizedSeconds = summary(r.CSamples).Center, summary(r.Samples).Center
-	if len(r.unoptimized) > 0 {
-		r.UnoptimizedSeconds = summary(r.unoptimized).Center
+	if len(r.Unoptimized) > 0 {
+		r.UnoptimizedSeconds = summary(r.Unoptimized).Center
 	}
 	r.Tier = 0
-	for _, tier := range Tiers {
+	for _, tier := range report.Tiers {
 		if r.High <= tier {
 			r.Tier = tier
 		}
@@ -137,6 +108,6 @@ func (b *Baseline) slowdown(row Row) (was float64, slower bool) {
 		return 0, false
 	}
 	old := *b.find(row.Name, row.Engine)
-	old.summarize()
+	summarize(&old)
 	return old.PercentOfC, row.PercentOfC > tolerance*old.PercentOfC && row.Low > old.High
 }

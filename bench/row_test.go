@@ -12,7 +12,7 @@ func rowAt(percent, spread float64) Row {
 		row.CSamples = append(row.CSamples, 1)
 		row.Samples = append(row.Samples, (percent+spread*float64(i-DefaultRuns/2)/(DefaultRuns/2))/100)
 	}
-	row.summarize()
+	summarize(&row)
 	return row
 }
 

@@ -121,7 +121,7 @@ func (t *trial) onEngine(ctx context.Context, engine string, patience time.Durat
 		for round := 0; err == nil && round < min(cmp.Or(t.Runs, unoptimizedRuns), unoptimizedRuns); round++ {
 			var result native.Result
 			result, err = t.timed(ctx, plain, patience)
-			row.unoptimized = append(row.unoptimized, result.CPUTime.Seconds())
+			row.Unoptimized = append(row.Unoptimized, result.CPUTime.Seconds())
 		}
 		if err != nil {
 			return false, fmt.Errorf("before optimizing: %w", err)
@@ -175,7 +175,7 @@ func (t *trial) measure(ctx context.Context, optimized contender, patience time.
 			break
 		}
 	}
-	row.summarize()
+	summarize(row)
 	return nil
 }
 

@@ -1,55 +1,83 @@
 package check
 
 import (
-	"bytes"
 	"context"
+	"math"
 	"slices"
+	"strings"
 
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// dropOldFindings takes out the findings that the base optimizer has too.
-func (c *Checker) dropOldFindings(ctx context.Context, results []*Result) error {
-	base := *c
-	base.Optimizer, base.Base = c.Base, nil
-	for _, r := range results {
-		found := len(r.Findings)
-		if c.Base == nil || found == 0 {
-			continue
-		}
-		old, err := base.One(ctx, r.Before)
-		if err != nil {
-			return err
-		}
-		r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return r.isNoWorse(ctx, &f, old) })
-		r.Excused = len(r.Findings) < found
+// dropOldFindings takes out the findings that the base has too, on that very program.
+func (c *Checker) dropOldFindings(ctx context.Context, r *Result) error {
+	found := len(r.Findings)
+	if c.Base == nil || found == 0 || r.Given {
+		return nil
 	}
+	base := *c
+	base.Subject, base.Base, base.Try = slices.Concat(c.Base, c.Subject.Runners()), nil, false
+	old, err := base.Of(ctx, Case{Before: r.Before, Input: r.Input})
+	if err != nil {
+		return err
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return r.isNoWorse(&f, old) })
+	r.Excused = len(r.Findings) < found
 	return nil
 }
 
-func (r *Result) isNoWorse(ctx context.Context, f *Finding, old *Result) bool {
+func (r *Result) isNoWorse(f *Finding, old *Result) bool {
 	was := old.Find(f.Kind)
 	switch {
 	case was == nil:
 		return false
 	case f.Kind == Missed:
 		return missedRuns(f.Sites) <= missedRuns(was.Sites)
-	case f.Kind == Mismatch && outcome.Equivalent(&r.Actual, &old.Actual):
+	case f.Kind == Mismatch && onlyMends(&r.Expected, &old.Actual, &r.Actual):
 		return true
-	case f.Kind == Mismatch && spoils(&r.Expected, &old.Actual, &r.Actual):
-		return false
 	}
-	return r.Cause(ctx, f) == old.Cause(ctx, was)
+	return old.Signature(was).Excuses(r.Signature(f))
 }
 
-// spoils reports whether now has a line of output, or the ending, wrong that old had right.
-func spoils(expected, old, now *outcome.Outcome) bool {
-	lines := func(o *outcome.Outcome) [][]byte { return bytes.Split(o.Output, []byte("\n")) }
-	oldLines, newLines := lines(old), lines(now)
-	for i, line := range lines(expected) {
-		if i < len(oldLines) && bytes.Equal(oldLines[i], line) && (i >= len(newLines) || !bytes.Equal(newLines[i], line)) {
-			return true
+// onlyMends reports whether each line of now, and its ending, is either right or as old had it.
+func onlyMends(expected, old, now *outcome.Outcome) bool {
+	mends := func(expected, old, now []byte) bool {
+		lines := func(text []byte) []string { return strings.Split(string(text), "\n") }
+		right, was, is := lines(expected), lines(old), lines(now)
+		for i, line := range is {
+			if (i >= len(right) || line != right[i]) && (i >= len(was) || line != was[i]) {
+				return false
+			}
 		}
+		return len(is) == len(right) || len(is) == len(was)
 	}
-	return outcome.EndAlike(expected, old) && !outcome.EndAlike(expected, now)
+	return mends(expected.Output, old.Output, now.Output) && mends(expected.Errors, old.Errors, now.Errors) &&
+		mends(expected.Events, old.Events, now.Events) && (outcome.EndAlike(expected, now) || outcome.EndAlike(old, now))
+}
+
+// Signature identifies a finding by its very program and by all that the failure shows.
+func (r *Result) Signature(f *Finding) corpus.Signature {
+	way, amount := []string{f.Stage}, int64(0)
+	actual := &r.Actual
+	switch {
+	case f.Kind == Missed:
+		amount = missedRuns(f.Sites)
+	case f.Kind == Slow:
+		amount = int64(math.Ceil(float64(r.CostAfter) / float64(max(r.CostBefore, 1))))
+	case f.Kind == Invalid || f.Kind == Crash || f.Runaway:
+		way = append(way, f.cause.What)
+	case actual.Conclusive() || actual.End == outcome.Exited:
+		left := outcome.Digest(append([]outcome.Value{actual.Value}, actual.Arguments...)...)
+		way = append(way, string(actual.Output), string(actual.Errors), string(actual.Events), string(left[:]), actual.Trap.String())
+		if actual.End == outcome.Exited {
+			way = append(way, actual.Detail)
+		}
+	default: // where a run is cut short depends on the limits, so only the first difference counts
+		cut := outcome.Outcome{Output: actual.Output, Errors: actual.Errors, Events: actual.Events, End: outcome.StepLimit}
+		way = append(way, outcome.FirstDifference(&r.Expected, &cut).Actual)
+	}
+	signature := corpus.SignatureOf(r.Before, r.Input, f.Kind, way...)
+	signature.Amount = amount
+	return signature
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -14,17 +15,18 @@ import (
 // Cause describes a finding without what is particular to its program, so that
 // findings of one bug tend to have one cause, and findings of two bugs two. It
 // is surest on a shrunk program.
-func (r *Result) Cause(ctx context.Context, f *Finding) string {
+func (r *Result) Cause(ctx context.Context, f *Finding) corpus.Cause {
 	switch {
-	case f.cause != "":
+	case f.cause != corpus.Cause{}:
 	case f.Kind == Missed:
-		f.cause = r.missedCause(f.Sites[0])
+		f.cause = corpus.Cause{Symptom: corpus.Overlooked, What: r.missedCause(f.Sites[0])}
 	case f.Kind == Mismatch:
 		// A read or call that stayed as it was only shows the harm done elsewhere.
 		before, after := r.firstWrongValue(ctx)
 		showsOnly := before == "" || before == "call" || before == "field_get" || strings.HasSuffix(before, "()")
-		if f.FromWrongValue = before != after || !showsOnly; f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
-			f.cause = describeChange(before, after)
+		f.FromWrongValue = before != after || !showsOnly
+		if f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
+			f.cause = corpus.Cause{Symptom: corpus.WrongValue, What: before, How: after}
 		} else {
 			f.cause = r.mismatchCause()
 		}
@@ -38,9 +40,9 @@ func (r *Result) Cause(ctx context.Context, f *Finding) string {
 const largestDescribed = 40
 
 // Describe says what a shrunk program does, for a finding that has nothing else to tell it from others by.
-func Describe(m *mir.Module) string {
+func Describe(m *mir.Module) corpus.Cause {
 	if m.Size() > largestDescribed {
-		return "a large program"
+		return corpus.Cause{Symptom: corpus.Constructs}
 	}
 	shapes := map[string]bool{}
 	for _, f := range m.Functions {
@@ -51,17 +53,19 @@ func Describe(m *mir.Module) string {
 	if shapes["phi"] { // a loop needs a counter and a test, which then say nothing about the bug
 		maps.DeleteFunc(shapes, func(s string, _ bool) bool { return s == "+" || s == "-" || s == "compare" || s == "branch" })
 	}
-	return listShapes(shapes)
+	return corpus.Cause{Symptom: corpus.Constructs, What: listShapes(shapes)}
 }
 
-func (r *Result) mismatchCause() string {
+func (r *Result) mismatchCause() corpus.Cause {
 	expected, actual := &r.Expected, &r.Actual
 	sameSoFar := strings.HasPrefix(string(actual.Output), string(expected.Output)) || strings.HasPrefix(string(expected.Output), string(actual.Output))
 	switch {
 	case sameSoFar && expected.End == outcome.Trapped && len(actual.Output) >= len(expected.Output):
-		return "a trap is dropped or delayed" + r.trapping()
+		return corpus.Cause{Symptom: corpus.DroppedTrap, What: r.trapping()}
+	case r.Before.Size() > largestDescribed && actual.End == outcome.Trapped && expected.End != outcome.Trapped:
+		return corpus.Cause{Symptom: corpus.AddedTrap}
 	case r.Before.Size() > largestDescribed:
-		return "the optimized program " + map[bool]string{true: "traps", false: "goes another way"}[actual.End == outcome.Trapped && expected.End != outcome.Trapped]
+		return corpus.Cause{Symptom: corpus.OtherPath}
 	}
 	return r.changes()
 }
@@ -71,14 +75,14 @@ func (r *Result) mismatchCause() string {
 func (r *Result) trapping() string {
 	f, in := r.Expected.Trace[0].Function, r.Expected.Trace[0].Instr
 	if in.Op == mir.OpBranch {
-		return " (branch)"
+		return "branch"
 	}
 	for _, user := range f.Instrs() {
 		if in.Dst != mir.NoValue && slices.Contains(user.Reads(), in.Dst) {
-			return " (" + shape(in) + ")"
+			return shape(in)
 		}
 	}
-	return " (a result that nothing uses)"
+	return "a result that nothing uses"
 }
 
 func methodShape(name string) string {
@@ -130,7 +134,7 @@ func listShapes(shapes map[string]bool) string {
 }
 
 // changes lists the shapes of which the optimized module has fewer; or else more; or else those that moved.
-func (r *Result) changes() string {
+func (r *Result) changes() corpus.Cause {
 	type place struct {
 		function, shape string
 		block           int64
@@ -165,9 +169,9 @@ func (r *Result) changes() string {
 	for _, list := range []func(map[string]bool) string{tellingShapes, listShapes} {
 		for i, shapes := range []map[string]bool{removed, added, moved, changed} {
 			if text := list(shapes); text != "" {
-				return [...]string{"removes ", "adds ", "moves ", "changes the operands of "}[i] + text
+				return corpus.Cause{Symptom: [...]corpus.Symptom{corpus.Removed, corpus.Added, corpus.Moved, corpus.Rewired}[i], What: text}
 			}
 		}
 	}
-	return "reorders instructions"
+	return corpus.Cause{Symptom: corpus.Reordered}
 }

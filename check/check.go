@@ -5,13 +5,13 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -76,16 +76,13 @@ var DefaultLimits = outcome.Limits{Steps: 500_000_000, Memory: 512 << 20, Output
 
 // Checker holds the settings of the checks. It is safe for concurrent use.
 type Checker struct {
-	// Optimizer makes the optimized module for a Case that has none. If it is nil
-	// too, the original stands in, so that only the Engine or Runner is checked.
-	Optimizer Optimizer
-	// Base, if set, is an earlier version of the optimizer. What it gets wrong in the same way is not reported.
-	Base   Optimizer
+	// Subject makes the optimized module for a Case that has none.
+	Subject Subject
+	// Base, if set, is an earlier version of its optimizers. What that gets wrong in the same way is not reported.
+	Base   Subject
 	Checks Checks
 	// Engine runs the optimized module as native code; nil for the interpreter alone.
 	Engine outcome.Engine
-	// Runner, if set, is someone else's VM, which takes the Engine's place.
-	Runner *command.Command
 	// Meter is needed for Perf.
 	Meter  Meter
 	Entry  string
@@ -94,21 +91,29 @@ type Checker struct {
 	Waive interp.Differences
 	// Discard skips a program that is inconclusive before any optimizer touches it.
 	Discard bool
+	// Try seeks evidence for each changed function, beyond the program's one run.
+	Try bool
+	// WholeProgram says that the optimizer reasons from all calls of a function, so that other arguments need not work.
+	WholeProgram bool
 }
 
-// Case is a module to check.
+// Case is a program to check.
 type Case struct {
 	// Before must be valid.
 	Before *mir.Module
 	// After is its optimized form, if that is at hand. It need not be valid.
 	After *mir.Module
+	Input outcome.Input
 }
 
-// CasesOf returns a case for each spelling of a module.
-func CasesOf(m *mir.Module, spellings []mir.Spelling) []Case {
+// Spelt returns the case in each spelling. With none, or if the optimizer has seen it already, it stays as it is.
+func (c Case) Spelt(spellings []mir.Spelling) []Case {
+	if len(spellings) == 0 || c.After != nil {
+		return []Case{c}
+	}
 	cases := make([]Case, len(spellings))
 	for i, spelling := range spellings {
-		cases[i].Before = m.Respelt(spelling)
+		cases[i] = Case{Before: c.Before.Respelt(spelling), Input: c.Input}
 	}
 	return cases
 }
@@ -118,56 +123,110 @@ func CasesOf(m *mir.Module, spellings []mir.Spelling) []Case {
 func (c *Checker) Check(ctx context.Context, cases ...Case) ([]*Result, error) {
 	results := make([]*Result, len(cases))
 	for i, one := range cases {
-		results[i] = &Result{Before: one.Before, After: one.After}
-		if err := c.interpret(ctx, results[i]); err != nil {
+		results[i] = &Result{Before: one.Before, Input: one.Input, Given: one.After != nil}
+		err := c.interpret(ctx, one, results[i])
+		if err != nil {
 			return nil, err
 		}
 	}
 	agreed := slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return !r.agreed })
-	if c.Checks&Equiv != 0 && c.Runner != nil {
-		if err := c.checkRunner(ctx, agreed); err != nil {
-			return nil, err
-		}
-	} else if c.Checks&Equiv != 0 && c.Engine != nil {
+	if c.Checks&Equiv != 0 && c.Engine != nil && !c.Subject.Traits().Runs {
 		c.checkEngine(ctx, agreed)
 	}
 	if c.Checks&Perf != 0 {
 		c.checkPerf(ctx, agreed)
 	}
-	if err := c.dropOldFindings(ctx, results); err != nil {
-		return nil, err
+	for _, r := range results {
+		for _, shown := range r.All() {
+			err := c.dropOldFindings(ctx, shown)
+			if err != nil {
+				return nil, err
+			}
+		}
 	}
 	return results, context.Cause(ctx)
 }
 
-// One checks a module, having optimized it.
-func (c *Checker) One(ctx context.Context, m *mir.Module) (*Result, error) {
-	results, err := c.Check(ctx, Case{Before: m})
+// Of checks one case.
+func (c *Checker) Of(ctx context.Context, one Case) (*Result, error) {
+	results, err := c.Check(ctx, one)
 	if err != nil {
 		return nil, err
 	}
 	return results[0], nil
 }
 
+// One checks a module on the default input, having optimized it.
+func (c *Checker) One(ctx context.Context, m *mir.Module) (*Result, error) {
+	return c.Of(ctx, Case{Before: m})
+}
+
 // Setup is how the checker runs a module.
-func (c *Checker) Setup() outcome.Setup { return outcome.Setup{Entry: c.Entry, Limits: c.Limits} }
+func (c *Checker) Setup() outcome.Setup {
+	return outcome.Setup{Entry: c.Entry, Limits: c.Limits, MakeUp: true}
+}
 
 // interpret does all that needs no native code.
-func (c *Checker) interpret(ctx context.Context, r *Result) error {
-	r.setup = c.Setup()
-	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, interp.Options{Setup: r.setup})
-	if !r.Expected.Conclusive() {
-		r.Inconclusive = "the original " + r.Expected.Ending()
-		if r.Discarded = c.Discard; r.Discarded {
-			return nil
+func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
+	c.runOriginal(ctx, r)
+	if r.Discarded {
+		return nil
+	}
+	subject := c.Subject
+	switch {
+	case r.Given:
+		subject = append(Subject{given{}}, subject.Runners()...)
+	case len(subject) == 0 || subject[0].Traits().Runs:
+		c.judgeModule(ctx, r, r.Before)
+	}
+	for _, tool := range subject {
+		err := c.apply(ctx, tool, one, r)
+		if err != nil {
+			return err
 		}
 	}
-	if err := c.optimize(ctx, r); err != nil || len(r.Findings) > 0 {
-		return err
-	}
-	c.compare(ctx, r)
 	if c.Checks&Hot != 0 && r.AfterProfile != nil {
 		r.checkHot()
+	}
+	return nil
+}
+
+func (c *Checker) runOriginal(ctx context.Context, r *Result) {
+	r.options = interp.Options{Setup: c.Setup().With(r.Input), KeepArguments: r.Input.Entry != ""}
+	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, r.options)
+	if !r.Expected.Conclusive() {
+		r.Inconclusive = "the original " + r.Expected.Ending()
+		r.Discarded = c.Discard
+	}
+}
+
+// apply judges the stages of one tool, unless an earlier stage has gone wrong.
+func (c *Checker) apply(ctx context.Context, tool Tool, one Case, r *Result) error {
+	runs := tool.Traits().Runs
+	switch {
+	case len(r.Findings) > 0 || runs && (!r.agreed || c.Checks&Equiv == 0):
+		return nil
+	case runs && (len(r.Actual.Events) > 0 || !r.Input.IsZero()):
+		r.Inconclusive = "a runner cannot be given this program's input, or the made-up answers of its events"
+		return nil
+	}
+	stages, err := tool.Apply(ctx, Work{one, cmp.Or(r.After, r.Before), &r.Actual})
+	if err != nil {
+		return err
+	}
+	for _, stage := range stages {
+		r.stage, r.stderr = stage.Name, stage.Stderr
+		switch {
+		case stage.Runs:
+			r.judgeProcess(stage)
+		case stage.Failure != nil:
+			r.reportFailure(stage.Failure)
+		default:
+			c.judgeModule(ctx, r, stage.Module)
+		}
+		if len(r.Findings) > 0 {
+			break
+		}
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -170,7 +171,7 @@ func TestBrokenOptimizersCrash(t *testing.T) {
 		func() (*mir.Module, error) { return nil, errors.New("oh no") },
 		func() (*mir.Module, error) { return nil, nil },
 	} {
-		if got := verdict(run(t, check.Checker{Optimizer: optimizer, Checks: check.Hot}, program("ret"), nil)); got != "crash" {
+		if got := verdict(run(t, check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Hot}, program("ret"), nil)); got != "crash" {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -184,7 +185,7 @@ func TestEachWaiverAllowsOnlyItsDifference(t *testing.T) {
 		bugs, _ := mutants.Named(name)
 		witness, _ := bugs[0].Witness()
 		for waive, want := range map[interp.Differences]string{difference: "pass", interp.AllDifferences &^ difference: "mismatch"} {
-			r := run(t, check.Checker{Optimizer: bugs[0], Checks: check.Equiv, Waive: waive}, witness, nil)
+			r := run(t, check.Checker{Subject: pipeline.SubjectOf(bugs[0]), Checks: check.Equiv, Waive: waive}, witness, nil)
 			if verdict(r) != want || want == "mismatch" && r.Waivable(t.Context()) != difference {
 				t.Errorf("%s, waiving %v: %s", name, waive.Names(), verdict(r))
 			}

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -23,7 +24,7 @@ const (
 
 // compare interprets the optimized module, and holds its outcome against the original's.
 func (c *Checker) compare(ctx context.Context, r *Result) {
-	options := interp.Options{Setup: r.setup}
+	options := r.options
 	if budget := hangFactor*r.BeforeProfile.Steps + hangSlack; r.Expected.Conclusive() {
 		options.Limits.Steps = min(budget, cmp.Or(2*c.Limits.Steps, budget))
 	} else if r.Expected.End != outcome.Unsupported {
@@ -57,7 +58,8 @@ func (c *Checker) compare(ctx context.Context, r *Result) {
 // they were allowed too, would make a mismatch go away; or none, if they would not.
 func (r *Result) Waivable(ctx context.Context) interp.Differences {
 	agrees := func(waived interp.Differences) bool {
-		options := interp.Options{Setup: r.setup, Waive: waived | r.waive}
+		options := r.options
+		options.Waive = waived | r.waive
 		options.Limits.Steps = hangFactor*r.BeforeProfile.Steps + hangSlack
 		actual, _ := interp.Run(ctx, r.After, options)
 		return outcome.Equivalent(&r.Expected, &actual)
@@ -78,9 +80,14 @@ func (r *Result) Waivable(ctx context.Context) interp.Differences {
 func (r *Result) judge(mayReport bool) {
 	expected, actual := &r.Expected, &r.Actual
 	limited := actual.End == outcome.StepLimit || actual.End == outcome.MemoryLimit || actual.End == outcome.OutputLimit
-	switch before, after := r.BeforeProfile.Steps, r.AfterProfile.Steps; {
+	before, after := r.BeforeProfile.Steps, r.AfterProfile.Steps
+	switch {
+	case len(expected.Events) == 0 && bytes.HasPrefix(actual.Events, []byte("nyash.")):
+		// It may be a helper that is right, so it is no mismatch.
+		name, _, _ := bytes.Cut(actual.Events, []byte("("))
+		r.Inconclusive = cmp.Or(r.Inconclusive, "the optimized program reached something unsupported: "+string(name))
 	case mayReport && expected.Conclusive() && limited && after > leastHangFactor*before+hangSlack/2:
-		r.report(Hang, "the original ends after %d steps, but the optimized program had not after %d", before, after).cause = "the optimized program does not end"
+		r.report(Hang, "the original ends after %d steps, but the optimized program had not after %d", before, after).cause.Symptom = corpus.Endless
 	case mayReport && (expected.Conclusive() && (actual.Conclusive() || actual.End == outcome.OutputLimit) || outcome.Diverged(expected, actual)):
 		r.report(Mismatch, "the optimized program differs %s", outcome.FirstDifference(expected, actual))
 	case r.Inconclusive == "":
@@ -89,7 +96,9 @@ func (r *Result) judge(mayReport bool) {
 }
 
 // checkEngine runs the optimized modules as native code, which must do just what the interpreter did.
+// Only the interpreter makes up events.
 func (c *Checker) checkEngine(ctx context.Context, results []*Result) {
+	results = slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return len(r.Actual.Events) > 0 })
 	if len(results) == 0 {
 		return
 	}
@@ -111,28 +120,21 @@ func (c *Checker) checkEngine(ctx context.Context, results []*Result) {
 	}
 }
 
-// checkRunner compares standard output and the exit code, which is all that a process shows.
-func (c *Checker) checkRunner(ctx context.Context, results []*Result) error {
-	for _, r := range results {
-		ran, err := c.Runner.RunOn(ctx, r.After.SourceJSON(), len(r.Actual.Output))
-		var failure *command.Failure
-		if errors.As(err, &failure) {
-			f := r.report(Engine, "the runner %s", failure.Message)
-			f.Stderr, f.Runaway, f.cause = failure.Stderr, failure.TimedOut, "the runner gives no answer"
-			continue
-		} else if err != nil {
-			return err
-		}
-		reference := r.Actual
-		if bytes.Equal(ran.Stdout, reference.Output) && ran.Status == reference.ExitCode() {
-			continue
-		}
-		r.Actual = outcome.Outcome{Output: ran.Stdout, End: outcome.Exited, Detail: ran.Ending}
-		difference := outcome.FirstDifference(&reference, &r.Actual)
-		if difference.Line == 0 {
-			difference.Expected += fmt.Sprintf(", which is exit status %d", reference.ExitCode())
-		}
-		r.report(Engine, "the runner differs from the interpreter %s", difference).Stderr = ran.Stderr
+// judgeProcess compares standard output and the exit code, which is all that a process shows.
+func (r *Result) judgeProcess(stage Stage) {
+	if stage.Failure != nil {
+		f := r.report(Engine, "the runner %s", stage.Failure.Message)
+		f.Runaway, f.cause = stage.Failure.TimedOut, corpus.Cause{Symptom: corpus.NoAnswer, What: "runner"}
+		return
 	}
-	return nil
+	reference, ran := r.Actual, stage.Process
+	if bytes.Equal(ran.Stdout, reference.Output) && ran.Status == reference.ExitCode() {
+		return
+	}
+	r.Actual = outcome.Outcome{Output: ran.Stdout, Errors: reference.Errors, End: outcome.Exited, Detail: ran.Ending}
+	difference := outcome.FirstDifference(&reference, &r.Actual)
+	if difference.Line == 0 {
+		difference.Expected += fmt.Sprintf(", which is exit status %d", reference.ExitCode())
+	}
+	r.report(Engine, "the runner differs from the interpreter %s", difference)
 }

@@ -8,8 +8,10 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // asker is an optimizer that is a process. Only a *command.Failure from it is its fault.
@@ -43,43 +45,38 @@ func Ask(ctx context.Context, optimizer Optimizer, m *mir.Module) (answer comman
 	return answer, err
 }
 
-// optimize gives r a valid optimized module, or a finding.
-func (c *Checker) optimize(ctx context.Context, r *Result) error {
-	if r.After == nil && c.Optimizer == nil {
-		r.After = r.Before
-		return nil
-	}
-	if r.After == nil {
-		answer, err := Ask(ctx, c.Optimizer, r.Before)
-		var failure *command.Failure
-		if errors.As(err, &failure) {
-			r.reportFailure(failure)
-			return nil
-		} else if err != nil {
-			return err
-		}
-		r.After, r.stderr = answer.Module, answer.Stderr
-	}
+// judgeModule validates the output of a stage, and holds it against the original.
+func (c *Checker) judgeModule(ctx context.Context, r *Result, m *mir.Module) {
+	r.After, r.AfterProfile, r.agreed, r.Compared = m, nil, false, false
 	var invalid *mir.InvalidError
-	if errors.As(mir.Validate(r.After), &invalid) {
-		r.report(Invalid, "the optimized module is not valid: %v", invalid).cause = invalid.Rule
-	} else if _, err := r.After.Entry(c.Entry); err != nil && r.Expected.Conclusive() {
-		r.report(Invalid, "the optimized module has %v", err).cause = "no entry function"
+	if m != r.Before && errors.As(mir.Validate(m), &invalid) {
+		r.report(Invalid, "the optimized module is not valid: %v", invalid).cause = corpus.Cause{Symptom: corpus.BrokenRule, What: invalid.Rule}
+		return
 	}
-	return nil
+	_, err := m.Entry(r.options.Entry)
+	if err != nil && r.Expected.End != outcome.Unavailable {
+		r.report(Invalid, "the optimized module has %v", err).cause = corpus.Cause{Symptom: corpus.BrokenRule, What: "no entry function"}
+		return
+	}
+	r.Compared, r.Changed = true, !sameCode(r.Before, m)
+	c.compare(ctx, r)
+}
+
+func sameCode(a, b *mir.Module) bool {
+	return a == b || a.Size() == b.Size() && a.Text() == b.Text()
 }
 
 func (r *Result) reportFailure(failure *command.Failure) {
-	r.stderr = failure.Stderr
+	r.After, r.AfterProfile, r.agreed, r.Compared = nil, nil, false, false
 	if failure.TimedOut {
 		f := r.report(Hang, "the optimizer %s", failure.Message)
-		f.Runaway, f.cause = true, "the optimizer gives no answer"
+		f.Runaway, f.cause = true, corpus.Cause{Symptom: corpus.NoAnswer, What: "optimizer"}
 		return
 	}
 	message, _, _ := strings.Cut(failure.Message, ":")
 	f := r.report(Crash, "the optimizer %s", failure.Message)
 	f.Runaway, f.Unrepeatable = failure.Flooded, failure.Unrepeatable
-	f.cause = strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")
+	f.cause = corpus.Cause{Symptom: corpus.Crashed, What: strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")}
 }
 
 var (

@@ -27,6 +27,8 @@ const (
 type Finding struct {
 	Kind    Kind
 	Message string
+	// Stage is the name of the stage that went wrong.
+	Stage string
 	// Stderr is what the optimizer or runner wrote there.
 	Stderr string
 	// Sites lists the missed calls, those that ran most often first.
@@ -38,13 +40,17 @@ type Finding struct {
 	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
 	FromWrongValue bool
 	// cause is set where the finding itself says what Result.Cause is to.
-	cause string
+	cause corpus.Cause
 }
 
 // Result is what the checks made of one case.
 type Result struct {
 	// After is nil if the optimizer gave no module.
 	Before, After *mir.Module
+	// Input is the case's, with the answers that were made up for its events.
+	Input outcome.Input
+	// Given is set if After came with the case, Compared if it is valid, and Changed if it is not Before over again.
+	Given, Compared, Changed bool
 	// Expected is the original's outcome. Actual is the optimized module's: on
 	// the interpreter, or for a finding of the kind Engine, on that engine.
 	Expected, Actual outcome.Outcome
@@ -52,6 +58,10 @@ type Result struct {
 	BeforeProfile, AfterProfile *interp.Profile
 
 	Findings []Finding
+	// Evidence has an entry for each changed function, if the checker tries them.
+	Evidence []Evidence
+	// More holds the results of other inputs, and of programs made to confirm them, that have findings.
+	More []*Result
 	// Inconclusive says why the checks could not tell, if they could not.
 	Inconclusive string
 	// Discarded is set if that was so before any optimizer was called.
@@ -63,11 +73,18 @@ type Result struct {
 	// CostBefore and CostAfter are set by Perf.
 	CostBefore, CostAfter uint64
 
-	setup  outcome.Setup
-	waive  interp.Differences // with which Actual was found
-	stderr string
-	agreed bool // both ran to their ends on the interpreter, with no finding about their meaning
+	options interp.Options // how both sides are run
+	stage   string
+	waive   interp.Differences // with which Actual was found
+	stderr  string
+	agreed  bool // both ran to their ends on the interpreter, with no finding about their meaning
 }
+
+// All lists the result and those in More.
+func (r *Result) All() []*Result { return append([]*Result{r}, r.More...) }
+
+// Setup is how the modules were run.
+func (r *Result) Setup() outcome.Setup { return r.options.Setup }
 
 // Find returns the finding of that kind, or nil.
 func (r *Result) Find(kind Kind) *Finding {
@@ -93,7 +110,7 @@ func (r *Result) Worst() *Finding {
 }
 
 func (r *Result) report(kind Kind, format string, args ...any) *Finding {
-	r.Findings = append(r.Findings, Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Stderr: r.stderr})
+	r.Findings = append(r.Findings, Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Stage: r.stage, Stderr: r.stderr})
 	return &r.Findings[len(r.Findings)-1]
 }
 

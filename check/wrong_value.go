@@ -28,7 +28,8 @@ type pairing struct {
 // firstWrongValue runs both modules, and finds the first instruction of the original
 // whose value the optimized module gets wrong. It returns its shape in each, or "".
 func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
-	options := interp.Options{Setup: r.setup, Waive: r.waive}
+	options := r.options
+	options.Waive = r.waive
 	options.Limits.Steps = tracedSteps
 	byName, ofBefore, ofAfter := r.After.ByName(), map[int]*pairing{}, map[int]*pairing{}
 	for i, f := range r.Before.Functions {
@@ -134,14 +135,4 @@ func (p *pairing) alike(v mir.Value, a, b mir.Const) bool {
 	isNaN := func(c mir.Const) bool { return c.Type == mir.TypeFloat && math.IsNaN(c.Float()) }
 	return a == b || isNaN(a) && isNaN(b) ||
 		p.onlyTested[v] && (a.Type.Set()|b.Type.Set()).Within(mir.Bools|mir.Ints) && (a.Bits == 0) == (b.Bits == 0)
-}
-
-func describeChange(before, after string) string {
-	switch after {
-	case before:
-		return before + " gives another value"
-	case "copy":
-		return before + " is replaced by another value"
-	}
-	return before + " becomes " + after
 }

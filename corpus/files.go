@@ -2,8 +2,10 @@ package corpus
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -32,13 +34,51 @@ func ReadJSON[T any](path string, into *T) error {
 	return nil
 }
 
-// WriteFile replaces a file whole, or not at all. A device or a pipe, such as /dev/stdout, is just written to.
+// WriteFile replaces a file whole, or not at all. A symbolic link stays, and the file that it leads to is
+// replaced. A device, a pipe or an open stream, such as /dev/stdout, is just written to.
 func WriteFile(path string, contents []byte, mode os.FileMode) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, contents, mode)
-	}
-	if err := renameio.WriteFile(path, contents, mode); err != nil {
+	err := writeFile(path, contents, mode)
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+func writeFile(path string, contents []byte, mode os.FileMode) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, contents, mode)
+	}
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		open, streamErr := stream.Stat()
+		if err == nil && streamErr == nil && os.SameFile(info, open) {
+			_, err = stream.Write(contents)
+			return err
+		}
+	}
+	path, err = followLinks(path)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, contents, mode)
+}
+
+// followLinks is filepath.EvalSymlinks for a file that need not be there yet.
+func followLinks(path string) (string, error) {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil // it is no link
+		}
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err != nil {
+			return "", err
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = filepath.Join(dir, target)
+		}
+	}
+	return "", errors.New("too many symbolic links")
 }

@@ -11,15 +11,19 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// FormatVersion is the version of the folders that Save writes.
-const FormatVersion = 1
+// FormatVersion is the version of the folders that Save writes. Format 1 had no input and no list of failures.
+const FormatVersion = 2
 
 // The files of a finding's folder.
 const (
-	recordFile  = "finding.json"
-	programFile = "program.json"
+	recordFile    = "finding.json"
+	programFile   = "program.json"
+	optimizedFile = "optimized.json"
+	inputFile     = "input.json"
+	failuresFile  = "failures.txt"
 )
 
 // Kind is the kind of a finding, or Case.
@@ -51,13 +55,20 @@ type Finding struct {
 	Program string `json:"program"`
 	Message string `json:"message"`
 	// Cause is what findings are folded by, and Count how many programs had it.
-	Cause string `json:"cause,omitempty"`
-	Count int    `json:"count"`
+	Cause Cause `json:"cause,omitzero"`
+	Count int   `json:"count"`
 	// Origin says where the first of them came from, and Index which it was, if it was generated.
 	Origin string  `json:"origin,omitempty"`
 	Index  *uint64 `json:"index,omitempty"`
-	// Stage is the part of the gate that found it.
+	// Stage is the stage of the subject that went wrong, if it has several, and Part the part of the gate that found it.
 	Stage string `json:"stage,omitempty"`
+	Part  string `json:"part,omitempty"`
+	// Given is set if the optimized module came from a file, and not from the optimizer.
+	Given bool `json:"given,omitempty"`
+	// Input is what the program was run on.
+	Input outcome.Input `json:"input,omitzero"`
+	// Trace says where a run trapped.
+	Trace string `json:"trace,omitempty"`
 	// Blame is the rewrite at fault; or for an outside optimizer, the difference that it made.
 	Blame  string `json:"blame,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
@@ -71,6 +82,8 @@ type Finding struct {
 	// Before is the program. After is what the optimizer made of it, and Original
 	// the program before it was shrunk; either may be nil.
 	Before, After, Original *mir.Module `json:"-"`
+	// Failures lists the programs that count towards the finding, and how each failed.
+	Failures []Signature `json:"-"`
 	// Expected and Actual are the two outcomes, in words.
 	Expected, Actual string `json:"-"`
 }
@@ -81,13 +94,21 @@ type record struct {
 }
 
 // Name is the name of the finding's folder. Findings share it only if they
-// have one kind, one program, and one output or, without an output, one cause.
+// have one kind, one program, one input, and one output or, without an output, one cause.
 func (f *Finding) Name() string {
-	answer := []byte(f.Cause)
+	answer := []byte(f.Cause.String())
 	if f.After != nil {
 		answer = f.After.SourceJSON()
 	}
-	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(slices.Concat(f.Before.SourceJSON(), answer)))
+	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(slices.Concat(f.Before.SourceJSON(), answer, f.inputJSON())))
+}
+
+func (f *Finding) inputJSON() []byte {
+	if f.Input.IsZero() {
+		return nil
+	}
+	encoded, _ := json.Marshal(f.Input) // any input can be written
+	return append(encoded, '\n')
 }
 
 // Folder is the folder that the finding was saved in, or loaded from.
@@ -96,16 +117,30 @@ func (f *Finding) Folder() string { return filepath.Dir(f.Program) }
 // PathIn is where Save puts the finding's program.
 func (f *Finding) PathIn(dir string) string { return filepath.Join(dir, f.Name(), programFile) }
 
-func (f *Finding) files() (map[string][]byte, error) {
+// PathsIn also lists the optimized module, if that was given.
+func (f *Finding) PathsIn(dir string) []string {
+	if f.Given {
+		return []string{f.PathIn(dir), filepath.Join(dir, f.Name(), optimizedFile)}
+	}
+	return []string{f.PathIn(dir)}
+}
+
+// files returns what goes into the folder. The failures that it lists already stay.
+func (f *Finding) files(folder string) (map[string][]byte, error) {
+	earlier, err := readSignatures(filepath.Join(folder, failuresFile))
+	if err != nil {
+		return nil, err
+	}
 	stored := *f
-	stored.Program = programFile
+	stored.Program, stored.Input = programFile, outcome.Input{}
 	encoded, err := json.MarshalIndent(record{FormatVersion, &stored}, "", "  ")
 	files := map[string][]byte{
 		recordFile: append(encoded, '\n'), programFile: f.Before.SourceJSON(), "program.mir": []byte(f.Before.Text()),
 		"expected.txt": []byte(f.Expected), "actual.txt": []byte(f.Actual),
+		inputFile: f.inputJSON(), failuresFile: signaturesText(append(earlier, f.Failures...)),
 	}
 	if f.After != nil {
-		files["optimized.json"], files["optimized.mir"] = f.After.SourceJSON(), []byte(f.After.Text())
+		files[optimizedFile], files["optimized.mir"] = f.After.SourceJSON(), []byte(f.After.Text())
 	}
 	if f.Original != nil {
 		files["original.json"] = f.Original.SourceJSON()
@@ -117,7 +152,7 @@ func (f *Finding) files() (map[string][]byte, error) {
 // at all, so a killed run leaves nothing half-written, and runs can share dir.
 // If the folder is there already, each of its files is replaced whole.
 func (f *Finding) Save(dir string) error {
-	files, err := f.files()
+	files, err := f.files(filepath.Join(dir, f.Name()))
 	if err != nil {
 		return err
 	}
@@ -165,8 +200,8 @@ func Load(folder string, maxSize int64) (*Finding, error) {
 	if err := ReadJSON(path, &stored); err != nil {
 		return nil, err
 	}
-	if stored.Format != FormatVersion {
-		return nil, fmt.Errorf("%s: has the format %d, and this prepcheck reads format %d", path, stored.Format, FormatVersion)
+	if stored.Format < 1 || stored.Format > FormatVersion {
+		return nil, fmt.Errorf("%s: has the format %d, and this prepcheck reads formats 1 to %d", path, stored.Format, FormatVersion)
 	}
 	f := stored.Finding
 	f.Program = filepath.Join(folder, programFile)
@@ -174,12 +209,23 @@ func Load(folder string, maxSize int64) (*Finding, error) {
 	if f.Before, err = mir.ReadFile(f.Program, maxSize); err != nil {
 		return nil, err
 	}
+	if stored.Format == 1 {
+		f.Stage, f.Part = "", f.Stage
+	}
+	err = ReadJSON(filepath.Join(folder, inputFile), &f.Input)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	f.Failures, err = readSignatures(filepath.Join(folder, failuresFile))
+	if err != nil {
+		return nil, err
+	}
 	// The rest only illustrates the finding, and may be absent.
 	optional := func(name string) []byte {
 		contents, _ := ReadText(filepath.Join(folder, name))
 		return contents
 	}
-	f.After, _ = mir.Parse(optional("optimized.json"))
+	f.After, _ = mir.Parse(optional(optimizedFile))
 	f.Original, _ = mir.Parse(optional("original.json"))
 	f.Expected, f.Actual = string(optional("expected.txt")), string(optional("actual.txt"))
 	return f, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,27 +68,65 @@ func (s *search) folder(dir string) error {
 		path := filepath.Join(dir, item.Name())
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			s.file(path)
-		} else if err := s.folder(path); err != nil {
-			return err
+		} else if s.folder(path) != nil {
+			s.entries = append(s.entries, Entry{Path: path}) // reading it will say what is wrong, and the rest is still checked
 		}
 	}
 	return nil
 }
 
-func (s *search) file(path string) {
+// A half of a pair has the word before or after in its name: as all of it, at its end, or at its start.
+var (
+	halfAtEnd   = regexp.MustCompile(`^(|.*[._-])((?i:before|after))()$`)
+	halfAtStart = regexp.MustCompile(`^()((?i:before|after))([._-].*)$`)
+	otherHalf   = strings.NewReplacer("before", "after", "after", "before", "Before", "After", "After", "Before", "BEFORE", "AFTER", "AFTER", "BEFORE")
+)
+
+// half is what a file's name says about its place in a pair.
+type half struct {
+	isBefore, isAfter bool
+	// other is the path of the other half, or "".
+	other string
+}
+
+func halfOf(path string) half {
 	extension := filepath.Ext(path)
-	if !slices.Contains(extensions, strings.ToLower(extension)) {
+	stem := strings.TrimSuffix(filepath.Base(path), extension)
+	parts := halfAtEnd.FindStringSubmatch(stem)
+	if parts == nil {
+		parts = halfAtStart.FindStringSubmatch(stem)
+	}
+	if parts == nil {
+		return half{}
+	}
+	prefix, word, suffix := parts[1], parts[2], parts[3]
+	other := withExtension(filepath.Join(filepath.Dir(path), prefix+otherHalf.Replace(word)+suffix), extension)
+	// Only NAME.after and after are surely halves: a lone sum_after is a program of its own.
+	isSure := suffix == "" && (prefix == "" || strings.HasSuffix(prefix, "."))
+	if other == path || other == "" && !isSure {
+		return half{}
+	}
+	isBefore := strings.EqualFold(word, "before")
+	return half{isBefore, !isBefore, other}
+}
+
+// IsAfter reports whether a file is named as the second half of a pair.
+func IsAfter(path string) bool { return halfOf(path).isAfter }
+
+func (s *search) file(path string) {
+	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
 		return
 	}
-	entry, stem := Entry{Path: path}, strings.TrimSuffix(path, extension)
-	if name, ok := strings.CutSuffix(stem, ".before"); ok {
-		entry.AfterPath = withExtension(name+".after", extension)
-		entry.Unpaired = entry.AfterPath == ""
-	} else if name, ok := strings.CutSuffix(stem, ".after"); ok {
-		if withExtension(name+".before", extension) != "" {
-			return
+	h := halfOf(path)
+	entry := Entry{Path: path, Unpaired: (h.isBefore || h.isAfter) && h.other == ""}
+	if h.isBefore {
+		entry.AfterPath = h.other
+	}
+	if h.isAfter && h.other != "" {
+		if halfOf(h.other).other == path {
+			return // it is listed with its first half
 		}
-		entry.Unpaired = true
+		entry = Entry{Path: h.other, AfterPath: path}
 	}
 	s.entries = append(s.entries, entry)
 }
@@ -114,11 +153,11 @@ func (e Entry) Finding(maxSize int64) (*Finding, error) {
 	return &Finding{Kind: Case, Program: e.Path, Origin: filepath.Base(e.Path), Count: 1, Before: m}, err
 }
 
-// Read reads the entry's program.
-func (e Entry) Read(maxSize int64) (*mir.Module, error) {
-	finding, err := e.Finding(maxSize)
-	if err != nil {
-		return nil, err
+// Stored returns the finding whose program the entry is, or nil.
+func (e Entry) Stored(maxSize int64) (*Finding, error) {
+	folder, name := filepath.Split(e.Path)
+	if !IsFinding(folder) || name != programFile && name != "program.mir" {
+		return nil, nil
 	}
-	return finding.Before, nil
+	return Load(folder, maxSize)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -20,8 +21,8 @@ import (
 )
 
 func campaign(optimizer check.Optimizer, count uint64) *fuzz.Campaign {
-	triage := &fuzz.Triage{Checker: check.Checker{Optimizer: optimizer, Checks: check.Equiv, Limits: fuzz.Limits}, Jobs: 2}
-	return &fuzz.Campaign{Triage: triage, Seed: 1, Count: count, Engine: fuzz.Interp}
+	checker := check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Equiv, Limits: fuzz.Limits}
+	return &fuzz.Campaign{Pipeline: pipeline.Pipeline{Triage: &pipeline.Triage{Jobs: 2}}, Checker: checker, Seed: 1, Count: count, Engine: fuzz.Interp}
 }
 
 func run(t *testing.T, c *fuzz.Campaign) *fuzz.Result {
@@ -45,7 +46,7 @@ func planted(t *testing.T, names ...string) []mutants.Mutant {
 func TestBuiltInOptimizerPassesEveryCheck(t *testing.T) {
 	c := campaign(aotprep.Optimizer{}, 500)
 	c.Engine, c.Checker.Checks, c.Checker.Meter = fuzz.Wasm, check.Equiv|check.Hot|check.Perf, fuzz.NewMeter()
-	if result := run(t, c); result.Programs != 500 || result.Failing+result.Discarded+len(result.Inconclusive) > 0 {
+	if result := run(t, c); result.Programs != 500 || result.Failing+result.Discarded+len(result.Reasons) > 0 {
 		t.Errorf("%+v", result)
 	}
 }
@@ -63,7 +64,7 @@ func TestUnguardedRewriteIsRightOnlyOnOrdinaryArguments(t *testing.T) {
 func TestTooManyDiscardsAreInconclusive(t *testing.T) {
 	c := campaign(aotprep.Optimizer{}, 50)
 	c.Checker.Limits.Steps = 2000
-	if result := run(t, c); result.Discarded == 0 || len(result.Inconclusive) == 0 {
+	if result := run(t, c); result.Discarded == 0 || len(result.Reasons) == 0 {
 		t.Errorf("%+v", result)
 	}
 }
@@ -88,7 +89,7 @@ func TestJobsAndShardsChangeNothing(t *testing.T) {
 		c := campaign(wrong, 120)
 		c.Shard, c.Shards = shard+1, 4
 		result := run(t, c)
-		shards = append(shards, &report.Report{Programs: result.Programs, Findings: result.Findings, Seed: &c.Seed, Shard: &report.Shard{Number: c.Shard, Of: 4}})
+		shards = append(shards, &report.Report{Tally: result.Tally.Tally, Findings: result.Findings, Seed: &c.Seed, Shard: &report.Shard{Number: c.Shard, Of: 4}})
 	}
 	if merged, _ := report.Merge(shards...); merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
 		t.Errorf("the shards find %v in %d programs, and one run %v", texts(merged.Findings), merged.Programs, texts(whole.Findings))
@@ -138,14 +139,14 @@ func TestShrinking(t *testing.T) {
 			}
 		}
 		checker, count := hunt.Checker, &atomic.Int64{}
-		checker.Optimizer = counted{bug, count}
+		checker.Subject = pipeline.SubjectOf(counted{bug, count})
 		checker.Engine = hunt.Engine.Native(wasm.Options{Options: native.Options{Tier: native.Quick, Tamper: bug.Tamper}})
 		for _, m := range programs {
 			r, _ := checker.One(t.Context(), m)
 			if count.Store(0); r.Worst() == nil {
 				continue
 			}
-			shrunk := fuzz.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(t.Context(), 1, nil).Result.Before
+			shrunk := pipeline.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(t.Context(), 1, nil).Result.Before
 			sizes, calls = append(sizes, shrunk.Size()), append(calls, int(count.Load()))
 			sound := campaign(aotprep.Optimizer{}, 1).Checker
 			again, _ := checker.One(t.Context(), shrunk)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 )
@@ -20,8 +21,11 @@ type Hunt struct {
 
 // MutantCampaign returns a campaign that looks for a planted bug, and stops when it is caught.
 func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
-	triage := &Triage{Checker: check.Checker{Optimizer: mutant, Checks: check.Equiv, Limits: Limits}, NoShrink: true}
-	c := &Campaign{Triage: triage, Seed: seed, Count: most, Engine: Interp, MaxFindings: 1}
+	c := &Campaign{
+		Pipeline: pipeline.Pipeline{Triage: &pipeline.Triage{NoShrink: true}, MaxFindings: 1},
+		Checker:  check.Checker{Subject: pipeline.SubjectOf(mutant), Checks: check.Equiv, Limits: Limits},
+		Seed:     seed, Count: most, Engine: Interp,
+	}
 	switch mutant.Area {
 	case mutants.Incomplete:
 		c.Checker.Checks, c.Spellings = check.Hot, []mir.Spelling{mir.AsIs, mir.UnifiedCalls}

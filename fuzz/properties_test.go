@@ -10,6 +10,7 @@ import (
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -49,7 +50,7 @@ func TestAnyPassesKeepTheMeaningOnAnyEngine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		passes := rapid.SliceOfDistinct(rapid.SampledFrom(aotprep.Passes()), rapid.ID).Draw(t, "passes")
 		checker := rapid.SampledFrom(targets).Draw(t, "engine").Checker
-		checker.Optimizer = aotprep.Optimizer{Passes: passes, Validate: true, CurrentHelpers: rapid.Bool().Draw(t, "current")}
+		checker.Subject = pipeline.SubjectOf(aotprep.Optimizer{Passes: passes, Validate: true, CurrentHelpers: rapid.Bool().Draw(t, "current")})
 		checker.Checks = check.Equiv
 		m := drawProgram(t)
 		if r, err := checker.One(t.Context(), m); err != nil || r.Worst() != nil || r.Inconclusive != "" {

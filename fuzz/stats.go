@@ -1,52 +1,43 @@
 package fuzz
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
-	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/report"
 )
 
-// Stats describes a campaign's programs.
-type Stats struct {
-	// Sizes and LoopDepths count the programs of each number of instructions, and of each deepest nest.
-	Sizes      map[int]int `json:"-"`
-	LoopDepths map[int]int `json:"loop_depths"`
-	// Instructions counts those of all programs, and Executed those of them that ran.
-	Instructions int `json:"instructions"`
-	Executed     int `json:"executed"`
-	// Trapped counts the programs that end in a trap, and Changed those that the optimizer changed.
-	Trapped int `json:"trapped"`
-	Changed int `json:"changed"`
-	// Rewrites counts how often each of the built-in optimizer's rewrites fired; for
-	// any other optimizer, the calls of each helper that it wrote.
-	Rewrites map[string]int `json:"rewrites"`
-
+// collector fills in a campaign's statistics.
+type collector struct {
+	*report.Stats
 	mutex    sync.Mutex
-	counting bool
+	counting bool // a tool tells its rewrites
 }
 
-// NewStats returns empty statistics, and the optimizer that a campaign must use to fill them.
-func NewStats(optimizer check.Optimizer) (*Stats, check.Optimizer) {
-	s := &Stats{Sizes: map[int]int{}, LoopDepths: map[int]int{}, Rewrites: map[string]int{}}
-	builtIn, ok := optimizer.(aotprep.Optimizer)
-	if !ok {
-		return s, optimizer
+// newCollector also returns the subject that the campaign must use.
+func newCollector(stats *report.Stats, subject check.Subject) (*collector, check.Subject) {
+	*stats = report.Stats{Sizes: map[int]int{}, LoopDepths: map[int]int{}, Rewrites: map[string]int{}}
+	s := &collector{Stats: stats}
+	subject = slices.Clone(subject)
+	for i, tool := range subject {
+		watched := tool.Traits().Watched
+		if watched != nil {
+			subject[i], s.counting = watched(s.countRewrite), true
+		}
 	}
-	s.counting, builtIn.Allow = true, func(r aotprep.Rewrite) bool {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		s.Rewrites[r.Pass+": "+r.Rule]++
-		return true
-	}
-	return s, builtIn
+	return s, subject
 }
 
-func (s *Stats) add(r *check.Result) {
+func (s *collector) countRewrite(rewrite string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.Rewrites[rewrite]++
+}
+
+func (s *collector) add(r *check.Result) {
 	depth := 0
 	for _, f := range r.Before.Functions {
 		depth = max(depth, mir.NewFlow(f).Loops().MaxDepth())
@@ -59,7 +50,7 @@ func (s *Stats) add(r *check.Result) {
 	if r.Expected.End == outcome.Trapped {
 		s.Trapped++
 	}
-	if r.After == nil || r.After.Text() == r.Before.Text() {
+	if !r.Changed {
 		return
 	}
 	s.Changed++
@@ -73,19 +64,4 @@ func (s *Stats) add(r *check.Result) {
 			}
 		}
 	}
-}
-
-// Size returns the size that the given share of programs, in percent, do not exceed.
-func (s *Stats) Size(percentile int) int {
-	programs := 0
-	for _, count := range s.Sizes {
-		programs += count
-	}
-	seen := 0
-	for _, size := range slices.Sorted(maps.Keys(s.Sizes)) {
-		if seen += s.Sizes[size]; 100*seen >= percentile*programs {
-			return size
-		}
-	}
-	return 0
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -125,7 +126,7 @@ func (target Target) Check(ctx context.Context, m *mir.Module) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, shrinkTime)
 	defer cancel()
-	finding := Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(limited, 1, nil).Finding(ctx)
+	finding := pipeline.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(limited, 1, nil).Finding(ctx)
 	out := target.Out
 	if out == "" {
 		dir, _ := os.Getwd()

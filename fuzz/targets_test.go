@@ -10,6 +10,7 @@ import (
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -23,7 +24,7 @@ func engine(tier native.Tier) outcome.Engine {
 var quick, general, fast = engine(native.Quick), engine(native.General), engine(native.Fast)
 
 func target(optimizer check.Optimizer, checks check.Checks) fuzz.Target {
-	return fuzz.Target{Checker: check.Checker{Optimizer: optimizer, Checks: checks, Engine: quick, Limits: fuzz.Limits}}
+	return fuzz.Target{Checker: check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: checks, Engine: quick, Limits: fuzz.Limits}}
 }
 
 func FuzzEquivalence(f *testing.F) { target(aotprep.Optimizer{}, check.Equiv).Fuzz(f) }

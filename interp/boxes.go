@@ -9,7 +9,7 @@ func (m *machine) newBox(name string, args []value) value {
 	t, supported := m.symbols.Makes(name)
 	switch {
 	case !supported:
-		return unsupported("new " + name)
+		return m.unknownBox(name, args)
 	case t == mir.TypeArray:
 		return m.newArray(nil)
 	case t == mir.TypeMap:

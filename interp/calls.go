@@ -24,6 +24,9 @@ func (m *machine) invoke(f *function, args []value) value {
 	if f.blocks == nil {
 		m.prepare(f)
 	}
+	if m.Called != nil {
+		m.tellCall(f, args)
+	}
 	fr := m.frameFor(f)
 	for i, param := range f.Params {
 		fr.regs[param] = null
@@ -67,7 +70,7 @@ type target struct {
 
 func (m *machine) targetOf(callee mir.Callee) *target {
 	if callee.Extern == nil {
-		return &target{function: m.functions[callee.Function]}
+		return &target{function: m.function(callee.Function)}
 	}
 	name := callee.Extern.Name()
 	return &target{extern: externs[name], helper: helpers[name]}
@@ -90,7 +93,7 @@ func (m *machine) call(to *target, name string, args []value) value {
 	case to.extern != nil:
 		return m.callExtern(to.extern, name, args)
 	}
-	return unsupported(name)
+	return m.unknownCall(name, args)
 }
 
 // overridden returns the function that a call of f by name reaches: the first argument's own method, if it has one.
@@ -106,16 +109,19 @@ func (m *machine) overridden(f *function, args []value) *function {
 	if own == nil {
 		return f
 	}
-	return m.functions[own]
+	return m.function(own)
 }
 
 // trace lists where the active calls stand, the innermost first.
 func (m *machine) trace() []outcome.Place {
 	places := make([]outcome.Place, m.depth)
 	for i := range places {
-		fr := m.frames[m.depth-1-i]
-		f := fr.function
-		places[i] = outcome.Place{Function: f.Function, Block: fr.label, Index: fr.index, Instr: f.blocks[fr.label].instrs[fr.index]}
+		places[i] = m.frames[m.depth-1-i].place()
 	}
 	return places
+}
+
+func (fr *frame) place() outcome.Place {
+	f := fr.function
+	return outcome.Place{Function: f.Function, Block: fr.label, Index: fr.index, Instr: f.blocks[fr.label].instrs[fr.index]}
 }

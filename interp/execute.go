@@ -29,12 +29,19 @@ func (m *machine) execute(fr *frame) value {
 			case mir.OpBinop:
 				regs[in.Dst] = m.binop(in.Operator, regs[in.Args[0]], regs[in.Args[1]])
 			case mir.OpCompare:
+				if m.Compared != nil {
+					m.Compared(regs[in.Args[0]].asConst(), regs[in.Args[1]].asConst())
+				}
 				regs[in.Dst] = boolValue(m.compare(in.Operator, regs[in.Args[0]], regs[in.Args[1]]))
 			case mir.OpJump:
 				label = in.Labels[0]
 			case mir.OpBranch:
+				taken := truth(regs[in.Args[0]])
+				if m.Steer != nil {
+					taken = m.Steer(in, taken)
+				}
 				label = in.Labels[1]
-				if truth(regs[in.Args[0]]) {
+				if taken {
 					label = in.Labels[0]
 				}
 			case mir.OpRet:

@@ -136,6 +136,7 @@ func (m *machine) envGet(args []value) value {
 	if set {
 		return changed
 	}
+	m.profile.ask(name)
 	text, set := m.Env[name]
 	if !set {
 		return null

@@ -6,6 +6,7 @@ package interp
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -19,6 +20,9 @@ type Options struct {
 	// Observe, if set, sees each value as it is defined: function is a position
 	// in Functions, and a reference comes as its type alone.
 	Observe func(function int, v mir.Value, c mir.Const)
+	// KeepArguments fills in the outcome's Arguments.
+	KeepArguments bool
+	Hooks
 	// NoteQuirks fills in the Quirks of the run's Profile.
 	NoteQuirks bool
 }
@@ -37,16 +41,42 @@ func (Engine) Run(ctx context.Context, jobs ...outcome.Job) []outcome.Outcome {
 
 // Run interprets a valid module, and also returns what the run touched.
 func Run(ctx context.Context, module *mir.Module, options Options) (outcome.Outcome, *Profile) {
-	m := newMachine(ctx, module, options)
-	entry, err := module.Entry(options.Entry)
+	return Load(module).Run(ctx, options)
+}
+
+// Program is a module with what all its runs need to know.
+type Program struct {
+	module    *mir.Module
+	symbols   *mir.Symbols
+	positions map[*mir.Function]int
+	hasWeak   bool // the module makes weak references
+}
+
+// Load prepares a valid module for many runs.
+func Load(module *mir.Module) *Program {
+	p := &Program{module, mir.NewSymbols(module), make(map[*mir.Function]int, len(module.Functions)), module.HasOp(mir.OpWeakNew)}
+	for i, f := range module.Functions {
+		p.positions[f] = i
+	}
+	return p
+}
+
+// Run is the package's Run on the program's module.
+func (p *Program) Run(ctx context.Context, options Options) (outcome.Outcome, *Profile) {
+	m := &machine{Options: options, Program: *p, ctx: ctx, functions: map[*mir.Function]*function{}}
+	m.watching = m.hasWeak || m.Observe != nil
+	m.Answers = slices.Clip(m.Answers)
+	m.profile.Functions = make([]FunctionProfile, len(p.module.Functions))
+	entry, err := p.module.Entry(options.Entry)
 	if err != nil {
 		return outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}, &m.profile
 	}
-	result := m.run(m.functions[entry])
+	result := m.run(m.function(entry))
 	if err := m.flush(); err != nil {
 		result = outcome.Outcome{End: outcome.Interrupted, Detail: err.Error()}
 	}
-	result.Output, result.Errors = m.output, m.errors
+	result.Output, result.Errors, result.Events = m.output, m.errors, m.events
+	m.profile.Answers = m.Answers
 	profile := m.profile // a copy, so that the machine's heap can go
 	return result, &profile
 }
@@ -54,11 +84,10 @@ func Run(ctx context.Context, module *mir.Module, options Options) (outcome.Outc
 // machine is the state of one run.
 type machine struct {
 	Options
-	ctx       context.Context
-	symbols   *mir.Symbols
+	ctx context.Context
+	Program
 	functions map[*mir.Function]*function
 	profile   Profile
-	hasWeak   bool // the module makes weak references
 	watching  bool // something must be told of each instruction that has run
 
 	environment object // what env.set has stored
@@ -71,20 +100,18 @@ type machine struct {
 	scratch  []value // arguments and phi inputs in flight
 	output   []byte
 	errors   []byte
+	events   []byte
 	printed  int64
 	nextPoll int64 // the step count at which to look at the limits again
 	heap     heap
 }
 
-func newMachine(ctx context.Context, module *mir.Module, options Options) *machine {
-	m := &machine{Options: options, ctx: ctx, symbols: mir.NewSymbols(module), hasWeak: module.HasOp(mir.OpWeakNew)}
-	m.watching = m.hasWeak || m.Observe != nil || m.NoteQuirks
-	m.functions = make(map[*mir.Function]*function, len(module.Functions))
-	m.profile.Functions = make([]FunctionProfile, len(module.Functions))
-	for i, f := range module.Functions {
-		m.functions[f] = &function{Function: f, position: i}
+// function returns the run's tables for f, or nil for nil.
+func (m *machine) function(f *mir.Function) *function {
+	if f != nil && m.functions[f] == nil {
+		m.functions[f] = &function{Function: f, position: m.positions[f]}
 	}
-	return m
+	return m.functions[f]
 }
 
 // stop unwinds the interpreter when a run ends other than by returning.
@@ -109,7 +136,13 @@ func (m *machine) run(entry *function) (result outcome.Outcome) {
 			}
 		}
 	}()
-	return outcome.Outcome{End: outcome.Returned, Value: export(m.invoke(entry, m.adopt(m.Arguments())))}
+	args := m.adopt(m.Arguments())
+	returned := m.invoke(entry, args)
+	if !m.KeepArguments {
+		return outcome.Outcome{End: outcome.Returned, Value: export(returned)}
+	}
+	all := export(value{typ: mir.TypeArray, object: &object{items: append(args, returned)}}).Contents.Items
+	return outcome.Outcome{End: outcome.Returned, Value: all[len(args)], Arguments: all[:len(args)]}
 }
 
 func halt(end outcome.End, detail string) { panic(stop{outcome.Outcome{End: end, Detail: detail}}) }

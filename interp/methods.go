@@ -119,13 +119,15 @@ func (m *machine) boxMethod(box value, name string, args []value) value {
 	site := m.site
 	if site.boxCall == nil || site.box != box.text {
 		f, getsReceiver := m.symbols.Method(box.text, mir.Signature{Name: name, Argc: len(args)})
-		site.boxCall = &boxCall{box.text, m.functions[f], getsReceiver}
+		site.boxCall = &boxCall{box.text, m.function(f), getsReceiver}
 	}
 	switch {
 	case site.callee != nil && site.getsReceiver:
 		return m.invoke(site.callee, slices.Insert(args, 0, box))
 	case site.callee != nil:
 		return m.invoke(site.callee, args)
+	case m.MakeUp && outcome.IsMadeUp(box.entries):
+		return m.unknownMethod(box, name, args)
 	case m.symbols.IsConsole(box.text) && consoleMethods[name] != nil:
 		return m.builtinMethod(consoleMethods[name], box, name, args)
 	}

@@ -1,6 +1,11 @@
 package interp
 
-import "github.com/prepcheck/prepcheck/mir"
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
 
 // Profile records what a run touched.
 type Profile struct {
@@ -10,6 +15,18 @@ type Profile struct {
 	Functions []FunctionProfile
 	// Quirks is empty unless the run was asked to note them.
 	Quirks Quirks
+	// Variables lists the first few names that were looked up in the environment.
+	Variables []string
+	// Events counts the events, and Answered those that had a result. Answers holds the results that were given or invented.
+	Events, Answered int
+	Answers          []outcome.Value
+}
+
+func (p *Profile) ask(variable string) {
+	const mostVariables = 64
+	if len(p.Variables) < mostVariables && !slices.Contains(p.Variables, variable) {
+		p.Variables = append(p.Variables, variable)
+	}
 }
 
 // FunctionProfile records what a run touched in one function.
@@ -59,6 +76,9 @@ func (s *site) collectionCall(ordinary bool) {
 		s.Ordinary++
 	}
 }
+
+// Entered reports whether the function ran.
+func (f *FunctionProfile) Entered() bool { return f.blocks != nil }
 
 // At returns the record of an instruction, by the positions of its block and of itself.
 func (f *FunctionProfile) At(block, index int) Site {

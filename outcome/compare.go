@@ -3,18 +3,27 @@ package outcome
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Equivalent reports whether two programs did the same on a run: they printed
 // the same, and returned the same value or both trapped.
 func Equivalent(a, b *Outcome) bool {
-	return bytes.Equal(a.Output, b.Output) && bytes.Equal(a.Errors, b.Errors) && EndAlike(a, b)
+	return bytes.Equal(a.Output, b.Output) && bytes.Equal(a.Errors, b.Errors) && bytes.Equal(a.Events, b.Events) && EndAlike(a, b)
 }
 
 // EndAlike is Equivalent, whatever was printed.
 func EndAlike(a, b *Outcome) bool {
-	return a.Conclusive() && a.End == b.End && (a.End == Trapped || a.Value.Equal(b.Value))
+	return a.Conclusive() && a.End == b.End && (a.End == Trapped || a.Value.Equal(b.Value) && leaveAlike(a, b))
+}
+
+// leaveAlike reports whether a caller would find the same in the arguments and the result, where both runs say.
+func leaveAlike(a, b *Outcome) bool {
+	if a.Arguments == nil || b.Arguments == nil {
+		return true
+	}
+	return Digest(append([]Value{a.Value}, a.Arguments...)...) == Digest(append([]Value{b.Value}, b.Arguments...)...)
 }
 
 // Identical reports whether two engines did the same with one program: the
@@ -24,11 +33,13 @@ func Identical(a, b *Outcome) bool { return Equivalent(a, b) && a.Trap == b.Trap
 // Diverged reports whether two runs are known to differ even though one or
 // both were cut short: one printed something that the other cannot print any more.
 func Diverged(a, b *Outcome) bool {
-	couldReach := func(shorter, longer *Outcome) bool {
-		return bytes.HasPrefix(longer.Output, shorter.Output) &&
-			(!shorter.Conclusive() || len(shorter.Output) == len(longer.Output))
+	part := func(textA, textB []byte) bool {
+		couldReach := func(o *Outcome, text, other []byte) bool {
+			return bytes.HasPrefix(other, text) && (!o.Conclusive() || len(text) == len(other))
+		}
+		return !couldReach(a, textA, textB) && !couldReach(b, textB, textA)
 	}
-	return !couldReach(a, b) && !couldReach(b, a)
+	return part(a.Output, b.Output) || part(a.Errors, b.Errors) || part(a.Events, b.Events)
 }
 
 // Difference is the first place where two runs part.
@@ -36,7 +47,9 @@ type Difference struct {
 	// Line is the line of output, from 1; or 0 if only the endings differ.
 	Line int `json:"line"`
 	// OnStderr is set if the line is one of standard error.
-	OnStderr bool   `json:"on_stderr,omitempty"`
+	OnStderr bool `json:"on_stderr,omitempty"`
+	// InEvents is set if it is the number of an event.
+	InEvents bool   `json:"in_events,omitempty"`
 	Expected string `json:"expected"`
 	Actual   string `json:"actual"`
 }
@@ -52,8 +65,24 @@ func FirstDifference(expected, actual *Outcome) Difference {
 		difference := firstInOutput(&want, &got)
 		difference.OnStderr = true
 		return difference
+	case !bytes.Equal(expected.Events, actual.Events):
+		return firstInEvents(expected, actual)
+	case expected.Ending() == actual.Ending() && !leaveAlike(expected, actual):
+		leaves := func(o *Outcome) string { return o.Ending() + ", and left in its arguments " + listed(o.Arguments) }
+		return Difference{Expected: leaves(expected), Actual: leaves(actual)}
 	}
 	return Difference{Expected: expected.Ending(), Actual: actual.Ending()}
+}
+
+func firstInEvents(expected, actual *Outcome) Difference {
+	events := func(o *Outcome) []string {
+		return append(slices.Collect(strings.Lines(string(o.Events))), "no more events; "+o.Ending())
+	}
+	want, got, at := events(expected), events(actual), 0
+	for at < min(len(want), len(got))-1 && want[at] == got[at] {
+		at++
+	}
+	return Difference{Line: at + 1, InEvents: true, Expected: strings.TrimSpace(want[at]), Actual: strings.TrimSpace(got[at])}
 }
 
 func firstInOutput(expected, actual *Outcome) Difference {
@@ -88,7 +117,9 @@ func (o *Outcome) lineAround(start, at int) string {
 
 func (d Difference) String() string {
 	place := "in how it ends"
-	if d.OnStderr {
+	if d.InEvents {
+		place = fmt.Sprintf("at event %d", d.Line)
+	} else if d.OnStderr {
 		place = fmt.Sprintf("at line %d of standard error", d.Line)
 	} else if d.Line > 0 {
 		place = fmt.Sprintf("at line %d of the output", d.Line)

@@ -59,9 +59,13 @@ type Outcome struct {
 	Output []byte
 	// Errors is what was printed to standard error, unless Setup.Stderr took it.
 	Errors []byte
+	// Events has a line for each event; see Setup.MakeUp.
+	Events []byte
 	End    End
 	// Value is set when End is Returned.
 	Value Value
+	// Arguments is what the entry's arguments hold once it has returned, if the run was asked for that.
+	Arguments []Value
 	// Trap is set when End is Trapped.
 	Trap Trap
 	// Detail says more about any other end than Returned, such as the name of

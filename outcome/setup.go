@@ -28,6 +28,10 @@ type Setup struct {
 	// Env is what env.get sees.
 	Env    map[string]string
 	Limits Limits
+	// MakeUp turns a call of an extern or a box that prepcheck cannot run into an event, which gives
+	// the next of Answers, or 0 once they have run out. Only the interpreter can do that.
+	MakeUp  bool
+	Answers []Value
 	// Stdout, if set, receives what is printed in place of Outcome.Output.
 	Stdout io.Writer
 	// Stderr, if set, receives what would go to Outcome.Errors.

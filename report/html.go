@@ -10,9 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/internal/explain"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -26,7 +25,7 @@ func render[T any](name string, data T) []byte {
 	if err := pages().ExecuteTemplate(&page, name, data); err != nil {
 		panic(err) // the template is part of the program
 	}
-	return page.Bytes()
+	return []byte(Printable(page.String()))
 }
 
 type findingView struct {
@@ -106,7 +105,7 @@ type mark struct {
 	Label, Value    string
 }
 
-func chartOf(rows []bench.Row) *chart {
+func chartOf(rows []Row) *chart {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -118,7 +117,7 @@ func chartOf(rows []bench.Row) *chart {
 		return math.Round(chartLeft + chartWidth*math.Log(max(percent, least)/least)/math.Log(most/least))
 	}
 	c := &chart{Height: float64(len(rows)+1) * chartRow}
-	for _, tier := range append([]float64{25, 50}, bench.Tiers...) {
+	for _, tier := range append([]float64{25, 50}, Tiers...) {
 		c.Ticks = append(c.Ticks, mark{X: x(tier), Label: fmt.Sprintf("%.0f%%", tier)})
 	}
 	for i, row := range rows {

@@ -2,7 +2,9 @@ package report
 
 import (
 	"encoding/xml"
+	"fmt"
 	"slices"
+	"strings"
 )
 
 type junitSuite struct {
@@ -13,6 +15,7 @@ type junitSuite struct {
 	Errors   int         `xml:"errors,attr"`
 	Seconds  float64     `xml:"time,attr"`
 	Cases    []junitCase `xml:"testcase"`
+	Headline string      `xml:"system-out"`
 }
 
 type junitCase struct {
@@ -32,7 +35,7 @@ type junitProblem struct {
 // JUnit returns the report as JUnit XML: a failure for each finding, an error
 // for whatever was inconclusive, and a test that passes for each part that did.
 func (r *Report) JUnit() []byte {
-	suite := junitSuite{Name: "prepcheck", Failures: len(r.Findings), Errors: len(r.Reasons), Seconds: r.Seconds}
+	suite := junitSuite{Name: "prepcheck", Headline: r.Headline(), Failures: len(r.Findings), Errors: len(r.Reasons), Seconds: r.Seconds}
 	passed := slices.Clone(r.Stages)
 	for _, file := range r.Files {
 		passed = append(passed, Stage{Name: file.Path, Verdict: file.Verdict})
@@ -47,15 +50,30 @@ func (r *Report) JUnit() []byte {
 	}
 	for _, f := range r.Findings {
 		problem := &junitProblem{string(f.Kind), f.Message, factsText(facts(f, true))}
-		suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: Title(f), Failure: problem})
+		suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: strings.TrimSuffix(Title(f)+", in "+f.Origin, ", in "), Failure: problem})
 	}
 	for _, reason := range r.Reasons {
 		suite.Cases = append(suite.Cases, junitCase{Class: suite.Name, Name: reason, Error: &junitProblem{Type: string(Inconclusive), Message: reason}})
 	}
+	nameApart(suite.Cases)
 	suite.Tests = len(suite.Cases)
 	encoded, _ := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Suite   junitSuite
 	}{Suite: suite}, "", "  ") // it holds only strings and numbers
-	return slices.Concat([]byte(xml.Header), encoded, []byte("\n"))
+	return []byte(Printable(xml.Header + string(encoded) + "\n"))
+}
+
+// nameApart numbers the cases that share a name, as GitLab keeps only the first of those.
+func nameApart(cases []junitCase) {
+	taken, last := map[string]bool{}, map[string]int{}
+	for i := range cases {
+		base := Printable(cases[i].Name)
+		name := base
+		for taken[name] {
+			last[base]++
+			name = fmt.Sprintf("%s (%d)", base, last[base]+1)
+		}
+		taken[name], cases[i].Name = true, name
+	}
 }

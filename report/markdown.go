@@ -29,7 +29,7 @@ func fenced(language, text string) string {
 
 // Markdown returns the report for a pull request.
 func (r *Report) Markdown() []byte {
-	parts := []string{"## prepcheck " + r.Headline() + "\n"}
+	parts := []string{"## prepcheck " + strings.Replace(plain(r.Headline()), `\:`, ":", 1) + "\n"}
 	if next := r.NextStep(); next != "" {
 		parts = append(parts, "**Next:** "+plain(next)+"\n")
 	}

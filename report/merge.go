@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/fuzz"
 )
 
 // Shard says which share of a campaign a report covers.
@@ -48,7 +47,7 @@ func differences(a, b *Shard) string {
 // keeps the earliest program's. With a shard missing, the result is no pass.
 func Merge(shards ...*Report) (*Report, error) {
 	first := shards[0]
-	merged, seen := &Report{Seed: first.Seed}, map[uint64]bool{}
+	merged, seen := &Report{Seed: first.Seed, Subject: first.Subject, Checks: first.Checks}, map[uint64]bool{}
 	var all []*corpus.Finding
 	for _, shard := range shards {
 		switch {
@@ -61,7 +60,7 @@ func Merge(shards ...*Report) (*Report, error) {
 		}
 		// With fewer programs than shards, some have none to check.
 		if s := shard.Shard; s.Count == 0 || s.Number%s.Of < s.Count {
-			merged.AddCampaign(&fuzz.Result{Programs: shard.Programs, Discarded: shard.Discarded, Waived: shard.Waived, Excused: shard.Excused, Inconclusive: shard.Reasons})
+			merged.Add(shard.Tally)
 		}
 		seen[shard.Shard.Number], merged.Seconds, all = true, max(merged.Seconds, shard.Seconds), append(all, shard.Findings...)
 	}
@@ -71,7 +70,9 @@ func Merge(shards ...*Report) (*Report, error) {
 	index := func(f *corpus.Finding) uint64 { return *cmp.Or(f.Index, new(uint64)) }
 	slices.SortStableFunc(all, func(a, b *corpus.Finding) int { return cmp.Compare(index(a), index(b)) })
 	for _, f := range all {
-		if at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool { return old.Kind == f.Kind && old.Cause == f.Cause }); at >= 0 {
+		if at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool {
+			return old.Kind == f.Kind && old.Stage == f.Stage && old.Cause == f.Cause
+		}); at >= 0 {
 			merged.Findings[at].Count += f.Count
 		} else {
 			merged.Findings = append(merged.Findings, f)

@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/fuzz"
 )
 
 // Verdict is the answer of a checking command.
@@ -31,25 +29,23 @@ func (v Verdict) ExitCode() int { return map[Verdict]int{Pass: 0, Fail: 1, Incon
 // Report is the result of check, fuzz, bench or verify.
 type Report struct {
 	// Verdict is set by Conclude.
-	Verdict   Verdict           `json:"verdict"`
-	Programs  int               `json:"programs"`
-	Discarded int               `json:"discarded"`
-	Findings  []*corpus.Finding `json:"findings"`
-	// Reasons says what could not be told.
-	Reasons []string `json:"inconclusive,omitempty"`
-	// Waived counts the programs that passed only with the waived differences allowed.
-	Waived int `json:"waived,omitempty"`
-	// Excused counts those that fail, but with a known finding, or no worse than under the base optimizer.
-	Excused int     `json:"excused,omitempty"`
-	Shard   *Shard  `json:"shard,omitempty"`
-	Seconds float64 `json:"seconds"`
-	Seed    *uint64 `json:"seed,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	// Subject says what was checked, and Checks for what.
+	Subject string `json:"subject,omitempty"`
+	Checks  string `json:"checks,omitempty"`
+	Tally
+	Findings []*corpus.Finding `json:"findings"`
+	// BadInput is set if some file could not be read. Reasons lists that too.
+	BadInput error   `json:"-"`
+	Shard    *Shard  `json:"shard,omitempty"`
+	Seconds  float64 `json:"seconds"`
+	Seed     *uint64 `json:"seed,omitempty"`
 
-	Stages []Stage     `json:"stages,omitempty"`
-	Files  []File      `json:"files,omitempty"`
-	Known  []Known     `json:"known,omitempty"`
-	Cases  []bench.Row `json:"cases,omitempty"`
-	Stats  *fuzz.Stats `json:"stats,omitempty"`
+	Stages []Stage `json:"stages,omitempty"`
+	Files  []File  `json:"files,omitempty"`
+	Known  []Known `json:"known,omitempty"`
+	Cases  []Row   `json:"cases,omitempty"`
+	Stats  *Stats  `json:"stats,omitempty"`
 }
 
 // Stage is one part of the gate.
@@ -70,8 +66,9 @@ type File struct {
 	// Ran is set if there was an optimized module to run.
 	Ran bool `json:"ran"`
 	// Changed counts the instructions that the optimizer changed, and Unreached those of them that did not run.
-	Changed   int `json:"changed"`
-	Unreached int `json:"unreached"`
+	Changed   int              `json:"changed"`
+	Unreached int              `json:"unreached"`
+	Functions []check.Evidence `json:"functions,omitempty"`
 	// Before and After are set by the hot check.
 	Before *check.Census `json:"calls_before,omitempty"`
 	After  *check.Census `json:"calls_after,omitempty"`
@@ -82,7 +79,7 @@ type File struct {
 
 // FileOf sums up the result of checking a file, but for its verdict.
 func FileOf(path string, r *check.Result, checks check.Checks) File {
-	file := File{Path: path, CostBefore: r.CostBefore, CostAfter: r.CostAfter, Ran: r.AfterProfile != nil}
+	file := File{Path: path, CostBefore: r.CostBefore, CostAfter: r.CostAfter, Ran: r.AfterProfile != nil, Functions: r.Evidence}
 	file.Changed, file.Unreached = r.Coverage()
 	if checks&check.Hot != 0 && file.Ran {
 		before, after := check.TakeCensus(r.Before, r.BeforeProfile), check.TakeCensus(r.After, r.AfterProfile)
@@ -93,11 +90,13 @@ func FileOf(path string, r *check.Result, checks check.Checks) File {
 
 // Known is an entry of the list of known findings.
 type Known struct {
-	Path  string     `json:"path"`
-	Kind  check.Kind `json:"kind"`
-	Cause string     `json:"cause"`
+	Path  string       `json:"path"`
+	Kind  check.Kind   `json:"kind"`
+	Cause corpus.Cause `json:"cause"`
 	// Gone is set if its program no longer fails.
 	Gone bool `json:"gone"`
+	// Outdated is set if it has no list of failures, and so excuses only the programs that it holds.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // VerdictOf is fail with any finding, and else inconclusive with any reason.
@@ -120,12 +119,6 @@ func (r *Report) Conclude() {
 	})
 }
 
-// AddCampaign adds a campaign's counts, but not its findings.
-func (r *Report) AddCampaign(result *fuzz.Result) {
-	r.Programs, r.Discarded, r.Waived = r.Programs+result.Programs, r.Discarded+result.Discarded, r.Waived+result.Waived
-	r.Excused, r.Reasons = r.Excused+result.Excused, append(r.Reasons, result.Inconclusive...)
-}
-
 // JSON returns any of prepcheck's results as one indented object.
 func JSON[T any](result T) []byte {
 	var out strings.Builder
@@ -135,7 +128,7 @@ func JSON[T any](result T) []byte {
 	if err := encoder.Encode(result); err != nil {
 		panic(err) // results hold only finite numbers and strings
 	}
-	return []byte(out.String())
+	return printableJSON(out.String())
 }
 
 // Count returns a number with its noun.
@@ -164,12 +157,22 @@ func (r *Report) Headline() string {
 	if r.Seed != nil {
 		parts = append(parts, fmt.Sprintf("seed %d", *r.Seed))
 	}
-	return fmt.Sprintf("%s: %s (%.1f s)", strings.ToUpper(string(r.Verdict)), strings.Join(parts, ", "), r.Seconds)
+	line := fmt.Sprintf("%s: %s (%.1f s)", strings.ToUpper(string(r.Verdict)), strings.Join(parts, ", "), r.Seconds)
+	if r.Subject != "" {
+		line += fmt.Sprintf("; checked %s for %s", r.Subject, r.Checks)
+	}
+	if r.Evidence.Ran+r.Evidence.Changed > 0 {
+		line += "; " + r.Evidence.String()
+	}
+	return strings.ReplaceAll(Printable(line), "\n", " ")
 }
 
 // NextStep says what to do about the verdict, or "".
 func (r *Report) NextStep() string {
-	switch gone := slices.IndexFunc(r.Known, func(k Known) bool { return k.Gone }); {
+	gone := slices.IndexFunc(r.Known, func(k Known) bool { return k.Gone })
+	switch {
+	case r.Verdict == Fail && slices.ContainsFunc(r.Known, func(k Known) bool { return k.Outdated && !k.Gone }):
+		return "known findings of format 1 excuse only the programs that they hold; with the optimizer that you accepted, run this again with --accept"
 	case r.Verdict == Fail && r.Findings[0].Reproduce != "":
 		return "see the first finding again with: " + r.Findings[0].Reproduce
 	case r.Verdict == Fail:
@@ -185,8 +188,8 @@ func (r *Report) NextStep() string {
 // Title names a finding in a line.
 func Title(f *corpus.Finding) string {
 	title := string(f.Kind)
-	if f.Cause != "" {
-		title += ": " + f.Cause
+	if f.Cause != (corpus.Cause{}) {
+		title += ": " + f.Cause.String()
 	}
 	if f.Count > 1 {
 		title += " (" + Count(f.Count, "program") + ")"
@@ -216,7 +219,8 @@ func sitesText(sites []corpus.Site) string {
 
 // facts lists what there is to say of a finding. withCode includes a small program itself.
 func facts(f *corpus.Finding, withCode bool) []fact {
-	all := []fact{{"what", f.Message}, {"calls", sitesText(f.Sites)}, {"from", strings.Trim(f.Origin+", "+f.Stage, ", ")}}
+	all := []fact{{"what", f.Message}, {"stage", f.Stage}, {"input", f.Input.String()}, {"where", f.Trace},
+		{"calls", sitesText(f.Sites)}, {"from", strings.Trim(f.Origin+", "+f.Part, ", ")}}
 	if len(f.Waivable) > 0 {
 		all = append(all, fact{"waivable", "--waive " + strings.Join(f.Waivable, ",")})
 	}

@@ -10,9 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/internal/explain"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -22,10 +21,10 @@ func sample() *report.Report {
 	m := corpus.Named("programs/matmul_phi_chain").Module()
 	m.Functions[0].Name = hostile
 	r := &report.Report{
-		Programs: 1, Reasons: []string{hostile}, Stages: []report.Stage{{Name: hostile, Verdict: report.Pass}},
-		Cases: []bench.Row{{Name: hostile, Engine: "cc", PercentOfC: 40, Low: 38, High: 44}},
+		Tally: report.Tally{Programs: 1, Reasons: []string{hostile}}, Stages: []report.Stage{{Name: hostile, Verdict: report.Pass}},
+		Cases: []report.Row{{Name: hostile, Engine: "cc", PercentOfC: 40, Low: 38, High: 44}},
 		Findings: []*corpus.Finding{{
-			Kind: "missed", Cause: hostile, Message: hostile, Stderr: hostile, Before: m, After: m,
+			Kind: "missed", Cause: corpus.Cause{What: hostile}, Message: hostile, Stderr: hostile, Before: m, After: m,
 			Sites: []corpus.Site{{Function: hostile, Block: 11, Box: 71, Method: "get"}},
 		}},
 	}

@@ -7,23 +7,10 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
-	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/fuzz"
 )
-
-// Printable replaces the control characters in text from outside, which a terminal would obey.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
 
 // Table lines up rows in columns.
 func Table(rows [][]string) string {
@@ -85,7 +72,7 @@ func (r *Report) tables() [][][]string {
 	}
 	known := [][]string{{"known finding", "state", "what"}}
 	for _, k := range r.Known {
-		known = append(known, []string{k.Path, map[bool]string{true: "gone", false: "still there"}[k.Gone], string(k.Kind) + ": " + k.Cause})
+		known = append(known, []string{k.Path, k.state(), string(k.Kind) + ": " + k.Cause.String()})
 	}
 	files := [][]string{{"file", "verdict", "changed", "never reached", "eligible calls rewritten"}}
 	for _, f := range r.Files {
@@ -94,6 +81,16 @@ func (r *Report) tables() [][][]string {
 		}
 	}
 	return slices.DeleteFunc([][][]string{stages, known, files, benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
+}
+
+func (k Known) state() string {
+	switch {
+	case k.Gone:
+		return "gone"
+	case k.Outdated:
+		return "still there; of format 1, which --accept brings up to date"
+	}
+	return "still there"
 }
 
 func (f File) rewritten() string {
@@ -129,7 +126,7 @@ func milliseconds(seconds float64) string {
 	return fmt.Sprintf("%.2f ms", 1000*seconds)
 }
 
-func benchTable(rows []bench.Row) [][]string {
+func benchTable(rows []Row) [][]string {
 	table := [][]string{{"case", "engine", "C", "unoptimized", "optimized", "% of C", "95% interval", "meets", "compile"}}
 	for _, row := range rows {
 		tier := "none"
@@ -140,7 +137,7 @@ func benchTable(rows []bench.Row) [][]string {
 			tier += " (ran twice)"
 		}
 		interval := fmt.Sprintf("%.0f–%.0f%%", row.Low, row.High)
-		if len(row.Samples) < bench.LeastRounds {
+		if len(row.Samples) < LeastRounds {
 			interval = "too few rounds"
 		}
 		table = append(table, []string{
@@ -164,7 +161,7 @@ func (r *Report) Benchstat() string {
 	return strings.Join(lines, "")
 }
 
-func statsText(s *fuzz.Stats, r *Report) string {
+func statsText(s *Stats, r *Report) string {
 	share := func(part, whole int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1))) }
 	var depths []string
 	for _, depth := range slices.Sorted(maps.Keys(s.LoopDepths)) {

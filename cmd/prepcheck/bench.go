@@ -13,6 +13,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -90,6 +91,11 @@ func (b *bencher) configure(cases []bench.Case) (err error) {
 
 func (b *bencher) run(files []string) error {
 	defer b.close()
+	// The engine in the file is that of the checks.
+	err := b.config.apply(b.flags, slices.Concat(gateSettings, []string{"engine"})...)
+	if err != nil {
+		return err
+	}
 	cases, err := b.cases(files)
 	if err == nil {
 		err = b.configure(cases)
@@ -98,7 +104,7 @@ func (b *bencher) run(files []string) error {
 		return err
 	}
 	var bar progress
-	r, began := &report.Report{}, time.Now()
+	r, began := &report.Report{Subject: pipeline.SubjectOf(b.bench.Optimizer).Traits().Name, Checks: "its answers and its speed against C"}, time.Now()
 	b.bench.Progress = func(name string) {
 		bar.show("timing "+report.Printable(name), r.Programs, len(cases))
 		r.Programs++

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/prepcheck/prepcheck/corpus"
@@ -44,33 +41,77 @@ func (s *setting) UnmarshalTOML(value any) error {
 	return nil
 }
 
-// applyConfig sets, from a file, the flags that the command line has not set.
-func applyConfig(path string, flags *pflag.FlagSet) error {
-	text, err := corpus.ReadText(path)
-	if errors.Is(err, os.ErrNotExist) && !flags.Changed("config") {
-		return nil
-	} else if err != nil {
+// config is the file of settings, and what it has set.
+type config struct {
+	path string
+	dir  string // absolute; what the paths and commands in the file start from
+	sets map[string]bool
+}
+
+var (
+	// pathSettings name files or folders.
+	pathSettings = []string{"dirs", "known", "baseline", "out", "junit", "markdown", "html"}
+	// gateSettings size or report one run of verify, so other commands do not take them for their flags of those names.
+	gateSettings = []string{"time", "seed", "json", "junit", "markdown", "html", "baseline"}
+	// toolSettings choose the optimizer. If the command line chooses one, none of them applies.
+	toolSettings = []string{"optimizer", "passes", "from-env", "helpers"}
+)
+
+// nearestConfig looks for the file of settings here and above, as far as the top of the repository.
+func nearestConfig() (string, error) {
+	here, err := os.Getwd()
+	for dir := here; err == nil; dir = filepath.Dir(dir) {
+		_, missing := os.Lstat(filepath.Join(dir, configFile))
+		if missing == nil {
+			return filepath.Join(dir, configFile), nil
+		}
+		_, noRepository := os.Lstat(filepath.Join(dir, ".git"))
+		if noRepository == nil || dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return "", err
+}
+
+// dirOf is the folder that the command in a flag runs in.
+func (c *config) dirOf(flag string) string {
+	if c.sets[flag] {
+		return c.dir
+	}
+	return ""
+}
+
+// apply sets, from the file, the flags that the command line has not set. skipped lists the settings that are not for this command.
+func (c *config) apply(flags *pflag.FlagSet, skipped ...string) (err error) {
+	path := c.path
+	if !flags.Changed("config") {
+		path, err = nearestConfig()
+		c.dir = filepath.Dir(path)
+	}
+	if err != nil || path == "" {
 		return err
 	}
-	var settings map[string]setting
-	if err := toml.Unmarshal(text, &settings); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	if !filepath.IsAbs(c.dir) { // the paths in a file that the user names start from the current folder
+		c.dir = ""
+	}
+	settings, err := readSettings(path)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(toolSettings, flags.Changed) {
+		skipped = slices.Concat(skipped, toolSettings)
+	}
+	c.sets = map[string]bool{}
+	known := flags.Lookup("known")
+	if known != nil && !known.Changed {
+		_ = known.Value.Set(c.resolve(defaultKnown)) // any string will do
 	}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		flag := flags.Lookup(strings.ReplaceAll(key, "_", "-"))
-		if flag == nil || key == "config" || key == "accept" || key == "help" {
-			return fmt.Errorf("%s: no setting named %q; the settings are the flags of prepcheck verify", path, key)
-		}
-		if flag.Changed {
+		if flag == nil || flag.Changed || slices.Contains(skipped, flag.Name) {
 			continue
 		}
-		if list, ok := flag.Value.(pflag.SliceValue); ok && settings[key].isList { // whose items may hold commas
-			err, flag.Changed = list.Replace(settings[key].words), true
-		} else if len(settings[key].words) != 1 {
-			err = errors.New("want one value, not a list")
-		} else {
-			err = flags.Set(flag.Name, settings[key].words[0])
-		}
+		err := c.set(flags, flag, settings[key])
 		if err != nil {
 			return fmt.Errorf("%s: %s: %w", path, key, err)
 		}
@@ -78,43 +119,51 @@ func applyConfig(path string, flags *pflag.FlagSet) error {
 	return nil
 }
 
-var (
-	//go:embed templates/prepcheck.toml
-	configTemplate string
-	//go:embed templates/workflow.yml
-	workflowTemplate string
-)
-
-func initCommand() *cobra.Command {
-	var optimizer string
-	c := &cobra.Command{
-		Use:   "init",
-		Short: "Write prepcheck.toml and a CI workflow",
-		Long:  "Write prepcheck.toml and a GitHub Actions workflow that runs verify. A file that is there already is left alone.",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			line := []byte("# optimizer = \"./my-optimizer\"\n")
-			if optimizer != "" {
-				line, _ = toml.Marshal(map[string]string{"optimizer": optimizer})
-			}
-			return cmp.Or(
-				writeNew(configFile, strings.Replace(configTemplate, "OPTIMIZER\n", string(line), 1)),
-				writeNew(filepath.Join(".github", "workflows", "prepcheck.yml"), workflowTemplate))
-		},
+func readSettings(path string) (map[string]setting, error) {
+	text, err := corpus.ReadText(path)
+	if err != nil {
+		return nil, err
 	}
-	c.Flags().StringVar(&optimizer, "optimizer", "", "the `command` that runs your optimizer")
-	return c
+	var settings map[string]setting
+	err = toml.Unmarshal(text, &settings)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	verify := verifyCommand().Flags()
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		if verify.Lookup(strings.ReplaceAll(key, "_", "-")) == nil || key == "config" || key == "accept" {
+			return nil, fmt.Errorf("%s: no setting named %q; the settings are the flags of prepcheck verify", path, key)
+		}
+	}
+	return settings, nil
 }
 
-func writeNew(path, contents string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return say(path + " is there already, and was left alone\n")
+// resolve returns a path of the file's as it is from the current folder.
+func (c *config) resolve(path string) string {
+	if c.dir == "" || path == "" || filepath.IsAbs(path) {
+		return path
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+	here, err := os.Getwd()
+	if err == nil && here == c.dir {
+		return path
 	}
-	if err := corpus.WriteFile(path, []byte(contents), 0o666); err != nil {
-		return err
+	return filepath.Join(c.dir, path)
+}
+
+func (c *config) set(flags *pflag.FlagSet, flag *pflag.Flag, value setting) error {
+	c.sets[flag.Name] = true
+	if slices.Contains(pathSettings, flag.Name) {
+		for i, path := range value.words {
+			value.words[i] = c.resolve(path)
+		}
 	}
-	return say("wrote " + path + "\n")
+	list, takesList := flag.Value.(pflag.SliceValue)
+	switch {
+	case takesList && value.isList: // whose items may hold commas
+		flag.Changed = true
+		return list.Replace(value.words)
+	case len(value.words) != 1:
+		return errors.New("want one value, not a list")
+	}
+	return flags.Set(flag.Name, value.words[0])
 }

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/internal/explain"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -36,7 +37,7 @@ generic collection call the trace back to its origins and what blocks a rewrite.
 			case err != nil:
 				return err
 			case asHTML:
-				return emit(out, report.ExplanationHTML(inputName(args[0]), explain.Module(m, flags.entry), traces))
+				return emit(out, report.ExplanationHTML(pipeline.InputName(args[0]), explain.Module(m, flags.entry), traces))
 			case asJSON && traces != nil:
 				return emit(out, report.JSON(struct {
 					Traces []explain.Trace `json:"traces"`

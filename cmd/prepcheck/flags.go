@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -59,6 +59,7 @@ type optimizerFlags struct {
 	persistent bool
 	timeout    time.Duration
 	started    []*command.Optimizer
+	config     config
 }
 
 func (f *optimizerFlags) register(flags *pflag.FlagSet) {
@@ -66,12 +67,14 @@ func (f *optimizerFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.line, "optimizer", "", "a `command` that reads a module and writes one: on its standard streams, or in the files {in} and {out} (default the built-in optimizer)")
 	flags.BoolVar(&f.persistent, "persistent", false, "keep the optimizer running, and exchange a module a line")
 	flags.DurationVar(&f.timeout, "timeout", command.DefaultTimeout, "how long a command may take for one module")
+	flags.StringVar(&f.config.path, "config", "", "the `file` of settings (default the nearest "+configFile+", here or above)")
 	f.passFlags.register(flags)
 	f.inputFlags.register(flags)
 }
 
-func (f *optimizerFlags) command(line string) (*command.Command, error) {
-	parsed, err := command.Parse(line)
+// command reads the command line that a flag holds.
+func (f *optimizerFlags) command(flag string) (*command.Command, error) {
+	parsed, err := command.ParseIn(f.config.dirOf(flag), f.flags.Lookup(flag).Value.String())
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +85,8 @@ func (f *optimizerFlags) command(line string) (*command.Command, error) {
 	return parsed, nil
 }
 
-func (f *optimizerFlags) process(line string) (check.Optimizer, error) {
-	parsed, err := f.command(line)
+func (f *optimizerFlags) process(flag string) (check.Optimizer, error) {
+	parsed, err := f.command(flag)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +103,7 @@ func (f *optimizerFlags) optimizer() (check.Optimizer, error) {
 	if f.passes != nil || f.fromEnv || f.flags.Changed("helpers") {
 		return nil, errors.New("--passes, --from-env and --helpers are for the built-in optimizer, not for --optimizer")
 	}
-	return f.process(f.line)
+	return f.process("optimizer")
 }
 
 func (f *optimizerFlags) close() {
@@ -116,6 +119,7 @@ type checkFlags struct {
 	engine, spelling string
 	base, runner     string
 	jobs             int
+	wholeProgram     bool
 }
 
 func (f *checkFlags) register(flags *pflag.FlagSet, limits outcome.Limits) {
@@ -126,6 +130,7 @@ func (f *checkFlags) register(flags *pflag.FlagSet, limits outcome.Limits) {
 	flags.StringSliceVar(&f.waive, "waive", nil, "allow helpers to differ from their methods in these ways: "+strings.Join(interp.DifferenceNames, ", ")+", or all")
 	flags.StringVar(&f.spelling, "spelling", "", "how modules are written for the optimizer: compact, sorted, indented, unified, or all (default as they are)")
 	flags.StringVar(&f.base, "base", "", "an earlier version of the optimizer, as a `command`; report only what got worse")
+	flags.BoolVar(&f.wholeProgram, "whole-program", false, "the optimizer reasons from all calls of a function, so other arguments need not work")
 	flags.IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many things to do at once")
 }
 
@@ -133,60 +138,89 @@ func (f *checkFlags) registerRunner(flags *pflag.FlagSet) {
 	flags.StringVar(&f.runner, "runner", "", "a `command` that runs the module {} on another VM, to compare with the interpreter")
 }
 
-// checker returns the checker, with the whole native pipeline as its engine, and the spellings.
-func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
-	c := &check.Checker{Entry: f.entry, Limits: f.limits, Meter: fuzz.NewMeter()}
-	spellings, err := mir.ParseSpellings(f.spelling)
-	var errs [6]error
-	c.Checks, errs[0] = check.ParseChecks(f.checks)
-	c.Waive, errs[1] = interp.ParseDifferences(f.waive)
-	c.Optimizer, errs[2] = f.optimizer()
-	if f.flags.Changed("base") {
-		c.Base, errs[3] = f.process(f.base)
+// subject returns the tools that the flags name.
+func (f *checkFlags) subject() (check.Subject, error) {
+	optimizer, err := f.optimizer()
+	if err != nil || !f.flags.Changed("runner") {
+		return pipeline.SubjectOf(optimizer), err
 	}
-	if f.flags.Changed("runner") {
-		if c.Runner, errs[4] = f.command(f.runner); !strings.Contains(f.runner, f.entry) {
-			errs[4] = fmt.Errorf("the runner would not start in %s, as --entry has the interpreter do; name it in the runner's command too", f.entry)
-		}
-		if !f.flags.Changed("optimizer") && f.passes == nil { // a VM has no hot helpers
-			c.Optimizer, c.Checks = nil, check.Equiv
-		}
+	if !strings.Contains(f.runner, f.entry) {
+		return nil, fmt.Errorf("the runner would not start in %s, as --entry has the interpreter do; name it in the runner's command too", f.entry)
 	}
-	if f.jobs < 1 || f.jobs > 1024 || f.limits.Steps < 0 {
-		errs[5] = errors.New("--jobs must be from 1 to 1024, and --max-steps cannot be negative")
+	vm, err := f.command("runner")
+	if f.runsOnly() {
+		optimizer = nil
 	}
-	if err = errors.Join(err, errors.Join(errs[:]...)); err == nil {
-		err = fuzz.EngineName(f.engine).Check()
-	}
-	c.Engine = fuzz.EngineName(f.engine).Native(wasm.Options{Watchdog: true, Parallel: f.jobs > 1})
-	return c, spellings, err
+	return append(pipeline.SubjectOf(optimizer), check.Running(vm)), err
 }
 
-func quoted(word string) string {
-	if text, err := syntax.Quote(word, syntax.LangBash); err == nil {
-		return text
+// runsOnly reports whether modules go to the runner as they are, since a VM has no hot helpers.
+func (f *checkFlags) runsOnly() bool {
+	return f.flags.Changed("runner") && !f.typed("optimizer", "passes")
+}
+
+// checker returns the checker, with the whole native pipeline as its engine, and the spellings.
+func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
+	c := &check.Checker{Entry: f.entry, Limits: f.limits, Meter: fuzz.NewMeter(), Try: true, WholeProgram: f.wholeProgram}
+	spellings, spellingErr := mir.ParseSpellings(f.spelling)
+	var checksErr, waiveErr, subjectErr, rangeErr error
+	c.Checks, checksErr = check.ParseChecks(f.checks)
+	c.Waive, waiveErr = interp.ParseDifferences(f.waive)
+	c.Subject, subjectErr = f.subject()
+	base, baseErr := f.baseOptimizer()
+	c.Base = pipeline.SubjectOf(base)
+	if f.runsOnly() {
+		c.Checks = check.Equiv
 	}
-	return strconv.Quote(word)
+	if f.jobs < 1 || f.jobs > 1024 || f.limits.Steps < 0 {
+		rangeErr = errors.New("--jobs must be from 1 to 1024, and --max-steps cannot be negative")
+	}
+	err := errors.Join(spellingErr, checksErr, waiveErr, subjectErr, baseErr, rangeErr)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.Engine = fuzz.EngineName(f.engine).Native(wasm.Options{Watchdog: true, Parallel: f.jobs > 1})
+	return c, spellings, fuzz.EngineName(f.engine).Check()
+}
+
+func (f *checkFlags) baseOptimizer() (check.Optimizer, error) {
+	if !f.flags.Changed("base") {
+		return nil, nil
+	}
+	return f.process("base")
 }
 
 // reproduce returns the command that checks the program at a path as this one does.
-func (f *checkFlags) reproduce(path string) string {
-	words := []string{"prepcheck", "check", quoted(path)}
-	for _, name := range []string{"optimizer", "persistent", "timeout", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "entry"} {
+// With a second path, that is its optimized form. What the file of settings says is left to that.
+func (f *checkFlags) reproduce(paths ...string) string {
+	words := []string{"prepcheck", "check"}
+	for _, path := range paths {
+		words = append(words, command.Quoted(path))
+	}
+	names := []string{"config", "timeout", "runner", "checks", "engine", "waive", "entry", "whole-program"}
+	if len(paths) == 1 {
+		names = append([]string{"optimizer", "persistent", "base", "passes", "from-env", "helpers"}, names...)
+	}
+	for _, name := range names {
 		flag := f.flags.Lookup(name)
-		if flag == nil || !flag.Changed {
+		if !f.typed(name) {
 			continue
 		}
 		switch value := flag.Value.(type) {
 		case pflag.SliceValue:
-			words = append(words, "--"+name, quoted(strings.Join(value.GetSlice(), ",")))
+			words = append(words, "--"+name, command.Quoted(strings.Join(value.GetSlice(), ",")))
 		default:
 			if flag.NoOptDefVal != "" {
 				words = append(words, "--"+name+"="+value.String())
 			} else {
-				words = append(words, "--"+name, quoted(value.String()))
+				words = append(words, "--"+name, command.Quoted(value.String()))
 			}
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// typed reports whether the command line itself sets one of these flags.
+func (f *optimizerFlags) typed(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return f.flags.Changed(name) && !f.config.sets[name] })
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -58,6 +60,11 @@ Ctrl-C ends the campaign with a summary.`,
 
 func (f *fuzzer) configure() error {
 	c := &f.campaign
+	// A limit in the file is for the user's own programs.
+	err := f.config.apply(f.flags, slices.Concat(gateSettings, []string{"max-steps", "max-memory", "max-output"})...)
+	if err != nil {
+		return err
+	}
 	if f.flags.Changed("runner") {
 		f.generator.preset = cmp.Or(f.generator.preset, "vm")
 	}
@@ -75,9 +82,10 @@ func (f *fuzzer) configure() error {
 		return fmt.Errorf("--shard is i/n, with i from 1 to n, not %q", f.shard)
 	}
 	if f.stats {
-		c.Stats, checker.Optimizer = fuzz.NewStats(checker.Optimizer)
+		c.Stats = &report.Stats{}
 	}
-	c.Triage = &fuzz.Triage{Checker: *checker, Spellings: spellings, Jobs: f.jobs, NoShrink: f.noShrink, Out: f.out, Reproduce: f.reproduce}
+	c.Checker = *checker
+	c.Triage = &pipeline.Triage{Spellings: spellings, Jobs: f.jobs, NoShrink: f.noShrink, Out: f.out, Reproduce: f.reproduce}
 	c.Generator, c.Seed, c.Engine = generator, f.generator.seed, fuzz.EngineName(f.engine)
 	return nil
 }
@@ -91,14 +99,15 @@ func (f *fuzzer) run() error {
 	var bar progress
 	c := &f.campaign
 	c.BetweenBatches = collectIfDue
-	c.Progress = func(result *fuzz.Result) {
-		bar.show(fmt.Sprintf("fuzzing, %d found", len(result.Findings)), result.Programs, int(c.Count/max(c.Shards, 1)))
+	c.Progress = func(tally *pipeline.Tally) {
+		bar.show(fmt.Sprintf("fuzzing, %d found", len(c.Findings())), tally.Programs, int(c.Count/max(c.Shards, 1)))
 	}
 	began := time.Now()
 	result, err := c.Run(interruptible())
 	bar.clear()
 	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
-	if r.AddCampaign(result); c.Shards > 0 {
+	r.Tally, r.Subject, r.Checks = result.Tally.Tally, c.Checker.Subject.Traits().Name, c.Checker.Checks.String()
+	if c.Shards > 0 {
 		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count, Settings: f.settings()}
 	}
 	return f.finish(r, err)

@@ -1,16 +1,18 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -43,6 +45,9 @@ type inputFlags struct {
 	entry   string
 	maxFile byteSize
 	limits  outcome.Limits
+
+	inputFile string
+	args, env []string
 }
 
 func (f *inputFlags) register(flags *pflag.FlagSet) {
@@ -59,42 +64,48 @@ func (f *inputFlags) registerLimits(flags *pflag.FlagSet, defaults outcome.Limit
 	flags.Var((*byteSize)(&f.limits.Output), "max-output", "stop a run that prints more; 0 for no limit")
 }
 
-func inputName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
+func (f *inputFlags) registerInput(flags *pflag.FlagSet) {
+	flags.StringVar(&f.inputFile, "input", "", "a `file` with the entry, arguments, environment and answers of events, as a finding's input.json")
+	flags.StringArrayVar(&f.args, "arg", nil, "an argument of the entry function, as `JSON`; give one for each parameter")
+	flags.StringArrayVar(&f.env, "env", nil, "`NAME=value`, for env.get to see")
 }
 
-// parse reads a module without validating it.
-func (f *inputFlags) parse(path string) (*mir.Module, error) {
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return nil, err
+// input returns what the flags say a program is run on.
+func (f *inputFlags) input() (outcome.Input, error) {
+	var input, typed outcome.Input
+	if f.inputFile != "" {
+		err := corpus.ReadJSON(f.inputFile, &input)
+		if err != nil {
+			return input, err
 		}
-		defer func() { _ = file.Close() }()
 	}
-	m, err := mir.Read(file, int64(f.maxFile))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", inputName(path), err)
+	if f.args != nil {
+		err := json.Unmarshal([]byte(`{"args":[`+strings.Join(f.args, ",")+`]}`), &typed)
+		if err != nil || len(typed.Args) != len(f.args) {
+			return input, errors.Join(errors.New(`each --arg is one JSON value, such as 7, '"text"' or '[1, 2]'`), err)
+		}
+		input.Args = typed.Args
 	}
-	return m, nil
+	for _, pair := range f.env {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return input, fmt.Errorf("--env is NAME=value, not %q", pair)
+		}
+		if input.Env == nil {
+			input.Env = map[string]string{}
+		}
+		input.Env[name] = value
+	}
+	return input, nil
+}
+
+func (f *inputFlags) reader() (pipeline.Reader, error) {
+	input, err := f.input()
+	return pipeline.Reader{MaxSize: int64(f.maxFile), Entry: f.entry, Input: input}, err
 }
 
 func (f *inputFlags) read(path string) (*mir.Module, error) {
-	m, err := f.parse(path)
-	if err != nil {
-		return nil, err
-	}
-	if err = mir.Validate(m); err == nil && f.entry != "" {
-		_, err = m.Entry(f.entry)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", inputName(path), err)
-	}
-	return m, nil
+	return pipeline.Reader{MaxSize: int64(f.maxFile), Entry: f.entry}.Valid(path)
 }
 
 // readProgram reads a module that has to have an entry.
@@ -104,7 +115,7 @@ func (f *inputFlags) readProgram(path string) (*mir.Module, error) {
 		return nil, err
 	}
 	if _, err := m.Entry(f.entry); err != nil {
-		return nil, fmt.Errorf("%s: %w; name one with --entry", inputName(path), err)
+		return nil, fmt.Errorf("%s: %w; name one with --entry", pipeline.InputName(path), err)
 	}
 	return m, nil
 }

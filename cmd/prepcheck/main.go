@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -59,16 +61,23 @@ Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 		runCommand(), optCommand(), buildCommand(), genCommand(), corpusCommand(), mutantsCommand(), mergeCommand(), initCommand())
 	addCompletion(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
-	err := root.Execute()
+	err := guarded(root.Execute)
 	var code exit
 	if err == nil || errors.As(err, &code) {
 		return int(code)
 	}
 	warn("%v", err)
-	if errors.Is(err, cc.ErrNoCompiler) || errors.Is(err, errInterrupted) || errors.As(err, &bench.Inconclusive{}) {
+	var internal *pipeline.InternalError
+	if errors.As(err, &internal) || errors.Is(err, cc.ErrNoCompiler) || errors.Is(err, errInterrupted) || errors.As(err, &bench.Inconclusive{}) {
 		return exitInconclusive
 	}
 	return exitBadInput
+}
+
+// guarded turns a panic into an internal error.
+func guarded(run func() error) (err error) {
+	defer func() { err = cmp.Or(pipeline.Recovered(recover()), err) }()
+	return run()
 }
 
 func warn(format string, args ...any) {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -59,11 +59,19 @@ func (f *reportFlags) registerOut(flags *pflag.FlagSet) {
 
 // finish writes the report, and returns its verdict as an exit. A finding that could not be saved is still shown.
 func (f *reportFlags) finish(r *report.Report, err error) error {
-	var unsaved *fuzz.SaveError
-	if errors.As(err, &unsaved) {
+	var unsaved *pipeline.SaveError
+	var internal *pipeline.InternalError
+	switch {
+	case errors.As(err, &unsaved):
 		warn("%v", unsaved)
-	} else if err != nil {
+	case errors.As(err, &internal):
+		warn("%v", internal)
+		r.Reasons = append([]string{"an internal error ended the run: " + internal.Message}, r.Reasons...)
+	case err != nil:
 		return err
+	}
+	if r.BadInput != nil {
+		warn("%v", r.BadInput)
 	}
 	r.Conclude()
 	if f.json {
@@ -87,6 +95,9 @@ func (f *reportFlags) writeFiles(r *report.Report, err error) error {
 		return err
 	} else if err != nil {
 		warn("%v", err)
+	}
+	if r.BadInput != nil && r.Verdict != report.Fail {
+		return exit(exitBadInput)
 	}
 	return exit(r.Verdict.ExitCode())
 }

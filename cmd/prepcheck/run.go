@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,11 +14,13 @@ import (
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/report"
 )
 
 // moduleFlags are for the commands that read one module, and may optimize it.
@@ -53,6 +56,14 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			name := fuzz.EngineName(engine)
+			input, err := flags.input()
+			if err != nil {
+				return err
+			}
+			if input.Args != nil && len(args) > 1 {
+				return errors.New("the entry gets either a command line, or the arguments of --arg or --input")
+			}
+			flags.entry = cmp.Or(flags.entry, input.Entry)
 			m, err := flags.readProgram(args[0])
 			if err == nil && optimize {
 				m, err = flags.optimize(m)
@@ -69,11 +80,18 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 				Entry: flags.entry, Args: outcome.CommandLine(args[1:]...), Env: environment(),
 				Limits: flags.limits, Stdout: os.Stdout, Stderr: os.Stderr,
 			}
+			if flags.inputFile != "" { // it stands for the whole run, as it does in a check
+				setup.Env, setup.Answers, setup.MakeUp = map[string]string{}, input.Answers, len(input.Answers) > 0
+			}
+			if input.Args != nil {
+				setup.Args = input.Args
+			}
+			maps.Copy(setup.Env, input.Env)
 			ended := runner.Run(ctx, outcome.Job{Module: m, Setup: setup})[0]
 			if ended.End != outcome.Returned {
-				warn("%s %s", inputName(args[0]), ended.Ending())
+				warn("%s %s", pipeline.InputName(args[0]), ended.Ending())
 				for line := range strings.Lines(ended.Where()) {
-					fmt.Fprintln(os.Stderr, "  "+strings.TrimSpace(line))
+					fmt.Fprintln(os.Stderr, report.Printable("  "+strings.TrimSpace(line)))
 				}
 			}
 			if !ended.Conclusive() {
@@ -85,6 +103,7 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 	c.Flags().StringVar(&engine, "engine", string(fuzz.Interp), "interp, wasm or cc")
 	c.Flags().BoolVar(&optimize, "opt", false, "run the built-in optimizer first")
 	flags.register(c)
+	flags.registerInput(c.Flags())
 	flags.registerLimits(c.Flags(), outcome.Limits{Memory: 2 << 30})
 	return c
 }

@@ -8,8 +8,9 @@ import (
 
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/explain"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/explain"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -99,7 +100,7 @@ func largeModules(yield func(string, func(n int) *mir.Module) bool) {
 // TestLargeModules takes the bytes allocated as a measure of work that does not vary from run to run.
 func TestLargeModules(t *testing.T) {
 	checker := check.Checker{
-		Optimizer: aotprep.Optimizer{}, Checks: check.DefaultChecks, Limits: check.DefaultLimits,
+		Subject: pipeline.SubjectOf(aotprep.Optimizer{}), Checks: check.DefaultChecks, Limits: check.DefaultLimits,
 		Engine: wasm.New(wasm.Options{Options: native.Options{Tier: native.Quick}}),
 	}
 	work := func(m *mir.Module) uint64 {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/report"
@@ -45,6 +45,7 @@ It exits with 0 when done, 2 if FILE does not fail, and 3 if interrupted.`,
 	flags.StringVar(&s.kind, "kind", "", "the kind of finding to keep, if FILE has several (default the most severe)")
 	s.register(flags, check.DefaultLimits)
 	s.registerRunner(flags)
+	s.registerInput(flags)
 	c.MarkFlagsMutuallyExclusive("test", "optimizer")
 	c.MarkFlagsMutuallyExclusive("test", "runner")
 	return c
@@ -52,18 +53,25 @@ It exits with 0 when done, 2 if FILE does not fail, and 3 if interrupted.`,
 
 func (s *shrinker) run(path string) error {
 	defer s.close()
-	m, err := s.read(path)
-	if err = cmp.Or(err, refuseOverwrite(path, s.output)); err != nil {
+	err := s.config.apply(s.flags, gateSettings...)
+	reader, readerErr := s.reader()
+	if err != nil || readerErr != nil {
+		return cmp.Or(err, readerErr)
+	}
+	program := reader.Program(corpus.Entry{Path: path})
+	err = cmp.Or(program.Err, refuseOverwrite(path, s.output))
+	if err != nil {
 		return err
 	}
+	m := program.Before
 	defer collectRarely()()
 	ctx, reduce := interruptible(), s.byChecks
 	if s.flags.Changed("test") {
 		reduce = s.byTest
 	}
-	shrunk, summary, err := reduce(ctx, m)
+	shrunk, summary, err := reduce(ctx, program.Case)
 	if s.bar.clear(); err != nil {
-		return fmt.Errorf("%s: %w", inputName(path), err)
+		return fmt.Errorf("%s: %w", pipeline.InputName(path), err)
 	}
 	if err := emitModule(s.output, shrunk, s.asText); err != nil {
 		return err
@@ -79,8 +87,9 @@ func (s *shrinker) improved(best *mir.Module) {
 	}
 }
 
-func (s *shrinker) byTest(ctx context.Context, m *mir.Module) (*mir.Module, string, error) {
-	test, err := s.command(s.test)
+func (s *shrinker) byTest(ctx context.Context, one check.Case) (*mir.Module, string, error) {
+	m := one.Before
+	test, err := s.command("test")
 	if err != nil {
 		return nil, "", err
 	}
@@ -94,29 +103,35 @@ func (s *shrinker) byTest(ctx context.Context, m *mir.Module) (*mir.Module, stri
 		result, err := test.Test(ctx, candidate.SourceJSON())
 		return err == nil && result.Status == 0
 	}
-	return shrink.Shrink(ctx, m, interesting, shrink.Options{Jobs: s.jobs, Setup: outcome.Setup{Entry: s.entry, Limits: s.limits}, Progress: s.improved}), "", nil
+	return shrink.Shrink(ctx, m, interesting, shrink.Options{Jobs: s.jobs, Setup: outcome.Setup{Entry: s.entry, Limits: s.limits}.With(one.Input), Progress: s.improved}), "", nil
 }
 
-func (s *shrinker) byChecks(ctx context.Context, m *mir.Module) (*mir.Module, string, error) {
+func (s *shrinker) byChecks(ctx context.Context, one check.Case) (*mir.Module, string, error) {
 	checker, spellings, err := s.checker()
 	if err != nil {
 		return nil, "", err
 	}
 	problem := errors.New("nothing to shrink: it passes the checks " + checker.Checks.String())
-	for _, spelling := range spellings {
-		r, err := checker.One(ctx, m.Respelt(spelling))
+	if s.kind != "" {
+		problem = errors.New("nothing to shrink: it has no finding of the kind " + s.kind)
+	}
+	for _, spelt := range one.Spelt(spellings) {
+		checked, err := checker.Of(ctx, spelt)
 		if err != nil {
 			return nil, "", err
 		}
-		found := r.Worst()
-		if s.kind != "" {
-			found, problem = r.Find(corpus.Kind(s.kind)), errors.New("nothing to shrink: it has no finding of the kind "+s.kind)
+		for _, r := range checked.All() {
+			found := r.Worst()
+			if s.kind != "" {
+				found = r.Find(corpus.Kind(s.kind))
+			}
+			if found != nil {
+				finding := pipeline.Failure{Checker: checker, Result: r, Kind: found.Kind}.Shrink(ctx, s.jobs, s.improved).Finding(ctx)
+				return finding.Before, report.FindingText(finding), nil
+			}
 		}
-		if found != nil {
-			finding := fuzz.Failure{Checker: checker, Result: r, Kind: found.Kind}.Shrink(ctx, s.jobs, s.improved).Finding(ctx)
-			return finding.Before, report.FindingText(finding), nil
-		} else if r.Inconclusive != "" {
-			problem = errors.New("nothing to shrink: it has no finding, and " + r.Inconclusive)
+		if checked.Inconclusive != "" {
+			problem = errors.New("nothing to shrink: it has no finding, and " + checked.Inconclusive)
 		}
 	}
 	return nil, "", problem

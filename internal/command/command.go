@@ -6,12 +6,15 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/shell"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // The defaults of a Command.
@@ -30,6 +33,8 @@ type Command struct {
 	// Timeout and MaxOutput bound each run.
 	Timeout   time.Duration
 	MaxOutput int64
+	// Dir is the folder that it runs in; empty for the current one.
+	Dir string
 
 	env, words []string
 }
@@ -37,10 +42,17 @@ type Command struct {
 var assignment = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*=`)
 
 // Parse reads a command line, which may start with VAR=value, and checks that its program exists.
-func Parse(text string) (*Command, error) {
+func Parse(text string) (*Command, error) { return ParseIn("", text) }
+
+// ParseIn is Parse for a command that runs in dir, which is absolute or empty.
+func ParseIn(dir, text string) (*Command, error) {
 	c, err := Split(text)
 	if err != nil {
 		return nil, err
+	}
+	c.Dir = dir
+	if dir != "" && strings.Contains(c.words[0], "/") && !filepath.IsAbs(c.words[0]) {
+		c.words[0] = filepath.Join(dir, c.words[0])
 	}
 	return c, c.Check()
 }
@@ -81,4 +93,12 @@ func (c *Command) limits(ctx context.Context) (timeout time.Duration, output int
 
 func (c *Command) mentions(placeholder string) bool {
 	return slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, placeholder) })
+}
+
+// Quoted returns a word as a shell needs it.
+func Quoted(word string) string {
+	if text, err := syntax.Quote(word, syntax.LangBash); err == nil {
+		return text
+	}
+	return strconv.Quote(word)
 }

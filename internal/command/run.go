@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -40,7 +39,8 @@ type Result struct {
 
 func (c *Command) process(ctx context.Context, words []string) *exec.Cmd {
 	process := child.Foreign(ctx, words[0], words[1:]...)
-	process.Env = append(os.Environ(), c.env...)
+	process.Dir = c.Dir
+	process.Env = append(process.Environ(), c.env...)
 	return process
 }
 

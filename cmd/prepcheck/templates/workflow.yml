@@ -10,8 +10,13 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: stable
-      # Pin a version: the programs that the gate checks change with the generator.
-      - run: go install github.com/prepcheck/prepcheck/cmd/prepcheck@latest
+      # The version is pinned, as the programs that the gate checks change with the generator.
+      - name: Install prepcheck
+        env:
+          PREPCHECK_REPOSITORY: ${{ vars.PREPCHECK_REPOSITORY }}
+          PREPCHECK_REF: ${{ vars.PREPCHECK_REF }}
+        run: |
+          INSTALL
       # Build your optimizer here.
       - run: prepcheck verify --markdown prepcheck.md --html prepcheck.html --junit prepcheck.xml
       - if: always()

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/explain"
+	"github.com/prepcheck/prepcheck/internal/explain"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -1,14 +1,15 @@
-package fuzz
+package pipeline
 
 import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"fmt"
+	"errors"
 	"sync"
+	"sync/atomic"
 
-	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
@@ -16,26 +17,27 @@ import (
 )
 
 // identity is what a smaller program must keep to count as the same failure.
-func (f Failure) identity(ctx context.Context) string {
-	if f.Kind == check.Missed || f.Kind == check.Engine {
-		return fmt.Sprint(f.found().Runaway)
+func (f Failure) identity(ctx context.Context) corpus.Cause {
+	if (f.Kind == check.Missed || f.Kind == check.Engine) && !f.found().Runaway {
+		return corpus.Cause{}
 	}
 	if culprit, ok := f.blame(ctx); ok {
-		return culprit.Pass
+		return corpus.Cause{Symptom: corpus.BadRewrite, What: culprit.Pass}
 	}
 	return f.Result.Cause(ctx, f.found())
 }
 
 // Shrink returns the failure on the smallest program found. If ctx ends, that is the best so far.
 func (f Failure) Shrink(ctx context.Context, jobs int, progress func(*mir.Module)) Failure {
-	if f.found().Unrepeatable {
+	if f.found().Unrepeatable || f.Result.Given {
 		return f
 	} else if !f.found().Runaway {
 		return f.shrink(ctx, jobs, progress)
 	}
 	// Each step would run up to a limit, so the steps get lower limits, and only the result the full ones.
 	shrunk := f.shrink(command.Hurried(ctx), jobs, progress)
-	if r, err := f.narrowed().One(ctx, shrunk.Result.Before); err == nil && r.Find(f.Kind) == nil {
+	_, fails := f.again(ctx, f.narrowed(), shrunk.Result.Before)
+	if !fails && ctx.Err() == nil {
 		return f
 	}
 	return shrunk
@@ -45,17 +47,31 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 	checker, wanted, mayFail := f.narrowed(), f.identity(ctx), f.localFilter()
 	type answer struct {
 		result   *check.Result // nil unless it has the kind
-		identity string
+		identity corpus.Cause
 	}
 	var answers sync.Map
+	// The shrinker asks from goroutines of its own, where a panic would end the process.
+	var broke atomic.Pointer[InternalError]
+	defer func() {
+		if broke.Load() != nil {
+			panic(broke.Load())
+		}
+	}()
 	ask := func(ctx context.Context, m *mir.Module) answer {
+		defer func() {
+			var internal *InternalError
+			if errors.As(internalError(recover(), Program{Case: check.Case{Before: m}, Name: "a smaller program"}), &internal) {
+				broke.Store(internal)
+			}
+		}()
 		key := sha256.Sum256(m.SourceJSON())
 		if known, ok := answers.Load(key); ok {
 			return known.(answer)
 		}
 		var a answer
 		if mayFail(ctx, m) {
-			if r, err := checker.One(ctx, m); err == nil && r.Find(f.Kind) != nil && !r.Find(f.Kind).Unrepeatable {
+			r, fails := f.again(ctx, checker, m)
+			if fails && !r.Find(f.Kind).Unrepeatable && r.Find(f.Kind).Stage == f.found().Stage {
 				a = answer{r, Failure{Checker: checker, Result: r, Kind: f.Kind}.identity(ctx)}
 			}
 		}
@@ -64,7 +80,7 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 	}
 	shrunk := f
 	shrunk.Original = f.Result.Before
-	options := shrink.Options{Jobs: jobs, Setup: checker.Setup()}
+	options := shrink.Options{Jobs: jobs, Setup: f.Result.Setup()}
 	options.Progress = func(best *mir.Module) {
 		shrunk.Result = cmp.Or(ask(ctx, best).result, shrunk.Result)
 		// Each answer holds two modules and their runs, and those far larger than the best are not asked for again.
@@ -84,13 +100,13 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 		return a.result != nil && a.identity == wanted
 	}
 	// A command that fails on anything needs no search.
-	if trivial := mir.MustParseText("func main() {\nb0:\n  ret\n}"); f.Result.After == nil && checker.Entry == "" && same(ctx, trivial) {
+	if trivial := mir.MustParseText("func main() {\nb0:\n  ret\n}"); f.Result.After == nil && options.Setup.Entry == "" && same(ctx, trivial) {
 		options.Progress(trivial)
 		return shrunk
 	}
 	// The cause of a mismatch is told from the first wrong value, which a smaller program
 	// may show differently. So it only keeps the large cuts on course.
-	if _, builtIn := checker.Optimizer.(aotprep.Optimizer); f.Kind == check.Mismatch && !builtIn {
+	if f.Kind == check.Mismatch && checker.Subject.Traits().Blame == nil {
 		same = func(ctx context.Context, m *mir.Module) bool {
 			a := ask(ctx, m)
 			return a.result != nil && (a.identity == wanted || !f.found().FromWrongValue || shrunk.Result.Before.Size() <= oneBugSize)
@@ -109,7 +125,7 @@ func (f Failure) localFilter() func(context.Context, *mir.Module) bool {
 		return func(context.Context, *mir.Module) bool { return true }
 	}
 	return func(ctx context.Context, m *mir.Module) bool {
-		_, profile := interp.Run(ctx, m, interp.Options{Setup: f.Checker.Setup()})
+		_, profile := interp.Run(ctx, m, interp.Options{Setup: f.Result.Setup()})
 		return len(check.TakeCensus(m, profile).Missed) > 0
 	}
 }

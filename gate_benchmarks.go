@@ -1,0 +1,79 @@
+package prepcheck
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/bench"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+// gateRuns gives a confidence interval, and a median that is one of the rounds.
+const gateRuns = report.LeastRounds + 1
+
+// bench holds the benchmarks to a speed only if the checks are about speed. Their answers always count.
+func (r *gateRun) bench() bench.Bench {
+	b := bench.Bench{Optimizer: r.Optimizer, Engines: []string{"cc"}, Runs: gateRuns, SkipUnoptimized: true, Baseline: r.Baseline}
+	switch {
+	case r.Checks&(check.Hot|check.Perf) != 0:
+		b.MostPercent = MostPercentOfC
+	case r.Baseline == nil:
+		b.Runs = 1
+	}
+	return b
+}
+
+func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
+	if slices.ContainsFunc(r.triage.Findings(), func(f *corpus.Finding) bool { return f.Kind != check.Missed }) {
+		stage.Note = "skipped until the optimizer is right"
+		return nil
+	}
+	cases, _ := bench.Cases(nil)
+	b := r.bench()
+	b.Progress = func(string) {
+		r.progress(stage, stage.Programs, len(cases))
+		stage.Programs++
+	}
+	if r.Baseline != nil {
+		err := r.Baseline.Covers(cases, b.Engines)
+		if err != nil {
+			return err
+		}
+	}
+	result, err := b.Run(ctx, cases)
+	r.report.Cases, r.report.Programs = result.Rows, r.report.Programs+stage.Programs
+	if errors.As(err, &bench.Inconclusive{}) {
+		err, r.report.Reasons = nil, append(r.report.Reasons, "benchmarks: "+err.Error())
+	}
+	if err == nil {
+		r.triage.Known.ExpectBenchmarks()
+	}
+	old := r.baseFailures(ctx, cases, result)
+	for _, f := range result.Findings {
+		if r.triage.Known.Excuses(f.Failures[0]) || slices.Contains(old, f.Failures[0]) {
+			r.report.Excused++
+			continue
+		}
+		stage.Failing++
+		r.triage.Keep(f)
+	}
+	return err
+}
+
+// baseFailures lists how the base optimizer fails on the benchmarks, if there is something for that to excuse.
+func (r *gateRun) baseFailures(ctx context.Context, cases []bench.Case, result *bench.Result) []corpus.Signature {
+	if r.Base == nil || len(result.Findings) == 0 {
+		return nil
+	}
+	b := r.bench()
+	b.Optimizer = r.Base
+	old, _ := b.Run(ctx, cases) // whatever it could not measure excuses nothing
+	var failures []corpus.Signature
+	for _, f := range old.Findings {
+		failures = append(failures, f.Failures...)
+	}
+	return failures
+}

@@ -1,0 +1,101 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+// Tally counts what became of a source's programs.
+type Tally struct {
+	report.Tally
+	// Failing counts the programs with a finding that nothing excuses.
+	Failing int
+	// Unreadable holds an error for each file that could not be read.
+	Unreadable []error
+
+	uncompared int // the programs for which the optimizer gave nothing to run
+	unlisted   int // the inconclusive programs that Reasons leaves out
+}
+
+// mostReasons bounds the list of generated programs that were inconclusive.
+const mostReasons = 5
+
+// add counts a program, and gives it its verdict.
+func (t *Tally) add(checked *Checked, fate fate) {
+	t.Programs++
+	if checked.Err != nil {
+		t.Unreadable = append(t.Unreadable, checked.Err)
+		t.Reasons = append(t.Reasons, checked.Err.Error())
+		checked.Verdict = report.Inconclusive
+		return
+	}
+	var waived, uncompared bool
+	var doubt string
+	for _, r := range checked.Results {
+		waived = waived || r.Waived
+		uncompared = uncompared || !r.Compared && !r.Discarded
+		fate.excused = fate.excused || slices.ContainsFunc(r.All(), func(r *check.Result) bool { return r.Excused })
+		if !r.Discarded {
+			doubt = cmp.Or(doubt, r.Inconclusive)
+		}
+		if r.Excused && !r.Compared && checked.Path != "" {
+			doubt = "neither the optimizer nor its base gave a valid module"
+		}
+	}
+	if uncompared && checked.Path == "" {
+		t.uncompared++
+	}
+	t.Evidence.Count(checked.Results[0])
+	checked.Verdict = report.Pass
+	if doubt != "" {
+		checked.Verdict = report.Inconclusive
+		t.doubt(checked, doubt)
+	}
+	switch {
+	case checked.Results[0].Discarded:
+		t.Discarded++
+	case fate.failing:
+		t.Failing++
+		checked.Verdict = report.Fail
+	case fate.excused:
+		t.Excused++
+	case waived:
+		t.Waived++
+	}
+}
+
+func (t *Tally) doubt(checked *Checked, reason string) {
+	if checked.Index != nil && len(t.Reasons) >= mostReasons {
+		t.unlisted++
+		return
+	}
+	t.Reasons = append(t.Reasons, checked.Name+": "+reason)
+}
+
+func (t *Tally) conclude(ctx context.Context, findings int) {
+	reason := ""
+	switch {
+	case ctx.Err() != nil:
+		reason = fmt.Sprintf("stopped after %s: %v", report.Count(t.Programs, "program"), context.Cause(ctx))
+	case t.Programs == 0:
+		reason = "no program was checked"
+	case 100*t.Discarded > t.Programs:
+		reason = fmt.Sprintf("%d of %d programs were discarded, which is more than 1%%", t.Discarded, t.Programs)
+	case 2*t.uncompared > t.Programs && findings == 0:
+		reason = fmt.Sprintf("the optimizer gave no valid module for %d of %d programs; that is excused, but leaves too little checked", t.uncompared, t.Programs)
+	case t.unlisted > 0:
+		reason = fmt.Sprintf("and %d more", t.unlisted)
+	default:
+		return
+	}
+	t.Reasons = append(t.Reasons, reason)
+}
+
+// BadInput returns what is wrong with the files that could not be read, or nil.
+func (t *Tally) BadInput() error { return errors.Join(t.Unreadable...) }
