@@ -9,7 +9,6 @@ import (
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/interp"
-	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"

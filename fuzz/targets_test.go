@@ -106,7 +106,7 @@ func FuzzMutatedModules(f *testing.F) {
 			m = mutate(m, source)
 		}
 		target := targets[int(which)%len(targets)]
-		if target.Checker.Limits.Steps = 200_000; target.Checker.Optimizer != nil {
+		if target.Checker.Limits.Steps = 200_000; target.Checker.Subject != nil {
 			target.Checker.Checks |= check.Hot
 		}
 		if err := target.Check(t.Context(), m); err != nil {
