@@ -52,16 +52,12 @@ func (p *Program) Coverage(m *mir.Module, ran func(mir.Source) bool) Coverage {
 
 func (p *Program) fileCoverage(file *File, numbers []int, ran func(mir.Source) bool) FileCoverage {
 	coverage := FileCoverage{Path: file.Path, Lines: len(numbers), NeverRan: []Line{}}
-	texts := strings.Split(p.texts[file], "\n")
 	previousRan := true
 	for _, number := range numbers {
-		thisRan := ran(mir.Source{Path: file.Path, Line: number})
+		at := mir.Source{Path: file.Path, Line: number}
+		thisRan := ran(at)
 		if !thisRan {
-			line := Line{Number: number, Continues: !previousRan}
-			if 0 < number && number <= len(texts) { // a tree that was built has no text
-				line.Text = strings.TrimSpace(texts[number-1])
-			}
-			coverage.NeverRan = append(coverage.NeverRan, line)
+			coverage.NeverRan = append(coverage.NeverRan, Line{number, p.Text(at), !previousRan})
 		}
 		previousRan = thisRan
 	}

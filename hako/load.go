@@ -23,11 +23,20 @@ type Program struct {
 	Files []*File
 
 	used  map[*Using]*File
-	texts map[*File]string
+	lines map[string][]string // by path
 }
 
 // Main returns the file that uses the others.
 func (p *Program) Main() *File { return p.Files[len(p.Files)-1] }
+
+// Text returns a line of the source, trimmed. It is empty in a tree that was built.
+func (p *Program) Text(at mir.Source) string {
+	lines := p.lines[at.Path]
+	if at.Line < 1 || at.Line > len(lines) {
+		return ""
+	}
+	return strings.TrimSpace(lines[at.Line-1])
+}
 
 // ReadFile loads a source file and lowers it. The module is valid.
 func ReadFile(path string, maxSize int64) (*mir.Module, error) {
@@ -78,7 +87,7 @@ type loader struct {
 
 func newLoader(mainPath string, maxSize int64) *loader {
 	return &loader{
-		program: &Program{used: map[*Using]*File{}, texts: map[*File]string{}}, mainPath: mainPath, maxSize: maxSize,
+		program: &Program{used: map[*Using]*File{}, lines: map[string][]string{}}, mainPath: mainPath, maxSize: maxSize,
 		manifests: map[string]*manifest{"": {}}, loaded: map[string]*File{},
 	}
 }
@@ -100,7 +109,7 @@ func (l *loader) load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.loaded[identity], l.program.texts[file] = file, decode(source)
+	l.loaded[identity], l.program.lines[path] = file, strings.Split(decode(source), "\n")
 	return file, l.add(file)
 }
 
@@ -155,7 +164,7 @@ func (l *loader) resolve(file *File, using *Using) (string, error) {
 		}
 		found := m.resolve(using.Target, filepath.Dir(file.Path))
 		if found != "" {
-			return found, nil
+			return shortest(found), nil
 		}
 	}
 	problem := "there is no such file beside this one, and no hako.toml above it"
@@ -163,6 +172,16 @@ func (l *loader) resolve(file *File, using *Using) (string, error) {
 		problem = "no file has that name in " + paths[0]
 	}
 	return "", &Error{file.Path, using.Pos, fmt.Sprintf("using %s: %s", using.Target, problem)}
+}
+
+// shortest takes the detours out of a relative path, such as that up to a manifest and down again.
+func shortest(path string) string {
+	here, hereErr := filepath.Abs(".")
+	short, err := filepath.Rel(here, filepath.Join(here, path))
+	if filepath.IsAbs(path) || hereErr != nil || err != nil || !isFile(short) {
+		return path
+	}
+	return short
 }
 
 func (l *loader) manifestAt(path string) (m *manifest, err error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/prepcheck/prepcheck/hako"
@@ -91,7 +92,7 @@ func (p *Pass) Run(ctx context.Context, input []byte, stderr io.Writer) (output 
 	case outcome.Returned:
 		output, err = answer(result.Value, input)
 	case outcome.Trapped:
-		err = crash(result, stderr)
+		err = p.crash(result, stderr)
 	case outcome.MemoryLimit:
 		err = &command.Failure{TimedOut: true, Message: fmt.Sprintf("gave no answer in %d MiB of memory", limits.Memory>>20)}
 	case outcome.Interrupted:
@@ -113,14 +114,30 @@ func answer(returned outcome.Value, input []byte) ([]byte, error) {
 	}
 }
 
-// crash adds the calls that led to a trap to what the pass has printed.
-func crash(result outcome.Outcome, stderr io.Writer) error {
-	place := "an unknown place"
-	if len(result.Trace) > 0 {
-		place = result.Trace[0].Instr.Source().String()
-	}
+// crash adds the calls that led to a trap to what the pass has printed. Its cause has the
+// text of the line and not its number, so that a known finding outlives edits elsewhere.
+func (p *Pass) crash(result outcome.Outcome, stderr io.Writer) error {
 	_, _ = fmt.Fprintf(stderr, "%s\n%s\n", result.Ending(), result.Where()) // it is an excerpt in memory
-	return &command.Failure{Message: fmt.Sprintf("trapped at %s: %s", place, result.Detail), Cause: "trapped at " + place}
+	if len(result.Trace) == 0 {
+		return &command.Failure{Message: result.Ending()}
+	}
+	place := result.Trace[0]
+	if result.Trap == outcome.TrapDepth { // the innermost call is wherever the stack ran out
+		place = mostFrequent(result.Trace)
+	}
+	source := place.Instr.Source()
+	return &command.Failure{
+		Message: fmt.Sprintf("trapped at %s: %s", source, result.Detail),
+		Cause:   fmt.Sprintf("%s traps (%s) in: %.80s", place.Function.Name, result.Trap, p.source.Text(source)),
+	}
+}
+
+func mostFrequent(places []outcome.Place) outcome.Place {
+	counts := map[outcome.Place]int{}
+	for _, place := range places {
+		counts[place]++
+	}
+	return slices.MaxFunc(places, func(a, b outcome.Place) int { return counts[a] - counts[b] })
 }
 
 func (p *Pass) record(lines []mir.Source) {
