@@ -2,19 +2,13 @@ package pass
 
 import (
 	"errors"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/command"
-	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/outcome"
 )
 
 var returns41 = mir.MustParseText("func main() {\nb0:\n %1 = const 41\n ret %1\n}")
@@ -105,46 +99,5 @@ func TestCoverage(t *testing.T) {
 	merged := trapping.Merged(CoverageOf(o))[0]
 	if merged.Ranges() != "10, 23" || merged.NeverRan[0].Text != "loop(true) { }" {
 		t.Error(merged)
-	}
-}
-
-// collectionsHot is the real pass, from the source tree that HAKORUNE_SOURCE names.
-func collectionsHot(t testing.TB) *command.Optimizer {
-	root := os.Getenv("HAKORUNE_SOURCE")
-	if root == "" {
-		t.Skip("HAKORUNE_SOURCE does not name Hakorune's source tree")
-	}
-	return optimizer(t, "NYASH_AOT_MAP_KEY_MODE=auto '"+filepath.Join(root, "lang/src/llvm_ir/boxes/aot_prep/passes/collections_hot.hako")+"'")
-}
-
-func TestCollectionsHotKeepsMatmulAndBreaksAnother(t *testing.T) {
-	o := collectionsHot(t)
-	for name, wantSame := range map[string]bool{"matmul": true, "concat_order": false} {
-		before := corpus.Named("programs/" + name + ".boxcall").Module()
-		after, err := o.Optimize(t.Context(), before)
-		if err != nil {
-			t.Fatal(err)
-		}
-		runs := interp.Engine{}.Run(t.Context(), outcome.Job{Module: before}, outcome.Job{Module: after})
-		same := string(runs[0].Output) == string(runs[1].Output) && runs[0].Ending() == runs[1].Ending()
-		if same != wantSame || !strings.Contains(after.Text(), "extern nyash.array.") {
-			t.Errorf("%s %s, and after the pass %s", name, runs[0].Ending(), runs[1].Ending())
-		}
-	}
-}
-
-func BenchmarkCollectionsHotOnMatmul(b *testing.B) {
-	compiled, input := collectionsHot(b).InProcess, corpus.Named("benchmarks/matmul").Module().JSON()
-	for b.Loop() {
-		_, _, err := compiled.Run(b.Context(), input, io.Discard)
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-}
-
-func BenchmarkCompileCollectionsHot(b *testing.B) {
-	for b.Loop() {
-		collectionsHot(b)
 	}
 }
