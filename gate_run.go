@@ -50,6 +50,7 @@ func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
 	}
 	r.report.Findings, r.report.Known = r.triage.Findings(), r.triage.Known.Listed()
 	r.report.Seconds = time.Since(began).Seconds()
+	r.report.Coverage = pipeline.SubjectOf(g.Optimizer).Coverage()
 	r.report.Conclude()
 	return r.report, cmp.Or(err, r.triage.Flush())
 }

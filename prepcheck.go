@@ -18,6 +18,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/pass"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -65,12 +66,13 @@ func (f inPlace) Optimize(_ context.Context, m *mir.Module) (*mir.Module, error)
 }
 
 // Command returns the optimizer that a command line runs, as the flag --optimizer does.
+// That may be a pass written in Hakorune: "VAR=value PATH.hako" or "PATH.hako:Box.method".
 func Command(line string) (Optimizer, error) {
-	parsed, err := command.Parse(line)
+	optimizer, err := pass.Optimizer("", line)
 	if err != nil {
 		return nil, err
 	}
-	return &command.Optimizer{Command: parsed}, nil
+	return optimizer, nil
 }
 
 // Option changes what Test, Replay or Fuzz does. Any setting of the Gate can be made this way.

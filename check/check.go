@@ -215,6 +215,7 @@ func (c *Checker) apply(ctx context.Context, tool Tool, one Case, r *Result) err
 		return err
 	}
 	for _, stage := range stages {
+		r.PassLines = append(r.PassLines, stage.Ran...)
 		r.stage, r.stderr = stage.Name, stage.Stderr
 		switch {
 		case stage.Runs:

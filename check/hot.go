@@ -96,6 +96,9 @@ func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran in
 		Function: f.Name, Block: f.BlockID(f.Blocks[block].Label), Box: f.ValueID(in.Args[0]), Method: in.Name,
 		Receiver: seen.String(), Runs: ran.Ordinary,
 	}
+	if f.FromSource {
+		site.Source, site.Variable = in.Source().String(), f.Variable(search.defs[in.Args[0]].Instr, in.Args[0])
+	}
 	for _, t := range [...]mir.Type{mir.TypeArray, mir.TypeMap} {
 		if !search.comesOnlyFrom(in.Args[0], t) {
 			continue

@@ -77,6 +77,9 @@ func (r *Result) reportFailure(failure *command.Failure) {
 	f := r.report(Crash, "the optimizer %s", failure.Message)
 	f.Runaway, f.Unrepeatable = failure.Flooded, failure.Unrepeatable
 	f.cause = corpus.Cause{Symptom: corpus.Crashed, What: strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")}
+	if failure.Cause != "" {
+		f.cause.What = failure.Cause
+	}
 }
 
 var (

@@ -57,6 +57,9 @@ type Result struct {
 	// AfterProfile is nil if the optimized module was not run.
 	BeforeProfile, AfterProfile *interp.Profile
 
+	// PassLines lists the lines that this program reached, in an optimizer that is written in Hakorune.
+	PassLines []mir.Source
+
 	Findings []Finding
 	// Evidence has an entry for each changed function, if the checker tries them.
 	Evidence []Evidence

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -44,6 +45,8 @@ type Stage struct {
 	// Runs is set if the stage is a run, whether or not it gave a Process.
 	Runs   bool
 	Stderr string
+	// Ran lists the lines that this module reached, in a tool that is written in Hakorune.
+	Ran []mir.Source
 }
 
 // Traits holds all that the rest of prepcheck may ask about a tool.
@@ -60,6 +63,8 @@ type Traits struct {
 	Blame func(ctx context.Context, m *mir.Module, fails func(optimized *mir.Module) bool) (Culprit, bool)
 	// Watched, if set, returns the same tool, which also tells each rewrite that it makes.
 	Watched func(tell func(rewrite string)) Tool
+	// Coverage, if set, says which lines of a tool that is written in Hakorune have never run.
+	Coverage func() hako.Coverage
 }
 
 // Culprit is a rewrite that is at fault.
@@ -87,6 +92,18 @@ func (s Subject) Traits() Traits {
 	return all
 }
 
+// Coverage returns that of the tools which have one, or nil.
+func (s Subject) Coverage() hako.Coverage {
+	var all hako.Coverage
+	for _, tool := range s {
+		coverage := tool.Traits().Coverage
+		if coverage != nil {
+			all = append(all, coverage()...)
+		}
+	}
+	return all
+}
+
 // Optimizers returns the tools that give modules.
 func (s Subject) Optimizers() Subject { return s.where(false) }
 
@@ -109,7 +126,10 @@ func (o optimizing) Traits() Traits { return o.traits }
 
 func (o optimizing) Apply(ctx context.Context, work Work) ([]Stage, error) {
 	answer, err := Ask(ctx, o.optimizer, work.Module)
-	stage := Stage{Module: answer.Module, Stderr: answer.Stderr}
+	stage := Stage{Module: answer.Module, Stderr: answer.Stderr, Ran: answer.Ran}
+	if answer.Module != nil {
+		answer.Module.InheritSource(work.Module)
+	}
 	if errors.As(err, &stage.Failure) {
 		stage.Stderr, err = stage.Failure.Stderr, nil
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -42,9 +43,15 @@ type Site struct {
 	Receiver string `json:"receiver"`
 	// Runs counts the times that it ran on ordinary arguments.
 	Runs int64 `json:"runs"`
+	// Source is the call's file and line, and Variable its receiver, in a module that was lowered from source.
+	Source   string `json:"source,omitempty"`
+	Variable string `json:"variable,omitempty"`
 }
 
 func (s Site) String() string {
+	if s.Source != "" {
+		return fmt.Sprintf("%s, in %s: %s.%s() on %s, runs: %d", s.Source, s.Function, cmp.Or(s.Variable, fmt.Sprintf("%%%d", s.Box)), s.Method, s.Receiver, s.Runs)
+	}
 	return fmt.Sprintf("%s, block %d: %%%d.%s() on %s, runs: %d", s.Function, s.Block, s.Box, s.Method, s.Receiver, s.Runs)
 }
 

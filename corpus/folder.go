@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/hako"
 )
 
 // Entry is a program in a user's folder.
@@ -24,12 +24,12 @@ type Entry struct {
 }
 
 // Find lists the programs in a folder and those inside it: stored findings, and files
-// that end in .json or .mir. It follows links, and passes over names that start with a dot.
+// that end in .json, .mir or .hako. It follows links, and passes over names that start with a dot.
 func Find(dir string) ([]Entry, error) {
 	s := search{visited: map[string]bool{}}
 	err := s.folder(filepath.Clean(dir))
 	if err == nil && len(s.entries) == 0 {
-		err = fmt.Errorf("%s: holds no .json or .mir file, and no finding", dir)
+		err = fmt.Errorf("%s: holds no .json, .mir or .hako file, and no finding", dir)
 	}
 	return s.entries, err
 }
@@ -39,7 +39,7 @@ type search struct {
 	visited map[string]bool // the real paths of folders, as links can form a cycle
 }
 
-var extensions = []string{".json", ".mir"}
+var extensions = []string{".json", ".mir", hako.Extension}
 
 func (s *search) folder(dir string) error {
 	resolved, err := filepath.EvalSymlinks(dir)
@@ -149,7 +149,7 @@ func (e Entry) Finding(maxSize int64) (*Finding, error) {
 	if e.Folder != "" {
 		return Load(e.Folder, maxSize)
 	}
-	m, err := mir.ReadFile(e.Path, maxSize)
+	m, err := ReadFile(e.Path, maxSize)
 	return &Finding{Kind: Case, Program: e.Path, Origin: filepath.Base(e.Path), Count: 1, Before: m}, err
 }
 

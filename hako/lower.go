@@ -164,12 +164,16 @@ type lowering struct {
 	loop      *loopExits
 	inHandler bool
 	me        mir.Value
+	defs      map[mir.Value]*mir.Instr
 	types     map[mir.Value]string // the declared types that are known
 	at        Pos                  // of the node that is being lowered
 }
 
 func (m *moduleLowering) lowerFunction(f *function) *mir.Function {
-	l := &lowering{moduleLowering: m, function: f, b: mir.NewFunction(f.name, 0), reachable: true, types: map[mir.Value]string{}, at: f.Pos}
+	l := &lowering{
+		moduleLowering: m, function: f, b: mir.NewFunction(f.name, 0), reachable: true, at: f.Pos,
+		defs: map[mir.Value]*mir.Instr{}, types: map[mir.Value]string{},
+	}
 	l.blocks = []*mir.Block{l.b.Block}
 	l.openScope()
 	l.parameters()
@@ -234,6 +238,7 @@ func (l *lowering) effect(op mir.Op, name string, args ...mir.Value) *mir.Instr 
 func (l *lowering) define(op mir.Op, name string, args ...mir.Value) *mir.Instr {
 	in := l.effect(op, name, args...)
 	in.Dst = l.b.Func.NewValue()
+	l.defs[in.Dst] = in
 	return in
 }
 

@@ -67,14 +67,10 @@ func (l *lowering) slotOf(name string) int {
 	return slot
 }
 
-// named returns the value under a variable's name. One that was just made takes the name; any other is copied.
+// named returns the value under a variable's name. One that has no name yet takes it; any other is copied.
 func (l *lowering) named(name string, value mir.Value) mir.Value {
-	var in *mir.Instr
-	instrs := l.b.Block.Instrs
-	if len(instrs) > 0 {
-		in = instrs[len(instrs)-1]
-	}
-	if in == nil || in.Dst != value || in.Source().Variable != "" {
+	in := l.defs[value]
+	if in == nil || in.Source().Variable != "" {
 		in = l.define(mir.OpCopy, "", value)
 		l.types[in.Dst] = l.types[value]
 	}

@@ -1,6 +1,9 @@
 package mir
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Source is the place in Hakorune source that an instruction was lowered from. No file of MIR keeps it.
 type Source struct {
@@ -49,18 +52,16 @@ func (in *Instr) forgetSpelling() {
 	}
 }
 
-// Variables returns the source variable that each value stands for, or "", indexed by Value.
-func (f *Function) Variables() []string {
-	names := make([]string, f.NumValues())
-	for i, name := range f.ParamNames[:min(len(f.ParamNames), len(f.Params))] {
-		names[f.Params[i]] = name
+// Variable returns the source variable that a value stands for, or "". def defines it, and is nil for a parameter.
+func (f *Function) Variable(def *Instr, v Value) string {
+	if def != nil {
+		return def.Source().Variable
 	}
-	for _, in := range f.Instrs() {
-		if in.Dst != NoValue {
-			names[in.Dst] = in.Source().Variable
-		}
+	position := slices.Index(f.Params, v)
+	if position < 0 || len(f.ParamNames) != len(f.Params) { // a parameter has been added or removed
+		return ""
 	}
-	return names
+	return f.ParamNames[position]
 }
 
 // FromSource reports whether the module was lowered from Hakorune source.

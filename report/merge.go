@@ -62,6 +62,7 @@ func Merge(shards ...*Report) (*Report, error) {
 		if s := shard.Shard; s.Count == 0 || s.Number%s.Of < s.Count {
 			merged.Add(shard.Tally)
 		}
+		merged.Coverage = merged.Coverage.Merged(shard.Coverage)
 		seen[shard.Shard.Number], merged.Seconds, all = true, max(merged.Seconds, shard.Seconds), append(all, shard.Findings...)
 	}
 	if uint64(len(seen)) < first.Shard.Of {

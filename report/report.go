@@ -11,6 +11,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
 )
 
 // Verdict is the answer of a checking command.
@@ -46,6 +47,8 @@ type Report struct {
 	Known  []Known `json:"known,omitempty"`
 	Cases  []Row   `json:"cases,omitempty"`
 	Stats  *Stats  `json:"stats,omitempty"`
+	// Coverage is set if the optimizer is a pass written in Hakorune.
+	Coverage hako.Coverage `json:"coverage,omitempty"`
 }
 
 // Stage is one part of the gate.

@@ -54,6 +54,9 @@ func (r *Report) Text(color bool) string {
 	if len(r.Reasons) > 1 || len(r.Reasons) == 1 && r.Verdict == Fail {
 		sections = append(sections, "\nInconclusive:\n  "+strings.Join(r.Reasons, "\n  ")+"\n")
 	}
+	if r.Coverage != nil {
+		sections = append(sections, "\n"+r.Coverage.String()+"\n")
+	}
 	if r.Stats != nil {
 		sections = append(sections, "\n"+statsText(r.Stats, r))
 	}

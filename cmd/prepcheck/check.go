@@ -39,7 +39,7 @@ func checkCommand() *cobra.Command {
 		Long: `Check that AFTER means what BEFORE does, and has no hot call left generic. Without
 AFTER, the optimizer makes it. Changed code that the program does not run is tried.
 
-BEFORE may be a folder. Then each .json and .mir file and each stored finding
+BEFORE may be a folder. Then each .json, .mir and .hako file and each stored finding
 in it is checked, and NAME.before.json is checked against NAME.after.json.`,
 		Example: `  prepcheck check before.json after.json --checks equiv
   prepcheck check prog.json --optimizer './opt {in} -o {out}'`,
@@ -120,6 +120,7 @@ func (f *fileChecker) run(before, after string) error {
 		return errors.Join(tally.Unreadable...)
 	}
 	r.Tally, r.Findings, r.Files, r.Known = tally.Tally, triage.Findings(), source.Files, known.Listed()
+	r.Coverage = checker.Subject.Coverage()
 	r.BadInput, r.Seconds = tally.BadInput(), time.Since(began).Seconds()
 	return f.finish(r, cmp.Or(err, f.acceptFindings(r), triage.Flush()))
 }

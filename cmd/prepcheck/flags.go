@@ -15,6 +15,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/pass"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
@@ -64,7 +65,7 @@ type optimizerFlags struct {
 
 func (f *optimizerFlags) register(flags *pflag.FlagSet) {
 	f.flags = flags
-	flags.StringVar(&f.line, "optimizer", "", "a `command` that reads a module and writes one: on its standard streams, or in the files {in} and {out} (default the built-in optimizer)")
+	flags.StringVar(&f.line, "optimizer", "", "a `command` that reads a module and writes one: on its standard streams, or in the files {in} and {out}; or a pass in Hakorune, PATH.hako[:Box.method] (default the built-in optimizer)")
 	flags.BoolVar(&f.persistent, "persistent", false, "keep the optimizer running, and exchange a module a line")
 	flags.DurationVar(&f.timeout, "timeout", command.DefaultTimeout, "how long a command may take for one module")
 	flags.StringVar(&f.config.path, "config", "", "the `file` of settings (default the nearest "+configFile+", here or above)")
@@ -78,21 +79,25 @@ func (f *optimizerFlags) command(flag string) (*command.Command, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parsed, f.limit(parsed)
+}
+
+func (f *optimizerFlags) limit(c *command.Command) error {
 	if f.timeout <= 0 {
-		return nil, errors.New("--timeout must be above 0")
+		return errors.New("--timeout must be above 0")
 	}
-	parsed.Timeout, parsed.MaxOutput = f.timeout, int64(f.maxFile)
-	return parsed, nil
+	c.Timeout, c.MaxOutput = f.timeout, int64(f.maxFile)
+	return nil
 }
 
 func (f *optimizerFlags) process(flag string) (check.Optimizer, error) {
-	parsed, err := f.command(flag)
+	optimizer, err := pass.Optimizer(f.config.dirOf(flag), f.flags.Lookup(flag).Value.String())
 	if err != nil {
 		return nil, err
 	}
-	optimizer := &command.Optimizer{Command: parsed, Persistent: f.persistent}
+	optimizer.Persistent = f.persistent
 	f.started = append(f.started, optimizer)
-	return optimizer, nil
+	return optimizer, f.limit(optimizer.Command)
 }
 
 // optimizer takes an empty --optimizer for a mistake, such as an unset variable: checking the built-in one instead would pass.

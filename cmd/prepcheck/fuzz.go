@@ -107,6 +107,7 @@ func (f *fuzzer) run() error {
 	bar.clear()
 	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
 	r.Tally, r.Subject, r.Checks = result.Tally.Tally, c.Checker.Subject.Traits().Name, c.Checker.Checks.String()
+	r.Coverage = c.Checker.Subject.Coverage()
 	if c.Shards > 0 {
 		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count, Settings: f.settings()}
 	}

@@ -48,7 +48,7 @@ func execute() int {
 code. It asks whether they still mean the same, whether every hot collection
 call was rewritten, and how fast they are against C.
 
-FILE is MIR JSON or text MIR (.mir); - is standard input.
+FILE is MIR JSON, text MIR (.mir) or Hakorune source (.hako); - is MIR on standard input.
 Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 3 inconclusive.`,
 		Example: `  prepcheck fuzz --count 2000

@@ -151,7 +151,7 @@ func (g *graph) explain() *Function {
 		if len(in.Args) == 0 || in.Op != mir.OpMethod && (in.Op != mir.OpCall || mir.HelperNamed(in.Name) == nil) {
 			continue
 		}
-		use := Use{f.BlockID(f.Blocks[node].Label), f.ValueID(in.Args[0]), in.Name, in.Source().String(), g.variables[in.Args[0]]}
+		use := Use{f.BlockID(f.Blocks[node].Label), f.ValueID(in.Args[0]), in.Name, in.Source().String(), g.variable(in.Args[0])}
 		uses[in.Args[0]] = append(uses[in.Args[0]], use)
 		if check.HasHelper(in) && g.Types(in.Args[0]).Has(mir.Collections) {
 			e.Calls = append(e.Calls, Call{use, g.Loops().Depth(node), g.trace(in.Args[0])})

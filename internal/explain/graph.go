@@ -31,7 +31,6 @@ type graph struct {
 	cycles      map[mir.Value][]int64
 	loops       *cfg.Forest
 	texts       map[*mir.Instr]string
-	variables   []string            // indexed by value
 	byID        map[int64]mir.Value // made when a source is first looked up
 }
 
@@ -58,7 +57,6 @@ func (g *graph) originKind(v mir.Value) int {
 func newGraph(f *typeflow.Function) *graph {
 	n := f.Func.NumValues()
 	g := &graph{Function: f, users: make([][]int, n), cycles: map[mir.Value][]int64{}, texts: map[*mir.Instr]string{}}
-	g.variables = f.Func.Variables()
 	var origins [numKinds + 1][]mir.Value
 	for v := mir.Value(1); int(v) < n; v++ {
 		for _, input := range g.inputs(v) {

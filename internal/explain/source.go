@@ -7,9 +7,11 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
+func (g *graph) variable(v mir.Value) string { return g.Func.Variable(g.Defs[v].Instr, v) }
+
 // source says which variable a value is and on which line it gets it, as in "[row, line 12]". It is empty without source.
 func (g *graph) source(v mir.Value) string {
-	name, line := g.variables[v], 0
+	name, line := g.variable(v), 0
 	if g.Defs[v].Instr != nil {
 		line = g.Defs[v].Instr.Source().Line
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -25,8 +26,8 @@ const maxMemory = 1 << 30
 var passName = regexp.MustCompile(`(?is)^(.*\.hako)(?::(.+))?$`)
 
 // Optimizer returns the optimizer of a command line: a pass if its program is
-// PATH.hako or PATH.hako:Box.method, and else a process.
-func Optimizer(line string) (*command.Optimizer, error) {
+// PATH.hako or PATH.hako:Box.method, and else a process. dir is as for command.ParseIn.
+func Optimizer(dir, line string) (*command.Optimizer, error) {
 	parsed, err := command.Split(line)
 	if err != nil {
 		return nil, err
@@ -34,12 +35,17 @@ func Optimizer(line string) (*command.Optimizer, error) {
 	program, args := parsed.Program()
 	parts := passName.FindStringSubmatch(program)
 	if parts == nil {
-		return &command.Optimizer{Command: parsed}, parsed.Check()
+		parsed, err = command.ParseIn(dir, line)
+		return &command.Optimizer{Command: parsed}, err
 	}
 	if len(args) > 0 {
 		return nil, fmt.Errorf("%s: a pass takes no arguments; set what env.get is to see before it, as VAR=value", program)
 	}
-	compiled, err := Compile(parts[1], parts[2], parsed.Variables())
+	path, method := parts[1], parts[2]
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	compiled, err := compile(path, method, parsed.Variables())
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +63,8 @@ type Pass struct {
 	ran   map[mir.Source]bool
 }
 
-// Compile compiles a method, named as for hako's LowerMethod. env is what env.get sees.
-func Compile(path, method string, env map[string]string) (*Pass, error) {
+// compile compiles a method, named as for hako's LowerMethod. env is what env.get sees.
+func compile(path, method string, env map[string]string) (*Pass, error) {
 	source, err := hako.Load(path, mir.DefaultMaxFileSize)
 	if err != nil {
 		return nil, err
@@ -153,17 +159,4 @@ func (p *Pass) Coverage() hako.Coverage {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.source.Coverage(p.module, func(line mir.Source) bool { return p.ran[line] })
-}
-
-// CoverageOf returns the Coverage of an optimizer that is a pass, and nil for any other.
-func CoverageOf(optimizer any) hako.Coverage {
-	process, isCommand := optimizer.(*command.Optimizer)
-	if !isCommand {
-		return nil
-	}
-	compiled, isPass := process.InProcess.(*Pass)
-	if !isPass {
-		return nil
-	}
-	return compiled.Coverage()
 }

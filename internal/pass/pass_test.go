@@ -15,7 +15,7 @@ var returns41 = mir.MustParseText("func main() {\nb0:\n %1 = const 41\n ret %1\n
 
 func optimizer(t testing.TB, line string) *command.Optimizer {
 	t.Helper()
-	o, err := Optimizer(line)
+	o, err := Optimizer("", line)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func TestBadPassesAreRefused(t *testing.T) {
 		"testdata/moods.hako --fast":      "a pass takes no arguments",
 		"testdata/absent.hako":            "no such file",
 	} {
-		_, err := Optimizer(line)
+		_, err := Optimizer("", line)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", line, err)
 		}
@@ -90,13 +90,13 @@ func TestCoverage(t *testing.T) {
 	if !slices.Equal(lines, []int{4, 5, 6, 7, 20}) {
 		t.Errorf("the lines %v ran", lines)
 	}
-	trapping := CoverageOf(o)
+	trapping := o.InProcess.(*Pass).Coverage()
 	if trapping.String() != "8 of the pass's 13 lines never ran, and so were not checked:\n  testdata/moods.hako: 9-16, 23" {
 		t.Error(trapping)
 	}
 	o = optimizer(t, "testdata/moods.hako")
 	_, _ = o.Ask(t.Context(), returns41)
-	merged := trapping.Merged(CoverageOf(o))[0]
+	merged := trapping.Merged(o.InProcess.(*Pass).Coverage())[0]
 	if merged.Ranges() != "10, 23" || merged.NeverRan[0].Text != "loop(true) { }" {
 		t.Error(merged)
 	}

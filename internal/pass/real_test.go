@@ -46,7 +46,7 @@ func TestTheDocumentedFaultsAreReal(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		optimizer := must(pass.Optimizer(line))
+		optimizer := must(pass.Optimizer("", line))
 		optimizer.Timeout = 2 * time.Second
 		found := findingsOn(t, optimizer, must(corpus.ReadFile(path, mir.DefaultMaxFileSize)))
 		if len(found) != 1 || found[0] != kind {
@@ -56,8 +56,8 @@ func TestTheDocumentedFaultsAreReal(t *testing.T) {
 }
 
 func findingsOn(t *testing.T, optimizer *command.Optimizer, m *mir.Module) (kinds []string) {
-	checker := check.Checker{Optimizer: optimizer, Checks: check.DefaultChecks, Limits: check.DefaultLimits}
-	for _, finding := range must(checker.Check(t.Context(), m)).Findings {
+	checker := check.Checker{Subject: check.Subject{check.Optimizing(optimizer, check.Traits{})}, Checks: check.DefaultChecks, Limits: check.DefaultLimits}
+	for _, finding := range must(checker.One(t.Context(), m)).Findings {
 		kinds = append(kinds, string(finding.Kind))
 	}
 	return kinds
@@ -67,7 +67,7 @@ const collectionsHot = "NYASH_AOT_MAP_KEY_MODE=auto collections_hot.hako"
 
 func TestCollectionsHotKeepsMatmul(t *testing.T) {
 	enterRealPasses(t)
-	found := findingsOn(t, must(pass.Optimizer(collectionsHot)), corpus.Named("programs/matmul.boxcall").Module())
+	found := findingsOn(t, must(pass.Optimizer("", collectionsHot)), corpus.Named("programs/matmul.boxcall").Module())
 	if found != nil {
 		t.Error(found)
 	}
@@ -75,7 +75,7 @@ func TestCollectionsHotKeepsMatmul(t *testing.T) {
 
 func BenchmarkCollectionsHotOnMatmul(b *testing.B) {
 	enterRealPasses(b)
-	compiled, input := must(pass.Optimizer(collectionsHot)).InProcess, corpus.Named("benchmarks/matmul").Module().JSON()
+	compiled, input := must(pass.Optimizer("", collectionsHot)).InProcess, corpus.Named("benchmarks/matmul").Module().JSON()
 	for b.Loop() {
 		_, _, err := compiled.Run(b.Context(), input, io.Discard)
 		if err != nil {
@@ -87,6 +87,6 @@ func BenchmarkCollectionsHotOnMatmul(b *testing.B) {
 func BenchmarkCompileCollectionsHot(b *testing.B) {
 	enterRealPasses(b)
 	for b.Loop() {
-		must(pass.Optimizer(collectionsHot))
+		must(pass.Optimizer("", collectionsHot))
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/report"
@@ -147,6 +148,9 @@ func InputName(path string) string {
 
 // Parse reads a module without validating it. The path "-" is standard input.
 func (r Reader) Parse(path string) (*mir.Module, error) {
+	if hako.IsSource(path) {
+		return hako.ReadFile(path, r.MaxSize)
+	}
 	file := os.Stdin
 	if path != "-" {
 		opened, err := os.Open(path)

@@ -7,6 +7,7 @@ import (
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/pass"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -20,6 +21,10 @@ func SubjectOf(optimizer check.Optimizer) check.Subject {
 		traits = builtInTraits(o)
 	case *command.Optimizer:
 		traits = check.Traits{Name: fmt.Sprintf("the optimizer %q", o.Text), Process: true, Starts: !o.Persistent}
+		compiled, isPass := o.InProcess.(*pass.Pass)
+		if isPass { // it starts no process, but takes about as long
+			traits.Starts, traits.Coverage = true, compiled.Coverage
+		}
 	}
 	return check.Subject{check.Optimizing(optimizer, traits)}
 }
