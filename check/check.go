@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -78,6 +79,8 @@ var DefaultLimits = outcome.Limits{Steps: 500_000_000, Memory: 512 << 20, Output
 type Checker struct {
 	// Subject makes the optimized module for a Case that has none.
 	Subject Subject
+	// Profile is what the subject takes. Shrinking keeps to it.
+	Profile profile.Profile
 	// Base, if set, is an earlier version of its optimizers. What that gets wrong in the same way is not reported.
 	Base   Subject
 	Checks Checks

@@ -135,5 +135,8 @@ func (r *Result) judgeProcess(stage Stage) {
 	if difference.Line == 0 {
 		difference.Expected += fmt.Sprintf(", which is exit status %d", reference.ExitCode())
 	}
-	r.report(Engine, "the runner differs from the interpreter %s", difference)
+	f := r.report(Engine, "the runner differs from the interpreter %s", difference)
+	if len(ran.Stdout) == 0 {
+		f.Refusal = refusalIn(ran.Status, ran.Stderr)
+	}
 }

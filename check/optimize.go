@@ -76,6 +76,7 @@ func (r *Result) reportFailure(failure *command.Failure) {
 	message, _, _ := strings.Cut(failure.Message, ":")
 	f := r.report(Crash, "the optimizer %s", failure.Message)
 	f.Runaway, f.Unrepeatable = failure.Flooded, failure.Unrepeatable
+	f.Refusal = refusalIn(failure.Status, failure.Stderr)
 	f.cause = corpus.Cause{Symptom: corpus.Crashed, What: strings.TrimSuffix(message+": "+gist(failure.Stderr), ": ")}
 	if failure.Cause != "" {
 		f.cause.What = failure.Cause

@@ -37,6 +37,8 @@ type Finding struct {
 	Runaway bool
 	// Unrepeatable is set if the program alone does not cause it, so that there is nothing to shrink.
 	Unrepeatable bool
+	// Refusal is the command's message, if it turned the module down and did not crash.
+	Refusal string
 	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
 	FromWrongValue bool
 	// cause is set where the finding itself says what Result.Cause is to.

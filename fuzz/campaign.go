@@ -104,7 +104,7 @@ func (g *generated) batches(yield func(pipeline.Batch) bool) {
 		for ; len(indexes) < size && index/stretch == first/stretch && wanted(index); index += shards {
 			indexes = append(indexes, index)
 		}
-		if !yield(pipeline.Batch{Checker: checker, Programs: func() []pipeline.Program { return g.programs(indexes) }}) {
+		if !yield(pipeline.Batch{Checker: checker, FindRefusal: g.findRefusal, Programs: func() []pipeline.Program { return g.programs(indexes) }}) {
 			return
 		}
 	}
@@ -122,7 +122,7 @@ func (g *generated) programs(indexes []uint64) []pipeline.Program {
 // run is all that it can do, and a fresh program reaches more new code for the time than tries would.
 func (g *generated) checkerFor(tier native.Tier) *check.Checker {
 	checker, options := g.Checker, g.Native
-	options.Tier = tier
+	options.Tier, checker.Profile = tier, g.Generator.Profile()
 	checker.Subject, checker.Engine = g.subject, g.Engine.Native(wasm.Options{Options: options, Watchdog: true})
 	checker.Discard, checker.Try = true, false
 	return &checker

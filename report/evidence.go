@@ -11,6 +11,8 @@ import (
 type Tally struct {
 	Programs  int `json:"programs"`
 	Discarded int `json:"discarded"`
+	// Refusal is set if the optimizer or the runner turns down most programs.
+	Refusal *Refusal `json:"refusal,omitempty"`
 	// Waived counts the programs that passed only with the waived differences allowed.
 	Waived int `json:"waived,omitempty"`
 	// Excused counts those that fail, but as was accepted, or no worse than under the base optimizer.
@@ -22,6 +24,9 @@ type Tally struct {
 
 // Add counts other programs too.
 func (t *Tally) Add(other Tally) {
+	if t.Refusal == nil {
+		t.Refusal = other.Refusal
+	}
 	t.Programs += other.Programs
 	t.Discarded += other.Discarded
 	t.Waived += other.Waived

@@ -148,6 +148,9 @@ func (r *Report) Headline() string {
 	if len(r.Findings) == 0 {
 		parts[0] = "no finding in " + Count(r.Programs, "program")
 	}
+	if r.Refusal != nil {
+		parts = []string{r.Refusal.String()}
+	}
 	if r.Discarded > 0 {
 		parts = append(parts, fmt.Sprintf("%d discarded", r.Discarded))
 	}
@@ -174,6 +177,8 @@ func (r *Report) Headline() string {
 func (r *Report) NextStep() string {
 	gone := slices.IndexFunc(r.Known, func(k Known) bool { return k.Gone })
 	switch {
+	case r.Refusal != nil:
+		return r.Refusal.Advice()
 	case r.Verdict == Fail && slices.ContainsFunc(r.Known, func(k Known) bool { return k.Outdated && !k.Gone }):
 		return "known findings of format 1 excuse only the programs that they hold; with the optimizer that you accepted, run this again with --accept"
 	case r.Verdict == Fail && r.Findings[0].Reproduce != "":

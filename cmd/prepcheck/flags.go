@@ -17,6 +17,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/internal/pass"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -174,6 +175,9 @@ func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
 	c.Subject, subjectErr = f.subject()
 	base, baseErr := f.baseOptimizer()
 	c.Base = pipeline.SubjectOf(base)
+	if f.flags.Changed("runner") {
+		c.Profile = profile.VM // a campaign puts its generator's in its place
+	}
 	if f.runsOnly() {
 		c.Checks = check.Equiv
 	}

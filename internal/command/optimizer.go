@@ -76,7 +76,7 @@ func (o *Optimizer) answerIn(result Result, err error) (Answer, error) {
 	case err != nil:
 		return Answer{}, err
 	case result.Status != 0:
-		return Answer{}, &Failure{Message: "ended with " + result.Ending, Stderr: result.Stderr}
+		return Answer{}, &Failure{Message: "ended with " + result.Ending, Status: result.Status, Stderr: result.Stderr}
 	case len(bytes.TrimSpace(result.Stdout)) == 0:
 		return Answer{}, &Failure{Message: "wrote no output", Stderr: result.Stderr}
 	}

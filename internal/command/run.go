@@ -20,8 +20,10 @@ type Failure struct {
 	TimedOut, Flooded bool
 	// Unrepeatable is set if a persistent process failed on a module that a fresh one takes.
 	Unrepeatable bool
-	Message      string
-	Stderr       string
+	// Status is the exit code, if that is what was wrong.
+	Status  int
+	Message string
+	Stderr  string
 	// Cause, if set, is what crashes are folded by, in place of a guess from Stderr.
 	Cause string
 }

@@ -34,7 +34,7 @@ func (l *List) NextEpoch() iter.Seq[Batch] {
 	l.dealt = true
 	return func(yield func(Batch) bool) {
 		for _, read := range l.Programs {
-			if !yield(Batch{l.Checker, func() []Program { return []Program{read()} }}) {
+			if !yield(Batch{Checker: l.Checker, Programs: func() []Program { return []Program{read()} }}) {
 				return
 			}
 		}

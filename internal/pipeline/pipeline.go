@@ -32,6 +32,8 @@ type Program struct {
 type Batch struct {
 	Checker  *check.Checker
 	Programs func() []Program
+	// FindRefusal, if set, is asked once a program is refused. It returns nil unless most of the source's are.
+	FindRefusal func(context.Context) *report.Refusal
 }
 
 // Source gives programs in epochs. Within one, they cannot depend on what becomes of each other.
@@ -177,11 +179,16 @@ func (p *Pipeline) take(ctx, running context.Context, w *work, source Source, ta
 		return w.err
 	}
 	for _, checked := range w.checked {
+		tally.lookForRefusal(ctx, w.Batch, checked)
+		// Where no preset helps, one shrunk program shows what is refused.
+		if tally.Refusal != nil && tally.Refusal.Preset != "" {
+			return errEnough
+		}
 		err := p.takeOne(ctx, w.Checker, checked, source, tally)
 		switch {
 		case err != nil:
 			return err
-		case p.MaxFindings > 0 && len(p.Findings()) >= p.MaxFindings:
+		case tally.Refusal != nil, p.MaxFindings > 0 && len(p.Findings()) >= p.MaxFindings:
 			return errEnough
 		case p.GaveUp() && checked.Path == "":
 			tally.Reasons = append(tally.Reasons, "stopped early, as the command keeps giving no answer")

@@ -80,7 +80,7 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 	}
 	shrunk := f
 	shrunk.Original = f.Result.Before
-	options := shrink.Options{Jobs: jobs, Setup: f.Result.Setup()}
+	options := shrink.Options{Jobs: jobs, Setup: f.Result.Setup(), Profile: f.Checker.Profile}
 	options.Progress = func(best *mir.Module) {
 		shrunk.Result = cmp.Or(ask(ctx, best).result, shrunk.Result)
 		// Each answer holds two modules and their runs, and those far larger than the best are not asked for again.

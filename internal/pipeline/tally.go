@@ -19,8 +19,9 @@ type Tally struct {
 	// Unreadable holds an error for each file that could not be read.
 	Unreadable []error
 
-	uncompared int // the programs for which the optimizer gave nothing to run
-	unlisted   int // the inconclusive programs that Reasons leaves out
+	sampled    bool // whether a refusal has been looked for
+	uncompared int  // the programs for which the optimizer gave nothing to run
+	unlisted   int  // the inconclusive programs that Reasons leaves out
 }
 
 // mostReasons bounds the list of generated programs that were inconclusive.
@@ -70,6 +71,13 @@ func (t *Tally) add(checked *Checked, fate fate) {
 	}
 }
 
+func (t *Tally) lookForRefusal(ctx context.Context, batch Batch, checked *Checked) {
+	if t.sampled || batch.FindRefusal == nil || len(checked.Results) == 0 || checked.Results[0].Refused() == nil {
+		return
+	}
+	t.sampled, t.Refusal = true, batch.FindRefusal(ctx)
+}
+
 func (t *Tally) doubt(checked *Checked, reason string) {
 	if checked.Index != nil && len(t.Reasons) >= mostReasons {
 		t.unlisted++
@@ -83,6 +91,8 @@ func (t *Tally) conclude(ctx context.Context, findings int) {
 	switch {
 	case ctx.Err() != nil:
 		reason = fmt.Sprintf("stopped after %s: %v", report.Count(t.Programs, "program"), context.Cause(ctx))
+	case t.Refusal != nil:
+		reason = t.Refusal.String()
 	case t.Programs == 0:
 		reason = "no program was checked"
 	case 100*t.Discarded > t.Programs:
