@@ -11,7 +11,7 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-//go:embed programs semantics regressions benchmarks twins
+//go:embed programs semantics readers regressions benchmarks twins
 var files embed.FS
 
 // Program is a built-in program, with its right answer.
@@ -49,7 +49,7 @@ func programsIn(folders ...string) []Program {
 
 // Programs lists the regression programs: real compiler output, a program for
 // each rule of the semantics, and cases that once went wrong.
-func Programs() []Program { return programsIn("programs", "semantics", "regressions") }
+func Programs() []Program { return programsIn("programs", "semantics", "readers", "regressions") }
 
 // Benchmarks lists the benchmarks, which are too long for the interpreter.
 func Benchmarks() []Program { return programsIn("benchmarks") }
