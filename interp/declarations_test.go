@@ -122,6 +122,7 @@ func TestTheInterpreterKeepsToTheDeclarations(t *testing.T) {
 
 func TestNotKnowingIsNeverATrap(t *testing.T) {
 	for call, name := range map[string]string{
+		"%8.size()":                     "size() of a box",
 		"new FileBox()":                 "new FileBox",
 		"extern env.now_ms()":           "env.now_ms",
 		"extern nyash.string.len_h(%3)": "nyash.string.len_h on int",

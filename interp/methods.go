@@ -130,6 +130,8 @@ func (m *machine) boxMethod(box value, name string, args []value) value {
 		return m.unknownMethod(box, name, args)
 	case m.symbols.IsConsole(box.text) && consoleMethods[name] != nil:
 		return m.builtinMethod(consoleMethods[name], box, name, args)
+	case mir.Signature{Name: name, Argc: len(args)}.IsUnmodelled():
+		return unsupported(name + "() of a box")
 	}
 	return m.commonMethod(box, name, args)
 }

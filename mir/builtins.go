@@ -147,6 +147,10 @@ func Methods(receiver Type, name string) []*Builtin {
 	return methodsByName[receiver][name]
 }
 
+// IsUnmodelled reports whether Hakorune gives every user box this method, and prepcheck does not.
+// Both tell of fields that were never set, and change nothing.
+func (s Signature) IsUnmodelled() bool { return s == Signature{"size", 0} || s == Signature{"has", 1} }
+
 // AllMethods returns every built-in method of a type. The caller does not change them.
 func AllMethods(receiver Type) []Builtin { return methods[receiver] }
 

@@ -77,6 +77,9 @@ func (l *lowerer) methodPlans(in *mir.Instr) (plans []methodPlan, receivers mir.
 }
 
 func (l *lowerer) builtinMethod(in *mir.Instr, args []operand) operand {
+	if in.Signature().IsUnmodelled() && l.f.Types(in.Args[0]).Has(mir.Boxes) {
+		l.If(args[0].is(mir.TypeBox), func() { l.unsupported(in.Name + "() of a box") }, nil)
+	}
 	plans, receivers := l.methodPlans(in)
 	if len(plans) == 0 {
 		return l.callMethod(nil, args)

@@ -158,6 +158,9 @@ func (a *Analysis) builtInBoxMethod(n *node) Fact {
 		a.store(n, &a.allFields, receiver, last)
 		return scalar(mir.Nulls)
 	}
+	if n.Signature().IsUnmodelled() && !a.options.StopsAtUnsupported {
+		return scalar(mir.Ints | mir.Bools)
+	}
 	return a.builtInMethod(n, mir.TypeBox)
 }
 
