@@ -177,11 +177,9 @@ func (m *moduleLowering) lowerFunction(f *function) *mir.Function {
 	l.blocks = []*mir.Block{l.b.Block}
 	l.openScope()
 	l.parameters()
-	result := mir.NoValue
-	if f == m.entry {
-		result = l.blockValue(f.Body)
-	} else {
-		l.block(f.Body)
+	result := l.block(f.Body)
+	if f != m.entry || f.hasReceiver() { // only a script and a static main give the value of their last statement
+		result = mir.NoValue
 	}
 	if len(f.Body.Stmts) > 0 { // so that the line of the function's head never counts as code
 		l.moveTo(f.Body.Stmts[len(f.Body.Stmts)-1].Position())

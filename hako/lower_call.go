@@ -16,7 +16,7 @@ func (l *lowering) staticName(e Expr) string {
 		}
 	case *Name:
 		_, isVariable := l.lookUp(e.Name)
-		if !isVariable {
+		if !isVariable || l.isOwnAlias(e.Name) {
 			return cmp.Or(l.aliases[e.Name], e.Name)
 		}
 	case *FieldOf:
@@ -25,6 +25,11 @@ func (l *lowering) staticName(e Expr) string {
 		}
 	}
 	return ""
+}
+
+// isOwnAlias reports whether this file says `using … as name`. Before a dot, no variable hides that.
+func (l *lowering) isOwnAlias(name string) bool {
+	return l.aliases[name] != "" && slices.ContainsFunc(l.file.Usings, func(u *Using) bool { return u.Alias == name })
 }
 
 func (l *lowering) methodCall(e *MethodCall) mir.Value {
@@ -52,7 +57,12 @@ func (l *lowering) typeOperation(test bool, value mir.Value, typ Expr) mir.Value
 	if test {
 		op = mir.OpTypeCheck
 	}
-	return l.define(op, typ.(*Literal).Value.Text, value).Dst
+	name := typ.(*Literal).Value.Text
+	_, isExact := mir.IntTypeNamed(name)
+	if isExact { // at run time they are all ints
+		name = "Integer"
+	}
+	return l.define(op, name, value).Dst
 }
 
 func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {

@@ -24,7 +24,11 @@ func (l *lowering) expr(expr Expr) mir.Value {
 		}
 		return l.me
 	case *Block:
-		return l.blockValue(e)
+		value := l.block(e)
+		if value == mir.NoValue {
+			return l.null()
+		}
+		return value
 	case *Assign:
 		return l.assign(e)
 	case *Unary:

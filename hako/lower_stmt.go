@@ -7,26 +7,13 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// Whether the value of a statement is used.
-const (
-	noResult   = false
-	withResult = true
-)
-
-func (l *lowering) block(block *Block) { l.scoped(block, noResult) }
-
-// blockValue lowers a block, and returns the value of its last statement.
-func (l *lowering) blockValue(block *Block) mir.Value { return l.scoped(block, withResult) }
-
-func (l *lowering) scoped(block *Block, wantResult bool) mir.Value {
+// block lowers a block, and returns the value of its last statement or NoValue.
+func (l *lowering) block(block *Block) mir.Value {
 	outer := l.scope
 	l.openScope()
 	result := mir.NoValue
-	for i, stmt := range block.Stmts {
-		result = l.stmt(stmt, wantResult && i == len(block.Stmts)-1)
-	}
-	if wantResult && result == mir.NoValue {
-		result = l.null()
+	for _, stmt := range block.Stmts {
+		result = l.stmt(stmt)
 	}
 	for l.scope != outer { // each fini has opened another
 		l.closeScope()
@@ -35,11 +22,11 @@ func (l *lowering) scoped(block *Block, wantResult bool) mir.Value {
 }
 
 // stmt lowers a statement, and returns its value or NoValue.
-func (l *lowering) stmt(stmt Stmt, wantResult bool) mir.Value {
+func (l *lowering) stmt(stmt Stmt) mir.Value {
 	defer l.moveTo(l.moveTo(stmt.Position()))
 	switch s := stmt.(type) {
 	case *Block:
-		return l.scoped(s, wantResult)
+		return l.block(s)
 	case *ExprStmt:
 		return l.expr(s.Value)
 	case *Assign:
@@ -47,9 +34,6 @@ func (l *lowering) stmt(stmt Stmt, wantResult bool) mir.Value {
 	case *Local:
 		return l.local(s)
 	case *If:
-		if wantResult {
-			return l.ifValue(s)
-		}
 		l.ifStatement(s)
 	case *GuardLet:
 		l.guardLet(s)
@@ -70,7 +54,7 @@ func (l *lowering) stmt(stmt Stmt, wantResult bool) mir.Value {
 	case *Cleanup:
 		l.openScope()
 		l.scope.handler = s.Handler
-		result := l.scoped(s.Body, wantResult)
+		result := l.block(s.Body)
 		l.closeScope()
 		return result
 	case *Fini:
@@ -136,18 +120,10 @@ func (l *lowering) ifStatement(s *If) {
 	l.jump(end)
 	if s.Else != nil {
 		l.place(otherwise)
-		l.stmt(s.Else, noResult)
+		l.stmt(s.Else)
 		l.jump(end)
 	}
 	l.place(end)
-}
-
-func (l *lowering) ifValue(s *If) mir.Value {
-	then := func() mir.Value { return l.blockValue(s.Then) }
-	if s.Else == nil {
-		return l.either(l.whether(s.Cond), then, l.null)
-	}
-	return l.either(l.whether(s.Cond), then, func() mir.Value { return l.stmt(s.Else, withResult) })
 }
 
 func (l *lowering) returnStatement(s *Return) {
