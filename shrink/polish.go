@@ -7,18 +7,22 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-var polish = []reduction{shareConstants, lowerConstants, returnPrinted, dropParameters, dropEffectsAlone, shortenDeclarations, dropChecks}
+var polish = []reduction{
+	shareConstants, lowerConstants, returnPrinted, dropParameters, alone(dropEffects), alone(takeSide(1)), shortenDeclarations, dropChecks,
+}
 
-// dropEffectsAlone is dropEffects for when an operand, not the effect, is the point of the program.
-func dropEffectsAlone(s *subject) []edit {
-	edits := dropEffects(s)
-	for i, drop := range edits {
-		edits[i] = func(d *draft) {
-			drop(d)
-			d.keepsOperands = true
+// alone keeps what only the parts that a reduction removes used, for when such an operand is the point of the program.
+func alone(red reduction) reduction {
+	return func(s *subject) []edit {
+		edits := red(s)
+		for i, cut := range edits {
+			edits[i] = func(d *draft) {
+				cut(d)
+				d.keepsOperands = true
+			}
 		}
+		return edits
 	}
-	return edits
 }
 
 // shareConstants replaces each constant by an equal one, or else by the one before it of its type.

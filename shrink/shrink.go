@@ -45,8 +45,9 @@ func Shrink(ctx context.Context, m *mir.Module, holds Predicate, options Options
 	for {
 		r.repeat(cuts)
 		// Constants come last, as they rarely open the way for a cut.
-		size := r.best.Size()
-		if r.repeat(polish); r.best.Size() == size {
+		size, edges := r.best.Size(), r.best.edges()
+		r.repeat(polish)
+		if r.best.Size() == size && r.best.edges() == edges {
 			break
 		}
 	}

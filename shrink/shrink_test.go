@@ -72,15 +72,29 @@ b2:
 	}
 }
 
+func runsOp(ctx context.Context, m *mir.Module, op mir.Op) bool {
+	_, run := interp.Run(ctx, m, interp.Options{})
+	for position, f := range m.Functions {
+		for b, block := range f.Blocks {
+			for i, in := range block.Instrs {
+				if in.Op == op && run.Functions[position].At(b, i).Runs > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 func TestNewOpsAndDeclarationsShrink(t *testing.T) {
 	options := gen.Options{With: gen.Boxes | gen.TypedFields | gen.Tables | gen.Variants | gen.Checked | gen.Weak | gen.Debug}
 	plain := profile.Profile{Refuses: profile.OddIDs | profile.LatePhis}
 	for _, op := range []mir.Op{mir.OpStaticLoad, mir.OpVariantProject, mir.OpChecked, mir.OpWeakLoad, mir.OpDebug} {
 		m := &mir.Module{}
-		for index := uint64(0); !m.HasOp(op) || len(m.Boxes) == 0; index++ {
+		for index := uint64(0); len(m.Boxes) == 0 || !runsOp(t.Context(), m, op); index++ {
 			m = gen.Generate(gen.Seed(5, index), options)
 		}
-		shrunk := shrink.Shrink(t.Context(), m, func(_ context.Context, candidate *mir.Module) bool { return candidate.HasOp(op) }, shrink.Options{})
+		shrunk := shrink.Shrink(t.Context(), m, func(ctx context.Context, candidate *mir.Module) bool { return runsOp(ctx, candidate, op) }, shrink.Options{})
 		keepsTable := len(shrunk.Tables) > 0 && op != mir.OpStaticLoad
 		if shrunk.Size() > 7 || len(shrunk.Boxes) > 0 || keepsTable || !plain.Takes(t.Context(), shrunk, outcome.Setup{}) {
 			t.Errorf("a program with %s shrinks to\n%s", op, shrunk.Text())

@@ -129,3 +129,14 @@ func (s *subject) runs(at site) int64 {
 func (s *subject) isUsed(at site, in *mir.Instr) bool {
 	return in.Dst != mir.NoValue && s.uses()[at.function][in.Dst] > 0
 }
+
+// edges counts the ways from one block to another.
+func (s *subject) edges() int {
+	count := 0
+	for _, in := range s.instrs {
+		if in.Op.IsTerminator() {
+			count += len(in.Labels)
+		}
+	}
+	return count
+}
