@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/trial"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -191,12 +192,18 @@ func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
 	if c.Checks&Hot != 0 && r.AfterProfile != nil {
 		r.checkHot()
 	}
+	if c.Try && r.Compared {
+		return c.try(ctx, r)
+	}
 	return nil
 }
 
 func (c *Checker) runOriginal(ctx context.Context, r *Result) {
 	r.options = interp.Options{Setup: c.Setup().With(r.Input), KeepArguments: r.Input.Entry != ""}
-	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, r.options)
+	inventing := r.options
+	inventing.Invent = trial.Inventor(r.Before)
+	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, inventing)
+	r.Input.Answers, r.options.Answers = r.BeforeProfile.Answers, r.BeforeProfile.Answers
 	if !r.Expected.Conclusive() {
 		r.Inconclusive = "the original " + r.Expected.Ending()
 		r.Discarded = c.Discard

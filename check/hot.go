@@ -30,7 +30,7 @@ type Census struct {
 	// Ineligible counts the other generic calls that ran on ordinary arguments.
 	Ineligible int `json:"ineligible"`
 
-	others        []corpus.Site // all that ran on ordinary arguments and is not Missed, once for each type of receiver
+	missed        map[*mir.Instr]bool
 	contradiction string
 }
 
@@ -39,7 +39,7 @@ func TakeCensus(m *mir.Module, profile *interp.Profile) Census { return takeCens
 
 // takeCensus leaves out, unless complete, all that Missed does not need.
 func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
-	var census Census
+	census := Census{missed: map[*mir.Instr]bool{}}
 	shadowed := map[string]bool{}
 	for _, f := range m.Functions {
 		if complete && mir.HelperNamed(f.Name) != nil {
@@ -85,7 +85,7 @@ func (c *Calls) add(runs int64) { c.InCode, c.Executed = c.InCode+1, c.Executed+
 func HasHelper(in *mir.Instr) bool {
 	access := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name))
 	extra := len(in.Args) - 1 - access.Arity()
-	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1 && in.ByCallee)
+	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1)
 }
 
 // classify files a call that ran on ordinary arguments.
@@ -106,18 +106,11 @@ func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran in
 		if ran.Receivers != t.Set() {
 			c.contradiction = fmt.Sprintf("%s was traced to a newbox of an %s, but its receiver was %s", site, t, ran.Receivers)
 		}
-		if c.Eligible++; search.inLoop(block) {
-			c.Missed = append(c.Missed, site)
-		} else {
-			c.others = append(c.others, site)
+		c.Eligible++
+		if search.inLoop(block) {
+			c.Missed, c.missed[in] = append(c.Missed, site), true
 		}
 		return
-	}
-	for _, t := range [...]mir.Type{mir.TypeArray, mir.TypeMap} {
-		if as := site; ran.Receivers.Has(t.Set()) {
-			as.Receiver = t.String()
-			c.others = append(c.others, as)
-		}
 	}
 	if c.Ineligible++; alwaysOne {
 		c.Opportunities = append(c.Opportunities, site)
@@ -126,7 +119,7 @@ func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran in
 
 func (r *Result) checkHot() {
 	census := takeCensus(r.After, r.AfterProfile, false)
-	census.Missed = append(census.Missed, r.hiddenCalls(census.Opportunities)...)
+	census.Missed = append(census.Missed, r.hiddenCalls(&census)...)
 	if census.contradiction != "" {
 		r.Inconclusive = census.contradiction
 	} else if len(census.Missed) > 0 {
@@ -138,32 +131,19 @@ func (r *Result) checkHot() {
 	}
 }
 
-// hiddenCalls finds hot calls that an optimizer has left generic, but made ineligible,
-// as by casting the receiver. It takes those of one method for such if the original
-// had eligible ones in loops, and they ran as often as those and all its others together.
-func (r *Result) hiddenCalls(ineligible []corpus.Site) []corpus.Site {
-	if len(ineligible) == 0 {
-		return nil
-	}
-	type method struct{ receiver, name string }
-	runsOf := func(sites []corpus.Site) map[method]int64 {
-		runs := map[method]int64{}
-		for _, site := range sites {
-			runs[method{site.Receiver, methodShape(site.Method)}] += site.Runs
-		}
-		return runs
-	}
-	before := takeCensus(r.Before, r.BeforeProfile, false)
-	hot, excused, now := runsOf(before.Missed), runsOf(before.others), runsOf(ineligible)
-	return slices.DeleteFunc(slices.Clone(ineligible), func(site corpus.Site) bool {
-		m := method{site.Receiver, methodShape(site.Method)}
-		return hot[m] == 0 || now[m]-excused[m] < hot[m]
-	})
-}
-
 func missedRuns(sites []corpus.Site) (runs int64) {
 	for _, site := range sites {
 		runs += site.Runs
 	}
 	return runs
+}
+
+func hasGenericCallInLoop(f *mir.Function) bool {
+	search := newOriginSearch(f)
+	for node, block := range f.Blocks {
+		if slices.ContainsFunc(block.Instrs, HasHelper) && search.Reachable(node) && search.inLoop(node) {
+			return true
+		}
+	}
+	return false
 }

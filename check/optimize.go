@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/changes"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -58,12 +59,8 @@ func (c *Checker) judgeModule(ctx context.Context, r *Result, m *mir.Module) {
 		r.report(Invalid, "the optimized module has %v", err).cause = corpus.Cause{Symptom: corpus.BrokenRule, What: "no entry function"}
 		return
 	}
-	r.Compared, r.Changed = true, !sameCode(r.Before, m)
+	r.Compared, r.Changed = true, !changes.Identical(r.Before, m)
 	c.compare(ctx, r)
-}
-
-func sameCode(a, b *mir.Module) bool {
-	return a == b || a.Size() == b.Size() && a.Text() == b.Text()
 }
 
 func (r *Result) reportFailure(failure *command.Failure) {

@@ -119,36 +119,10 @@ func (r *Result) report(kind Kind, format string, args ...any) *Finding {
 	return &r.Findings[len(r.Findings)-1]
 }
 
-// Coverage counts the instructions that the optimizer changed or added, and those
-// of them that the run never reached: nothing was learnt about the latter.
+// Coverage counts the instructions whose change may matter, and those of them that nothing got through.
 func (r *Result) Coverage() (changed, unreached int) {
-	if r.AfterProfile == nil {
-		return 0, 0
-	}
-	type line struct {
-		function string
-		block    int64
-		text     string
-	}
-	lineOf := func(f *mir.Function, block *mir.Block, in *mir.Instr) line {
-		return line{f.Name, f.BlockID(block.Label), f.InstrText(in)}
-	}
-	unchanged := map[line]int{}
-	for _, f := range r.Before.Functions {
-		for block, in := range f.Instrs() {
-			unchanged[lineOf(f, block, in)]++
-		}
-	}
-	for position, f := range r.After.Functions {
-		for b, block := range f.Blocks {
-			for i, in := range block.Instrs {
-				if l := lineOf(f, block, in); unchanged[l] > 0 {
-					unchanged[l]--
-				} else if changed++; r.AfterProfile.Functions[position].At(b, i).Runs == 0 {
-					unreached++
-				}
-			}
-		}
+	for _, e := range r.Evidence {
+		changed, unreached = changed+e.Changed, unreached+e.Unreached
 	}
 	return changed, unreached
 }

@@ -40,10 +40,12 @@ func (m *machine) execute(fr *frame) value {
 				if m.Steer != nil {
 					taken = m.Steer(in, taken)
 				}
-				label = in.Labels[1]
+				arm := 1
 				if taken {
-					label = in.Labels[0]
+					arm = 0
 				}
+				label = in.Labels[arm]
+				site.Arms |= 1 << arm
 			case mir.OpRet:
 				if len(in.Args) == 0 {
 					return null

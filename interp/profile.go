@@ -47,6 +47,8 @@ type Site struct {
 	Collection, Ordinary int64
 	// Receivers holds the types that the receiver had.
 	Receivers mir.TypeSet
+	// Arms has a bit for each label that a branch went to, the first lowest.
+	Arms uint8
 }
 
 // site is a Site, and what its instruction's name resolves to.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Tally counts what became of some programs.
@@ -49,7 +50,7 @@ type Evidence struct {
 // Count adds one program.
 func (e *Evidence) Count(r *check.Result) {
 	one := Evidence{Functions: map[check.Ground]int{}}
-	if r.AfterProfile != nil {
+	if r.AfterProfile != nil && r.Expected.End != outcome.Unavailable {
 		one.Ran = 1
 	}
 	if r.Changed {

@@ -104,7 +104,16 @@ func (f File) rewritten() string {
 }
 
 func (f File) text() string {
-	text := fmt.Sprintf("The optimizer changed %s; %d of them never ran.\n", Count(f.Changed, "instruction"), f.Unreached)
+	text := fmt.Sprintf("The optimizer's changes may matter at %s; %d of them never ran.\n", Count(f.Changed, "instruction"), f.Unreached)
+	rows := [][]string{{"  function", "evidence", "changed", "never ran", "tries"}}
+	for _, e := range f.Functions {
+		if e.Ground != check.Same && len(rows) <= shownSites {
+			rows = append(rows, []string{"  " + e.Function, string(e.Ground), fmt.Sprint(e.Changed), fmt.Sprint(e.Unreached), fmt.Sprint(e.Tries)})
+		}
+	}
+	if len(rows) > 1 {
+		text += Table(rows)
+	}
 	if f.CostAfter > 0 {
 		text += fmt.Sprintf("WebAssembly instructions executed: %d before, %d after.\n", f.CostBefore, f.CostAfter)
 	}

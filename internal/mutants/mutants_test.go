@@ -9,6 +9,7 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/internal/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
@@ -31,7 +32,7 @@ func TestEachWitnessFailsOnlyWithItsBug(t *testing.T) {
 		if r, err := checker.One(t.Context(), witness); err != nil || r.Worst() == nil || witness.Size() > 25 {
 			t.Errorf("%s: its witness of %d instructions shows nothing (%v)", mutant.Name, witness.Size(), err)
 		}
-		checker.Optimizer, checker.Engine = aotprep.Optimizer{}, sound
+		checker.Subject, checker.Engine = pipeline.SubjectOf(aotprep.Optimizer{}), sound
 		if r, err := checker.One(t.Context(), witness); err != nil || r.Worst() != nil || r.Inconclusive != "" {
 			t.Errorf("%s: its witness does not pass without the bug (%v)", mutant.Name, err)
 		}

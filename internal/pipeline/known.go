@@ -123,6 +123,9 @@ func (k *Known) Excuses(now corpus.Signature) bool {
 	return excused
 }
 
+// lists reports whether the program failed, in any way, when the findings were accepted.
+func (k *Known) lists(now corpus.Signature) bool { return k != nil && k.byProgram[now.Program] != nil }
+
 // hasCause reports whether a known finding has that cause. That excuses nothing.
 func (k *Known) hasCause(cause corpus.Cause) bool { return k != nil && k.causes[cause.String()] }
 

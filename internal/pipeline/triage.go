@@ -146,6 +146,10 @@ func (t *Triage) file(ctx context.Context, failure Failure, program Program) *co
 	case len(sameKind) >= mostOfKind || b.finding == nil && len(sameKind) > 0 && !kind.due(freeInKind):
 		return sameKind[len(sameKind)-1]
 	}
+	failedBefore := t.Known.lists(failure.Result.Signature(f))
+	if failedBefore && len(sameKind) > 0 { // it holds a known bug too, so it shows a new one less clearly than others do
+		return cmp.Or(b.finding, sameKind[len(sameKind)-1])
+	}
 	failure, finding := t.describe(ctx, failure)
 	folded := key{f.Kind, f.Stage, finding.Cause}
 	old := t.byCause[folded]
