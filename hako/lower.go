@@ -160,6 +160,7 @@ type lowering struct {
 	blocks    []*mir.Block
 	reachable bool
 	variables []variable
+	changes   []change
 	scope     *scope
 	loop      *loopExits
 	inHandler bool

@@ -1,25 +1,70 @@
 package hako
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// label is a block that code jumps to, with the variables as they were at each jump.
+// label is a block that code jumps to. It follows the variables that change between its making and its placing.
 type label struct {
 	block *mir.Block
 	slots int // the variables that are in scope there
-	edges []edge
+	// initial holds what each of them that has changed was at first, as far as lowering.changes[:seen] tells.
+	initial map[int]mir.Value
+	seen    int
+	edges   []edge
 }
 
+// edge is a jump, with the values of the variables that had changed by then.
 type edge struct {
-	from      mir.Label
-	variables []variable
+	from   mir.Label
+	values map[int]mir.Value
+}
+
+// change is an entry in the log of assignments.
+type change struct {
+	slot   int
+	before mir.Value
+}
+
+func (l *lowering) set(slot int, value mir.Value) {
+	l.changes = append(l.changes, change{slot, l.variables[slot].value})
+	l.variables[slot].value = value
 }
 
 func (l *lowering) newLabel() *label {
-	return &label{block: l.b.Func.NewBlock(), slots: len(l.variables)}
+	return &label{block: l.b.Func.NewBlock(), slots: len(l.variables), initial: map[int]mir.Value{}, seen: len(l.changes)}
+}
+
+// changed lists the variables of a label that have been assigned since it was made.
+func (l *lowering) changed(at *label) []int {
+	for _, c := range l.changes[at.seen:] {
+		_, known := at.initial[c.slot]
+		if !known && c.slot < at.slots {
+			at.initial[c.slot] = c.before
+		}
+	}
+	at.seen = len(l.changes)
+	return slices.Sorted(maps.Keys(at.initial))
+}
+
+func (l *lowering) addEdge(to *label) {
+	e := edge{l.b.Block.Label, map[int]mir.Value{}}
+	for _, slot := range l.changed(to) {
+		e.values[slot] = l.variables[slot].value
+	}
+	to.edges = append(to.edges, e)
+}
+
+// valueOn returns the value that a variable has on one jump to the label.
+func (at *label) valueOn(e edge, slot int) mir.Value {
+	value, hadChanged := e.values[slot]
+	if !hadChanged {
+		return at.initial[slot]
+	}
+	return value
 }
 
 // leave ends the block with a terminator. What follows is unreachable, until a label is placed.
@@ -27,7 +72,7 @@ func (l *lowering) leave(terminator *mir.Instr, targets ...*label) {
 	for _, target := range targets {
 		terminator.Labels = append(terminator.Labels, target.block.Label)
 		if l.reachable {
-			target.edges = append(target.edges, edge{l.b.Block.Label, slices.Clone(l.variables[:target.slots])})
+			l.addEdge(target)
 		}
 	}
 	l.b.Block, l.reachable = &mir.Block{}, false
@@ -62,14 +107,16 @@ func (l *lowering) place(at *label) {
 	}
 	l.b.Block, l.reachable = at.block, true
 	l.blocks = append(l.blocks, at.block)
-	copy(l.variables, at.edges[0].variables)
-	for slot, first := range at.edges[0].variables {
-		differs := func(e edge) bool { return e.variables[slot].value != first.value }
-		if slices.ContainsFunc(at.edges[1:], differs) {
-			phi := l.newPhi(slot)
-			at.fill(phi, slot)
-			l.types[phi.Dst] = l.commonType(phi.Args)
+	for _, slot := range l.changed(at) {
+		first := at.valueOn(at.edges[0], slot)
+		differs := func(e edge) bool { return at.valueOn(e, slot) != first }
+		if !slices.ContainsFunc(at.edges, differs) {
+			l.set(slot, first)
+			continue
 		}
+		phi := l.newPhi(slot)
+		at.fill(phi, slot)
+		l.types[phi.Dst] = l.commonType(phi.Args)
 	}
 }
 
@@ -77,14 +124,14 @@ func (l *lowering) place(at *label) {
 func (l *lowering) newPhi(slot int) *mir.Instr {
 	phi := l.define(mir.OpPhi, "")
 	setVariable(phi, l.variables[slot].name)
-	l.variables[slot].value = phi.Dst
+	l.set(slot, phi.Dst)
 	return phi
 }
 
 // fill gives a phi the variable's value at each jump to the label.
 func (at *label) fill(phi *mir.Instr, slot int) {
 	for _, e := range at.edges {
-		phi.AddIncoming(e.variables[slot].value, e.from)
+		phi.AddIncoming(at.valueOn(e, slot), e.from)
 	}
 }
 
@@ -118,7 +165,7 @@ func (l *lowering) newChoice() choice {
 }
 
 func (l *lowering) give(c choice, value mir.Value) {
-	l.variables[c.slot].value = value
+	l.set(c.slot, value)
 	l.jump(c.end)
 }
 

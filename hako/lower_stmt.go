@@ -92,7 +92,7 @@ func (l *lowering) assign(s *Assign) mir.Value {
 			l.fail("%s is the index of a range, and cannot be assigned", target.Name)
 		}
 		value = l.named(target.Name, l.expr(source))
-		l.variables[slot].value = value
+		l.set(slot, value)
 	case *FieldOf:
 		owner := l.fieldOwner(target)
 		value = l.expr(source)
@@ -174,7 +174,7 @@ func (l *lowering) rangeLoop(s *RangeLoop) {
 		l.goOnIf(l.apply(mir.Lt, l.variables[index].value, to), end)
 		l.loopBody(s.Body, step, end)
 		l.place(step)
-		l.variables[index].value = l.apply(mir.Add, l.variables[index].value, l.constant(mir.Int(1)))
+		l.set(index, l.apply(mir.Add, l.variables[index].value, l.constant(mir.Int(1))))
 		l.jump(head)
 	})
 	l.closeScope()
@@ -190,6 +190,7 @@ func (l *lowering) repeat(carried []int, round func(head, end *label)) {
 		phis = append(phis, l.newPhi(slot))
 	}
 	round(head, end)
+	l.changed(head) // takes in the phis, should nothing jump back
 	for i, slot := range carried {
 		head.fill(phis[i], slot)
 	}
