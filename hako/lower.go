@@ -121,8 +121,9 @@ func (m *moduleLowering) finish() *mir.Module {
 		}
 	}
 	module := &mir.Module{Declarations: m.declarations()}
-	for i := 0; i < len(m.queue); i++ { // lowering adds to the queue
-		module.Functions = append(module.Functions, m.lowerFunction(m.queue[i]))
+	for len(module.Functions) < len(m.queue) { // lowering adds to the queue
+		next := m.queue[len(module.Functions)]
+		module.Functions = append(module.Functions, m.lowerFunction(next))
 	}
 	return module
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
@@ -33,6 +35,9 @@ func say(text string) error { return emit("", []byte(report.Printable(text))) }
 
 // emitModule writes JSON, unless the path ends in .mir or asText is set.
 func emitModule(path string, m *mir.Module, asText bool) error {
+	if hako.IsSource(path) {
+		return fmt.Errorf("%s: prepcheck writes MIR, not Hakorune source; choose a name that ends in .json or .mir", path)
+	}
 	if asText || strings.HasSuffix(path, ".mir") {
 		return emit(path, []byte(m.Text()))
 	}

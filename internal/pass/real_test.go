@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/internal/pass"
 	"github.com/prepcheck/prepcheck/mir"
@@ -70,6 +72,21 @@ func TestCollectionsHotKeepsMatmul(t *testing.T) {
 	found := findingsOn(t, must(pass.Optimizer("", collectionsHot)), corpus.Named("programs/matmul.boxcall").Module())
 	if found != nil {
 		t.Error(found)
+	}
+}
+
+func TestNumericCoreKeepsAMatrixProduct(t *testing.T) {
+	enterRealPasses(t)
+	const source = `box Dense { n  mul_naive(b) { return NyNumericMatI64.mul_naive(me, b) } }
+		static box MatI64 { new(n) { local m = new Dense()  m.n = n  return m } }
+		static box NyNumericMatI64 { mul_naive(a, b) { return a.n * b.n } }
+		MatI64.new(2).mul_naive(MatI64.new(3))`
+	m := must(hako.Lower(must(hako.Parse("product.hako", []byte(source)))))
+	optimizer := must(pass.Optimizer("", "NYASH_AOT_NUMERIC_CORE=1 numeric_core.hako"))
+	optimized := must(optimizer.Optimize(t.Context(), m)).Text()
+	found := findingsOn(t, optimizer, m)
+	if found != nil || !strings.Contains(optimized, "call NyNumericMatI64.mul_naive(") {
+		t.Errorf("%v in\n%s", found, optimized)
 	}
 }
 
