@@ -99,7 +99,7 @@ func Parse(data []byte) (*Module, error) {
 	}
 	m, err := ParseText(string(data))
 	if err != nil && hakoSource.Match(data) {
-		return nil, errors.New("this is Hakorune source, not MIR; give it as a file whose name ends in .hako")
+		return nil, errors.New("this is Hakorune source, not MIR; give it as a file whose name ends in .hako, or " + howToGetMIR)
 	}
 	return m, err
 }
