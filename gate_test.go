@@ -200,3 +200,23 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestKnownFindingsOfFormat1ExcuseTheirOwnPrograms(t *testing.T) {
+	const known = "testdata/format1/findings"
+	entries, _ := corpus.Find(known)
+	checker := check.Checker{Checks: check.Equiv}
+	loaded, err := pipeline.LoadKnown(t.Context(), known, checker)
+	stored, loadErr := entries[0].Finding(mir.DefaultMaxFileSize)
+	if err != nil || loadErr != nil {
+		t.Fatal(err, loadErr)
+	}
+	r, _ := checker.Of(t.Context(), check.Case{Before: stored.Before, After: stored.After})
+	signature := r.Signature(r.Worst())
+	if !loaded.Excuses(signature) || !loaded.Listed()[0].Outdated {
+		t.Errorf("%+v", loaded.Listed())
+	}
+	signature.Program = "another"
+	if loaded.Excuses(signature) {
+		t.Error("it excuses another program")
+	}
+}

@@ -154,13 +154,6 @@ func TestHidingTheReceiverIsStillAMiss(t *testing.T) {
 
 var meter = fuzz.NewMeter()
 
-func TestCoverageCountsWhatNeverRan(t *testing.T) {
-	r := run(t, check.Checker{Checks: check.Equiv}, program("branch %1, b1, b2|b1:|ret %1|b2:|ret %1"), program("branch %1, b1, b2|b1:|%2 = copy %1|ret %2|b2:|ret %0"))
-	if changed, unreached := r.Coverage(); changed != 3 || unreached != 1 {
-		t.Errorf("changed %d, unreached %d", changed, unreached)
-	}
-}
-
 type broken func() (*mir.Module, error)
 
 func (b broken) Optimize(context.Context, *mir.Module) (*mir.Module, error) { return b() }

@@ -1,6 +1,7 @@
 package outcome_test
 
 import (
+	"encoding/json"
 	"math"
 	"testing"
 
@@ -53,5 +54,18 @@ func TestFirstDifference(t *testing.T) {
 	a, b := returned(mir.Int(0), "1\n22\n3\n"), returned(mir.Int(0), "1\n23\n")
 	if got, want := outcome.FirstDifference(&a, &b), (outcome.Difference{Line: 2, Expected: `printed "22"`, Actual: `printed "23"`}); got != want {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestInputsSurviveJSON(t *testing.T) {
+	const text = `{"entry":"f","args":[{"id":1,"array":[1,1.0,{"ref":1}]},{"ref":1},[],{"map":{"k":null}},{"box":"P","fields":{"x":{"float":"NaN"}}},"é",true]}`
+	var input outcome.Input
+	err := json.Unmarshal([]byte(text), &input)
+	again, _ := json.Marshal(input)
+	if err != nil || string(again) != text || input.Args[0].Contents != input.Args[1].Contents {
+		t.Errorf("%v: %s", err, again)
+	}
+	if json.Unmarshal([]byte(`{"args":[{"ref":7}]}`), &input) == nil {
+		t.Error("a reference to nothing is read")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -91,5 +93,21 @@ func TestPagesInABrowser(t *testing.T) {
 	document = inBrowser(t, append(page, `<script>document.querySelector(".call").onmouseenter()</script>`...))
 	if got := strings.Count(document, `class="trace on"`); got != 5 || strings.Contains(document, "<title>broken") {
 		t.Errorf("pointing at the call on %%44 highlights %d values, want 5", got)
+	}
+}
+
+func TestNoReportHoldsACommandOrTwoCasesOfOneName(t *testing.T) {
+	const text = "x\n ::error::a ##[error]b \u202e\x1b[2J"
+	finding := corpus.Finding{Kind: "crash", Message: text, Stderr: text}
+	r := &report.Report{Subject: text, Tally: report.Tally{Reasons: []string{text, text}}, Findings: []*corpus.Finding{&finding, &finding}}
+	r.Conclude()
+	for _, form := range [][]byte{[]byte(r.Text(false)), r.Markdown(), r.HTML(), r.JUnit(), report.JSON(r)} {
+		if regexp.MustCompile(`(?m)^\s*::error|##\[|\x{202e}|\x1b`).Match(form) {
+			t.Errorf("%q", form)
+		}
+	}
+	names := regexp.MustCompile(`<testcase [^>]*`).FindAllString(string(r.JUnit()), -1)
+	if len(slices.Compact(slices.Sorted(slices.Values(names)))) != 4 {
+		t.Errorf("%q", names)
 	}
 }

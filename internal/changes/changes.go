@@ -133,10 +133,10 @@ func outlines(sides [2]*reduced, naming naming) (before, after *outline) {
 	}
 }
 
-// twins pairs branches by what they test, or else by the ids of their targets.
+// twins pairs branches by what they test, or else by the id of their condition, or by those of their targets.
 func twins(before, after *outline) map[*mir.Instr]*mir.Instr {
 	paired := map[*mir.Instr]*mir.Instr{}
-	for way := range 2 {
+	for way := range len(branch{}.names) {
 		candidates := map[name]*mir.Instr{}
 		for _, b := range after.branches {
 			candidates[b.names[way]] = b.instr

@@ -40,7 +40,7 @@ type step struct {
 
 type branch struct {
 	instr *mir.Instr
-	names [2]name
+	names [3]name
 }
 
 // edge is a way into a block.
@@ -146,6 +146,7 @@ func (o *outline) applied(in *mir.Instr) name {
 
 // walk adds the steps of a block but for its terminator, and returns the last.
 func (o *outline) walk(node int, previous name) name {
+	texts := map[name]name{} // the joins of texts that were made since the heap last changed
 	for index, in := range o.code[node] {
 		computed := in.Dst != mir.NoValue && !o.isKnown(in.Dst) && in.Op != mir.OpPhi
 		mustRun := o.mustRun(in)
@@ -161,6 +162,14 @@ func (o *outline) walk(node int, previous name) name {
 				continue
 			}
 			self = o.counted(self)
+		case computed && in.Op == mir.OpBinop:
+			o.values[in.Dst] = texts[self]
+			if texts[self] != 0 {
+				continue
+			}
+			texts[self] = o.counted(self)
+			self = texts[self]
+			o.values[in.Dst] = self
 		case computed && o.used[in.Dst]:
 			self = o.unique(self, o.Func.ValueID(in.Dst))
 			o.values[in.Dst] = self
@@ -169,6 +178,9 @@ func (o *outline) walk(node int, previous name) name {
 		}
 		o.add(o.join(previous, self), Site{Block: node, Index: index, Ends: index == len(o.code[node])-1})
 		previous = self
+		if o.hasWeak || o.effects(in).Has(mir.Changes) {
+			clear(texts)
+		}
 	}
 	return previous
 }
@@ -201,7 +213,7 @@ func (o *outline) exits(node int, previous name) []edge {
 	self := o.counted(o.applied(end))
 	o.add(o.join(previous, self), site)
 	targets := o.of("targets", o.number(o.Func.BlockID(end.Labels[0])), o.number(o.Func.BlockID(end.Labels[1])))
-	o.branches = append(o.branches, branch{end, [2]name{self, targets}})
+	o.branches = append(o.branches, branch{end, [3]name{self, o.number(o.Func.ValueID(end.Args[0])), targets}})
 	then, otherwise := site, site
 	then.Arm, otherwise.Arm = 1, 2
 	return []edge{{o.of("then", self), then}, {o.of("else", self), otherwise}}

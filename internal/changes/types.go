@@ -113,6 +113,8 @@ func trapsUnless(safe bool) mir.Effects {
 	return mir.MayTrap
 }
 
+const objects = mir.References | mir.Weaks
+
 func (r *reduced) operatorEffects(in *mir.Instr) mir.Effects {
 	a, b := r.typeOf(in.Args[0]), r.typeOf(in.Args[1])
 	_, oneType := (a | b).Only()
@@ -126,10 +128,10 @@ func (r *reduced) operatorEffects(in *mir.Instr) mir.Effects {
 		return trapsUnless(known && a|b == mir.Ints && divisor.Bits != 0 && divisor.Bits != -1)
 	case in.Operator != mir.Add:
 		return trapsUnless(oneType && a.Within(in.Operator.Takes()))
-	case (a | b).Has(mir.References|mir.Weaks) && (a | b).Has(mir.Strings):
+	case a.Has(objects) && b.Has(mir.Strings) || a.Has(mir.Strings) && b.Has(objects):
 		return in.Op.Effects() // it may take the text of an object
 	}
-	joinsTexts := (a == mir.Strings || b == mir.Strings) && !(a | b).Has(mir.Nulls)
+	joinsTexts := (a == mir.Strings || b == mir.Strings) && !(a | b).Has(mir.Nulls|objects)
 	return trapsUnless(joinsTexts || (a | b).Within(mir.Numbers))
 }
 

@@ -125,6 +125,7 @@ func (s *Search) Program(ctx context.Context, entry *mir.Function, start outcome
 	start.Args = outcome.Setup{Args: start.Args}.Arguments()
 	t.try(start)
 	t.explore(true)
+	t.sweep(true)
 	return t.Found
 }
 
@@ -149,12 +150,14 @@ func (s *Search) Function(ctx context.Context, f *changes.Function, plan Plan) F
 	}
 	if len(seen) > 0 {
 		t.explore(true)
+		t.sweep(true)
 		if !plan.AnyTypes {
 			t.force()
 		}
 	}
 	if len(seen) == 0 || plan.AnyTypes || t.hasUnreached() {
 		t.explore(false)
+		t.sweep(false)
 		t.force()
 	}
 	return t.Found

@@ -117,6 +117,10 @@ func (t *trial) fresh() outcome.Input {
 	input := outcome.Input{Entry: t.function.Name, Args: make([]outcome.Value, len(t.function.Params))}
 	for position := range input.Args {
 		input.Args[position] = t.argument(t.function, position)
+		earlier := input.Args[t.IntN(position+1)]
+		if earlier.Contents != nil && t.oneIn(4) {
+			input.Args[position] = earlier
+		}
 	}
 	return input
 }
