@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 type pass struct {
@@ -78,6 +79,8 @@ type Optimizer struct {
 	CurrentHelpers bool
 	// Entry names the entry function; empty for the module's own.
 	Entry string
+	// Args stands for the entry's arguments, by their types; nil for any command line.
+	Args []outcome.Value
 	// Validate checks the module after each pass.
 	Validate bool
 	// Allow, if set, is asked before each rewrite. Any subset of the rewrites is

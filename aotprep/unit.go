@@ -71,7 +71,7 @@ func (f *function) types() *typeflow.Function {
 		for i := range infos {
 			infos[i] = u.functions[i].info()
 		}
-		u.analysis = typeflow.AnalyzeWith(u.module, infos, typeflow.Options{Entry: u.Entry})
+		u.analysis = typeflow.AnalyzeWith(u.module, infos, typeflow.Options{Entry: u.Entry, Args: u.Args})
 	}
 	types := u.analysis.Functions[f.position]
 	types.Info = f.info()

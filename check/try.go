@@ -81,10 +81,15 @@ func (q *inquiry) tryProgram(ctx context.Context, changed []*changes.Function) e
 	q.search.Watch(ctx, r.Input)
 	q.callable = changes.Callable(r.Before, q.entry)
 	afterEntry, _ := r.After.Entry(q.Entry)
-	readsInput := r.BeforeProfile.Answered+r.AfterProfile.Answered+len(r.BeforeProfile.Variables)+len(r.AfterProfile.Variables) > 0 ||
-		changes.ReadsParameters(r.Before, q.entry) || afterEntry == nil || changes.ReadsParameters(r.After, afterEntry)
+	asks := r.BeforeProfile.Answered+r.AfterProfile.Answered+len(r.BeforeProfile.Variables)+len(r.AfterProfile.Variables) > 0
+	readsInput := asks || changes.ReadsParameters(r.Before, q.entry) || afterEntry == nil || changes.ReadsParameters(r.After, afterEntry)
 	q.closed = isOwnRun && !readsInput && r.Expected.Conclusive()
-	if q.closed || !r.agreed && !r.Waived {
+	// An optimizer that reasons from the whole program may rely on the arguments that the user has fixed.
+	hasFixedArgs := q.trusting && r.Input.Args != nil && cmp.Or(r.Input.Entry, q.entry.Name) == q.entry.Name
+	if hasFixedArgs {
+		q.start, q.closed = r.Input, !asks && r.Expected.Conclusive()
+	}
+	if q.closed || hasFixedArgs || !r.agreed && !r.Waived {
 		return nil
 	}
 	found := q.search.Program(ctx, q.entry, q.start, r.BeforeProfile.Steps)
@@ -93,7 +98,7 @@ func (q *inquiry) tryProgram(ctx context.Context, changed []*changes.Function) e
 	return err
 }
 
-// again checks a case as the result's was, but for equiv alone, on the interpreter, and without trying.
+// again checks a case for these checks alone, on the interpreter, and without trying.
 func (q *inquiry) again(ctx context.Context, one Case, checks Checks) (*Result, error) {
 	plain := *q.Checker
 	plain.Subject, plain.Checks, plain.Try, plain.Engine, plain.Base = q.Subject.Optimizers(), checks, false, nil, nil

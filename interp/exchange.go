@@ -30,8 +30,9 @@ func (m *machine) adopt(args []outcome.Value) []value {
 	for i, arg := range args {
 		adopted[i] = copyOf(arg)
 	}
-	for next := 0; next < len(pending); next++ {
-		contents := pending[next]
+	for len(pending) > 0 {
+		contents := pending[0]
+		pending = pending[1:]
 		for i, item := range contents.Items {
 			if contents.Keys == nil {
 				m.arrayPush(copies[contents], copyOf(item))

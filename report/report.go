@@ -167,7 +167,7 @@ func (r *Report) Headline() string {
 	if r.Subject != "" {
 		line += fmt.Sprintf("; checked %s for %s", r.Subject, r.Checks)
 	}
-	if r.Evidence.Ran+r.Evidence.Changed > 0 {
+	if r.Evidence.Ran+r.Evidence.Changed+len(r.Files) > 0 {
 		line += "; " + r.Evidence.String()
 	}
 	return strings.ReplaceAll(Printable(line), "\n", " ")

@@ -39,9 +39,15 @@ func (f *passFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.validate, "validate", false, "validate the module after each built-in pass")
 }
 
-func (f *passFlags) builtIn(entry string) (aotprep.Optimizer, error) {
-	o := aotprep.Optimizer{Passes: f.passes, CurrentHelpers: f.helpers == "current", Entry: entry, Validate: f.validate}
+func (f *passFlags) builtIn(program *inputFlags) (aotprep.Optimizer, error) {
+	o := aotprep.Optimizer{Passes: f.passes, CurrentHelpers: f.helpers == "current", Entry: program.entry, Validate: f.validate}
+	input, err := program.input()
+	if input.Entry == "" || input.Entry == program.entry {
+		o.Args = input.Args // it reasons from them
+	}
 	switch {
+	case err != nil:
+		return o, err
 	case f.helpers != "classic" && f.helpers != "current":
 		return o, fmt.Errorf("--helpers is classic or current, not %q", f.helpers)
 	case f.fromEnv && f.passes != nil:
@@ -104,7 +110,7 @@ func (f *optimizerFlags) process(flag string) (check.Optimizer, error) {
 // optimizer takes an empty --optimizer for a mistake, such as an unset variable: checking the built-in one instead would pass.
 func (f *optimizerFlags) optimizer() (check.Optimizer, error) {
 	if !f.flags.Changed("optimizer") {
-		return f.builtIn(f.entry)
+		return f.builtIn(&f.inputFlags)
 	}
 	if f.passes != nil || f.fromEnv || f.flags.Changed("helpers") {
 		return nil, errors.New("--passes, --from-env and --helpers are for the built-in optimizer, not for --optimizer")

@@ -35,7 +35,7 @@ func (f *moduleFlags) register(c *cobra.Command) {
 }
 
 func (f *moduleFlags) optimize(m *mir.Module) (*mir.Module, error) {
-	optimizer, err := f.builtIn(f.entry)
+	optimizer, err := f.builtIn(&f.inputFlags)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func newEditable(in outcome.Input) *editable {
 	add(e.Args)
 	add(e.Answers)
 	copies := map[*outcome.Contents]*outcome.Contents{}
-	for next := 0; next < len(e.slots); next++ {
+	next := 0
+	for ; next < len(e.slots); next++ { // the list grows meanwhile
 		original := e.slots[next].Contents
 		if original != nil && copies[original] == nil {
 			copies[original] = &outcome.Contents{Keys: slices.Clone(original.Keys), Items: slices.Clone(original.Items)}
