@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -143,22 +142,4 @@ func (given) Traits() Traits { return Traits{} }
 
 func (given) Apply(_ context.Context, work Work) ([]Stage, error) {
 	return []Stage{{Module: work.After}}, nil
-}
-
-// Running returns the tool that runs modules on someone else's VM.
-func Running(vm *command.Command) Tool { return running{vm} }
-
-type running struct{ vm *command.Command }
-
-func (r running) Traits() Traits {
-	return Traits{Name: fmt.Sprintf("the runner %q", r.vm.Text), Runs: true, Process: true, Starts: true}
-}
-
-func (r running) Apply(ctx context.Context, work Work) ([]Stage, error) {
-	ran, err := r.vm.RunOn(ctx, work.Module.SourceJSON(), len(work.Ran.Output))
-	stage := Stage{Runs: true, Process: &ran, Stderr: ran.Stderr}
-	if errors.As(err, &stage.Failure) {
-		stage.Process, stage.Stderr, err = nil, stage.Failure.Stderr, nil
-	}
-	return []Stage{stage}, err
 }

@@ -51,20 +51,6 @@ func isString(e Expr) bool {
 	return isLiteral && literal.Value.Type == mir.TypeString
 }
 
-// typeOperation lowers a test or a cast, to the type that a string literal names.
-func (l *lowering) typeOperation(test bool, value mir.Value, typ Expr) mir.Value {
-	op := mir.OpTypeCast
-	if test {
-		op = mir.OpTypeCheck
-	}
-	name := typ.(*Literal).Value.Text
-	_, isExact := mir.IntTypeNamed(name)
-	if isExact { // at run time they are all ints
-		name = "Integer"
-	}
-	return l.define(op, name, value).Dst
-}
-
 func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {
 	name := mir.MethodFunction(owner, e.Name, len(e.Args))
 	f := l.functions[name]

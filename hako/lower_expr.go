@@ -149,7 +149,7 @@ func (l *lowering) readField(owner mir.Value, name string) mir.Value {
 	c := l.newChoice()
 	for _, getter := range getters {
 		next := l.newLabel()
-		l.goOnIf(l.define(mir.OpTypeCheck, getter.box.Name, owner).Dst, next)
+		l.goOnIf(l.hasType(owner, getter.box.Name), next)
 		l.give(c, l.callFunction(getter, owner))
 		l.place(next)
 	}

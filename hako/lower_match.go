@@ -35,7 +35,7 @@ func (l *lowering) arm(arm *Arm, enum *Enum, subject mir.Value, c choice, next *
 		l.testVariant(arm.Shape, enum, subject, next)
 		l.bindPayload(arm.Shape, enum, subject)
 	case len(arm.Shape.Bindings) == 1 && arm.Shape.Enum == "":
-		l.goOnIf(l.define(mir.OpTypeCheck, arm.Shape.Name, subject).Dst, next)
+		l.goOnIf(l.hasType(subject, arm.Shape.Name), next)
 		l.bind(arm.Shape.Bindings[0], subject)
 	default:
 		l.fail("no single enum has %s and the other variants of this match", arm.Shape.Name)

@@ -135,11 +135,11 @@ func (m *machine) arrayContains(a *object, args []value) value {
 	return boolValue(m.arrayIndexOf(a, args).bits >= 0)
 }
 
-// arrayIndexOf is stricter than ==, as no int is a float here.
+// arrayIndexOf is stricter than ==: an int finds a float, but a float finds no int.
 func (m *machine) arrayIndexOf(a *object, args []value) value {
 	return countValue(slices.IndexFunc(a.items, func(item value) bool {
 		m.spend(1)
-		return item.typ == args[0].typ && m.equal(item, args[0])
+		return (item.typ == args[0].typ || item.typ == mir.TypeFloat) && m.equal(item, args[0])
 	}))
 }
 

@@ -82,6 +82,7 @@ func (m *machine) builtinMethod(versions []method, receiver value, name string, 
 	case chosen != nil:
 		return chosen.run(m, receiver.object, args)
 	case receiver.typ == mir.TypeArray && len(args) > len(versions[0].params):
+		m.site = &site{} // with extra arguments it is no hot call
 		return versions[0].run(m, receiver.object, args)
 	}
 	return noMethod(receiver, name, args)

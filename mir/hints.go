@@ -125,6 +125,7 @@ func (f *Function) trueHints() members {
 					aboutType := table.key == "value_types" || table.key == "storage_classes"
 					return err == nil && (!live[id] || !aboutType)
 				}))
+			default:
 			}
 		}
 		return objectOf(tables)

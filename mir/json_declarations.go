@@ -60,7 +60,7 @@ func (r *jsonReader) table(raw jsontext.Value) Table {
 
 // withDeclarations brings a module's hints in line with its Declarations.
 func (m *Module) withDeclarations(hints members) members {
-	if m.Declarations.Equal(m.hinted) {
+	if m.Equal(m.hinted) {
 		return hints
 	}
 	var boxes, tables []jsontext.Value

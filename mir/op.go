@@ -73,7 +73,6 @@ type argCount struct{ least, most int }
 const unbounded = 1 << 30
 
 var (
-	noArgs    = argCount{0, 0}
 	oneArg    = argCount{1, 1}
 	twoArgs   = argCount{2, 2}
 	threeArgs = argCount{3, 3}

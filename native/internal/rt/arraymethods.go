@@ -64,12 +64,12 @@ func MethodRemove1(_, a, indexTag, i word) (word, word) {
 	return takeOut(a, i, TagNull)
 }
 
-// arrayIndexOf is stricter than ==, as no int is a float here.
+// arrayIndexOf is stricter than ==: an int finds a float, but a float finds no int.
 func arrayIndexOf(a, tag, value word) word {
 	for i := word(0); i < ArrayLength(a); i++ {
 		Spend(1)
 		itemTag, item := element(a, i)
-		if itemTag == tag && EqualWeakly(tag, item, tag, value) {
+		if (itemTag == tag || itemTag == TagFloat) && EqualWeakly(itemTag, item, tag, value) {
 			return i
 		}
 	}
