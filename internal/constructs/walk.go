@@ -1,0 +1,263 @@
+package constructs
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/hako"
+	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Of returns the combination in a file.
+func Of(file *hako.File) Combination {
+	w := &walker{Combination: Combination{all: set{}}, declared: map[string]bool{}}
+	for _, method := range tree.Methods(file) {
+		w.declared[method.Name] = true
+	}
+	for _, box := range file.Boxes {
+		w.declared[box.Name] = true
+		w.box(box)
+	}
+	for _, function := range file.Functions {
+		w.note("function")
+		w.method(function)
+	}
+	w.block(file.Script)
+	return w.Combination
+}
+
+type walker struct {
+	Combination
+	declared map[string]bool // the boxes and methods of the file
+	at       place
+	// variables are those in scope, and the first outside of them were declared outside the innermost loop.
+	variables []string
+	outside   int
+	counters  []string // of the loops around
+	// within names the part of an expression that may not run, if the walk is in one.
+	within string
+}
+
+// noteHere records a statement, whose place matters in full.
+func (w *walker) noteHere(construct string) { w.noteAt(construct, w.at) }
+
+// note records a construct for which it only matters whether it is in a loop.
+func (w *walker) note(construct string) { w.noteAt(construct, place{loops: min(w.at.loops, 1)}) }
+
+func (w *walker) noteAt(construct string, at place) {
+	w.all[construct] |= at.implied()
+	if at.loops > 0 {
+		w.nests[len(w.nests)-1][construct] |= at.implied()
+	}
+}
+
+// noteCommon records a statement that any program has, unless it stands where any program has it.
+func (w *walker) noteCommon(construct string) {
+	if w.at != (place{}) {
+		w.noteHere(construct)
+	}
+}
+
+func (w *walker) box(box *hako.Box) {
+	for _, field := range box.Fields {
+		w.typed("field", field.Type)
+		if field.Value != nil {
+			w.note("first value of a field")
+		}
+	}
+	if len(box.Delegates) > 0 {
+		w.note("delegate")
+	}
+	for _, method := range box.Methods {
+		if method.Getter {
+			w.note("computed field")
+		}
+		if method.Name == "birth" || method.Name == "toString" {
+			w.note("own " + method.Name)
+		}
+		w.method(method)
+	}
+}
+
+func (w *walker) typed(what, typ string) {
+	_, isExact := mir.IntTypeNamed(typ)
+	if isExact {
+		w.note("exact type")
+	} else if typ != "" {
+		w.note("typed " + what)
+	}
+}
+
+func (w *walker) method(method *hako.Method) {
+	for _, param := range method.Params {
+		w.typed("parameter", param.Type)
+		w.variables = append(w.variables, param.Name)
+	}
+	w.typed("result", method.Result)
+	w.block(method.Body.Stmts)
+	w.variables = nil
+}
+
+func (w *walker) block(stmts []hako.Stmt) {
+	scope := len(w.variables)
+	for _, stmt := range stmts {
+		w.stmt(stmt)
+	}
+	w.variables = w.variables[:scope]
+}
+
+func (w *walker) stmt(stmt hako.Stmt) {
+	switch s := stmt.(type) {
+	case *hako.Block:
+		w.note("block")
+		w.block(s.Stmts)
+	case *hako.Local:
+		w.local(s)
+	case *hako.Assign:
+		w.assign(s)
+	case *hako.If:
+		w.branches(s)
+	case *hako.Loop:
+		w.loop(s)
+	case *hako.RangeLoop:
+		w.note("range loop")
+		w.block(s.Body.Stmts)
+	case *hako.Break:
+		w.noteHere("break")
+	case *hako.Continue:
+		w.noteHere("continue")
+	case *hako.Return:
+		w.noteCommon("return")
+		w.expr(s.Value)
+	case *hako.PrintStmt:
+		w.effect()
+		w.expr(s.Value)
+	case *hako.ExprStmt:
+		w.effect()
+		w.expr(s.Value)
+	case *hako.GuardLet:
+		w.note("guard let")
+		w.expr(s.Value)
+		w.block(s.Else.Stmts)
+	case *hako.Cleanup:
+		w.cleanup(s.Handler)
+		w.block(s.Body.Stmts)
+	case *hako.Fini:
+		w.cleanup(s.Handler)
+	}
+}
+
+// effect records a statement that does more than set a variable.
+func (w *walker) effect() {
+	if w.at.loops > 0 {
+		w.noteHere("effect")
+	}
+}
+
+func (w *walker) cleanup(handler *hako.Block) {
+	w.note("cleanup")
+	w.block(handler.Stmts)
+}
+
+func (w *walker) local(s *hako.Local) {
+	w.expr(s.Value)
+	w.typed("local", s.Type)
+	if slices.Contains(w.variables, s.Name) {
+		w.note("shadowing")
+	}
+	if s.Value == nil {
+		w.note("null")
+	}
+	w.variables = append(w.variables, s.Name)
+}
+
+func (w *walker) assign(s *hako.Assign) {
+	w.expr(s.Value)
+	if s.Op != "" {
+		w.operator(s.Op)
+	}
+	name := tree.Assigned(s)
+	switch {
+	case name == "":
+		w.effect()
+		w.note("store")
+		w.expr(s.Target)
+	case w.within != "":
+		w.note("assignment in " + w.within)
+	case len(w.counters) > 0 && name == w.counters[len(w.counters)-1]:
+		if w.at.branch != noBranch {
+			w.note("step in an if")
+		}
+	case slices.Contains(w.counters, name):
+		w.note("step of an outer counter")
+	case slices.Contains(w.variables[w.outside:], name) && w.at.loops > 0:
+		w.noteHere("update of the body's own local")
+	default:
+		w.noteCommon("update")
+	}
+}
+
+func (w *walker) branches(s *hako.If) {
+	w.noteHere("if")
+	if w.at.loops > 0 && tree.Comparison(s.Cond) == nil && !tree.IsLogical(s.Cond) {
+		w.note("plain condition")
+	}
+	w.expr(s.Cond)
+	outer := w.at.branch
+	then, otherwise := inIf, inElse
+	if outer != noBranch {
+		then, otherwise = inNestedIf, inNestedIf
+	}
+	if s.Else != nil {
+		w.note("else")
+	}
+	w.at.branch = then
+	w.block(s.Then.Stmts)
+	w.at.branch = otherwise
+	w.block(tree.ElseOf(s))
+	w.at.branch = outer
+}
+
+func (w *walker) loop(s *hako.Loop) {
+	w.noteHere("loop")
+	at, outside := w.at, w.outside
+	if at.loops == 0 {
+		w.nests = append(w.nests, set{})
+	}
+	counter := tree.Counter(s)
+	w.at, w.outside, w.counters = place{loops: min(at.loops+1, deepestLoop)}, len(w.variables), append(w.counters, counter)
+	w.header(s)
+	w.order(s.Body.Stmts, counter)
+	w.block(s.Body.Stmts)
+	w.at, w.outside, w.counters = at, outside, w.counters[:len(w.counters)-1]
+}
+
+func (w *walker) header(s *hako.Loop) {
+	compared := tree.Comparison(s.Cond)
+	switch {
+	case tree.IsEndless(s):
+		w.note("true as the condition")
+		return
+	case compared == nil:
+		w.note("compound condition")
+	case compared.Op != "<":
+		w.note("counter test other than <")
+	}
+	w.expr(s.Cond)
+}
+
+// order records how the statements of a loop's body follow each other.
+func (w *walker) order(stmts []hako.Stmt, counter string) {
+	loops := 0
+	for i, stmt := range stmts {
+		if tree.Assigned(stmt) == counter && counter != "" && i < len(stmts)-1 {
+			w.note("early step")
+		}
+		if tree.Has[*hako.Loop](stmt) {
+			loops++
+		}
+	}
+	if loops > 1 {
+		w.note("two loops")
+	}
+}
