@@ -18,7 +18,7 @@ func (c *Checker) dropOldFindings(ctx context.Context, r *Result) error {
 	}
 	base := *c
 	base.Subject, base.Base, base.Try = slices.Concat(c.Base, c.Subject.Runners()), nil, false
-	old, err := base.Of(ctx, Case{Before: r.Before, Input: r.Input})
+	old, err := base.Of(ctx, Case{Before: r.Before, Input: r.Input, Source: r.Source})
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (r *Result) isNoWorse(f *Finding, old *Result) bool {
 		return false
 	case f.Kind == Missed:
 		return missedRuns(f.Sites) <= missedRuns(was.Sites)
-	case f.Kind == Mismatch && onlyMends(&r.Expected, &old.Actual, &r.Actual):
+	case f.Kind == Mismatch && f.Stage == was.Stage && onlyMends(&r.Expected, &old.Actual, &r.Actual):
 		return true
 	}
 	return old.Signature(was).Excuses(r.Signature(f))
@@ -58,6 +58,9 @@ func onlyMends(expected, old, now *outcome.Outcome) bool {
 
 // Signature identifies a finding by its very program and by all that the failure shows.
 func (r *Result) Signature(f *Finding) corpus.Signature {
+	if f.IsCompilers() {
+		return r.sourceSignature(f)
+	}
 	way, amount := []string{f.Stage}, int64(0)
 	actual := &r.Actual
 	switch {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/internal/profile"
 	"github.com/prepcheck/prepcheck/internal/trial"
 	"github.com/prepcheck/prepcheck/interp"
@@ -108,11 +109,13 @@ type Case struct {
 	// After is its optimized form, if that is at hand. It need not be valid.
 	After *mir.Module
 	Input outcome.Input
+	// Source is what Before was lowered from, if a compiler may be given that.
+	Source *compiler.Source
 }
 
 // Spelt returns the case in each spelling. With none, or if the optimizer has seen it already, it stays as it is.
 func (c Case) Spelt(spellings []mir.Spelling) []Case {
-	if len(spellings) == 0 || c.After != nil {
+	if len(spellings) == 0 || c.After != nil || c.Source != nil {
 		return []Case{c}
 	}
 	cases := make([]Case, len(spellings))
@@ -189,10 +192,10 @@ func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
 			return err
 		}
 	}
-	if c.Checks&Hot != 0 && r.AfterProfile != nil {
+	if c.Checks&Hot != 0 && r.AfterProfile != nil && r.stage == "" {
 		r.checkHot()
 	}
-	if c.Try && r.Compared {
+	if c.Try && r.Compared && r.Source == nil {
 		return c.try(ctx, r)
 	}
 	return nil
@@ -213,8 +216,11 @@ func (c *Checker) runOriginal(ctx context.Context, r *Result) {
 // apply judges the stages of one tool, unless an earlier stage has gone wrong.
 func (c *Checker) apply(ctx context.Context, tool Tool, one Case, r *Result) error {
 	runs := tool.Traits().Runs
+	sourceTool, takesSource := tool.(compiling)
 	switch {
-	case len(r.Findings) > 0 || runs && (!r.agreed || c.Checks&Equiv == 0):
+	case takesSource:
+		return c.compile(ctx, sourceTool, one, r)
+	case len(r.Findings) > 0 || r.Skipped != "" || runs && (!r.agreed || c.Checks&Equiv == 0):
 		return nil
 	case runs && (len(r.Actual.Events) > 0 || !r.Input.IsZero()):
 		r.Inconclusive = "a runner cannot be given this program's input, or the made-up answers of its events"

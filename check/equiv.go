@@ -36,7 +36,10 @@ func (c *Checker) compare(ctx context.Context, r *Result) {
 		r.Actual, r.AfterProfile = interp.Run(ctx, r.After, options)
 	}
 	r.agreed = outcome.Equivalent(&r.Expected, &r.Actual)
-	if !r.agreed && c.Waive != 0 {
+	if !r.agreed && c.Waive&interp.UnusedTrap != 0 {
+		r.waiveUnusedTraps(ctx)
+	}
+	if !r.agreed && c.Waive&interp.AllDifferences != 0 {
 		options.Waive = c.Waive
 		waived, profile := interp.Run(ctx, r.After, options)
 		r.Waived = outcome.Equivalent(&r.Expected, &waived)
@@ -45,7 +48,7 @@ func (c *Checker) compare(ctx context.Context, r *Result) {
 		}
 	}
 	switch {
-	case r.agreed || r.Waived:
+	case r.agreed || r.Waived && r.Source == nil:
 	case c.Checks&Equiv != 0 || !r.Actual.Conclusive():
 		r.judge(c.Checks&Equiv != 0)
 	case c.Checks&Perf != 0:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -49,6 +50,11 @@ type Finding struct {
 type Result struct {
 	// After is nil if the optimizer gave no module.
 	Before, After *mir.Module
+	// Source is set if a compiler was given it. Compiled is then the last module that the compiler got right, if any.
+	Source   *compiler.Source
+	Compiled *mir.Module
+	// Skipped says why the compiler declined the program, if it did.
+	Skipped string
 	// Input is the case's, with the answers that were made up for its events.
 	Input outcome.Input
 	// Given is set if After came with the case, Compared if it is valid, and Changed if it is not Before over again.

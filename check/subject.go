@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -58,6 +60,8 @@ type Traits struct {
 	Process, Starts bool
 	// WholeProgram is set if the tool reasons from all calls of a function.
 	WholeProgram bool
+	// Compiler is set for a tool that takes source.
+	Compiler *compiler.Compiler
 	// Blame, if set, finds the rewrite of m after which fails starts to hold.
 	Blame func(ctx context.Context, m *mir.Module, fails func(optimized *mir.Module) bool) (Culprit, bool)
 	// Watched, if set, returns the same tool, which also tells each rewrite that it makes.
@@ -81,6 +85,7 @@ func (s Subject) Traits() Traits {
 		t := tool.Traits()
 		names = append(names, t.Name)
 		all.Runs, all.WholeProgram = all.Runs || t.Runs, all.WholeProgram || t.WholeProgram
+		all.Compiler = cmp.Or(all.Compiler, t.Compiler)
 		all.Process, all.Starts = all.Process || t.Process, all.Starts || t.Starts
 	}
 	optimizers := s.Optimizers()

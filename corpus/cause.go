@@ -38,6 +38,7 @@ const (
 	BadRewrite                   // What is a pass, and How its rule
 	HelperDiffers                // What lists the waivers
 	Benchmark                    // What is its name
+	Miscompiled                  // What is the symptom, and How the constructs of the shrunk source
 )
 
 // IsVague reports whether unrelated bugs have this cause on programs that are not shrunk.
@@ -55,6 +56,8 @@ const benchmarkPrefix = "the benchmark "
 func (c Cause) String() string {
 	switch c.Symptom {
 	case Worded, BrokenRule, Overlooked:
+	case Miscompiled:
+		return strings.TrimSuffix(c.What+", with "+c.How, ", with ")
 	case Crashed:
 		return strings.TrimSuffix(c.What+", on "+c.How, ", on ")
 	case NoAnswer:

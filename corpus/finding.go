@@ -70,6 +70,9 @@ type Finding struct {
 	// Stage is the stage of the subject that went wrong, if it has several, and Part the part of the gate that found it.
 	Stage string `json:"stage,omitempty"`
 	Part  string `json:"part,omitempty"`
+	// Source is the path of the program that a compiler was given, and Command shows the fault with the compiler alone.
+	Source  string `json:"source,omitempty"`
+	Command string `json:"command,omitempty"`
 	// Given is set if the optimized module came from a file, and not from the optimizer.
 	Given bool `json:"given,omitempty"`
 	// Input is what the program was run on.
@@ -89,6 +92,8 @@ type Finding struct {
 	// Before is the program. After is what the optimizer made of it, and Original
 	// the program before it was shrunk; either may be nil.
 	Before, After, Original *mir.Module `json:"-"`
+	// SourceText is that program, and OriginalText the one that it was shrunk from.
+	SourceText, OriginalText string `json:"-"`
 	// Failures lists the programs that count towards the finding, and how each failed.
 	Failures []Signature `json:"-"`
 	// Expected and Actual are the two outcomes, in words.
@@ -104,7 +109,9 @@ type record struct {
 // have one kind, one program, one input, and one output or, without an output, one cause.
 func (f *Finding) Name() string {
 	answer := []byte(f.Cause.String())
-	if f.After != nil {
+	if f.SourceText != "" { // a compiler's output may vary from run to run
+		answer = []byte(f.Stage + f.SourceText)
+	} else if f.After != nil {
 		answer = f.After.SourceJSON()
 	}
 	return fmt.Sprintf("%s-%.5x", f.Kind, sha256.Sum256(slices.Concat(f.Before.SourceJSON(), answer, f.inputJSON())))
@@ -126,6 +133,9 @@ func (f *Finding) PathIn(dir string) string { return filepath.Join(dir, f.Name()
 
 // PathsIn also lists the optimized module, if that was given.
 func (f *Finding) PathsIn(dir string) []string {
+	if f.SourceText != "" {
+		return []string{filepath.Join(dir, f.Name(), SourceFile)}
+	}
 	if f.Given {
 		return []string{f.PathIn(dir), filepath.Join(dir, f.Name(), optimizedFile)}
 	}
@@ -140,6 +150,9 @@ func (f *Finding) files(folder string) (map[string][]byte, error) {
 	}
 	stored := *f
 	stored.Program, stored.Input = programFile, outcome.Input{}
+	if f.SourceText != "" {
+		stored.Source = SourceFile
+	}
 	encoded, err := json.MarshalIndent(record{FormatVersion, &stored}, "", "  ")
 	files := map[string][]byte{
 		recordFile: append(encoded, '\n'), programFile: f.Before.SourceJSON(), "program.mir": []byte(f.Before.Text()),
@@ -148,6 +161,9 @@ func (f *Finding) files(folder string) (map[string][]byte, error) {
 	}
 	if f.After != nil {
 		files[optimizedFile], files["optimized.mir"] = f.After.SourceJSON(), []byte(f.After.Text())
+	}
+	if f.SourceText != "" {
+		files[SourceFile], files[originalSourceFile], files[bugReportFile] = []byte(f.SourceText), []byte(f.OriginalText), []byte(f.bugReport())
 	}
 	if f.Original != nil {
 		files["original.json"] = f.Original.SourceJSON()
@@ -190,6 +206,9 @@ func (f *Finding) Save(dir string) error {
 	}
 	if err == nil {
 		f.Program = f.PathIn(dir)
+	}
+	if err == nil && f.SourceText != "" {
+		f.Source = filepath.Join(folder, SourceFile)
 	}
 	return err
 }
@@ -234,6 +253,9 @@ func Load(folder string, maxSize int64) (*Finding, error) {
 	}
 	f.After, _ = mir.Parse(optional(optimizedFile))
 	f.Original, _ = mir.Parse(optional("original.json"))
+	if f.Source != "" {
+		f.Source, f.SourceText, f.OriginalText = filepath.Join(folder, SourceFile), string(optional(SourceFile)), string(optional(originalSourceFile))
+	}
 	f.Expected, f.Actual = string(optional("expected.txt")), string(optional("actual.txt"))
 	return f, nil
 }

@@ -156,7 +156,7 @@ func (e Entry) Finding(maxSize int64) (*Finding, error) {
 // Stored returns the finding whose program the entry is, or nil.
 func (e Entry) Stored(maxSize int64) (*Finding, error) {
 	folder, name := filepath.Split(e.Path)
-	if !IsFinding(folder) || name != programFile && name != "program.mir" {
+	if !IsFinding(folder) || name != programFile && name != "program.mir" && name != SourceFile {
 		return nil, nil
 	}
 	return Load(folder, maxSize)

@@ -36,6 +36,8 @@ type Campaign struct {
 	// Engine takes the place of the checker's. Native holds its options.
 	Engine EngineName
 	Native native.Options
+	// Fixed keeps a compiler's programs from depending on its findings, as a gate needs.
+	Fixed bool
 	// Stats, if set, is filled in.
 	Stats *report.Stats
 }
@@ -57,7 +59,11 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	if c.Stats != nil {
 		source.stats, source.subject = newCollector(c.Stats, c.Checker.Subject)
 	}
-	tally, err := c.Pipeline.Run(ctx, source)
+	var programs pipeline.Source = source
+	if c.Checker.Subject.Traits().Compiler != nil {
+		programs = &written{generated: source}
+	}
+	tally, err := c.Pipeline.Run(ctx, programs)
 	findings := c.Findings()
 	if c.MaxFindings > 0 {
 		findings = findings[:min(len(findings), c.MaxFindings)]

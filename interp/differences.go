@@ -18,14 +18,16 @@ const (
 	IndexType                              // an index that is no int traps
 	KeyType                                // a key that is no int traps
 	ValueType                              // a stored value that is no int traps
+	// UnusedTrap is an optimizer's, and no helper's: it drops an operation that would trap, if nothing uses the result.
+	UnusedTrap
 )
 
 // DifferenceNames are the names by which users waive the differences.
 var DifferenceNames = []string{
-	"array-get-absent", "map-get-absent", "store-result", "has-result", "index-type", "key-type", "value-type",
+	"array-get-absent", "map-get-absent", "store-result", "has-result", "index-type", "key-type", "value-type", "unused-trap",
 }
 
-// AllDifferences holds every difference.
+// AllDifferences holds every difference of the helpers.
 const AllDifferences = ValueType<<1 - 1
 
 // ParseDifferences reads a list of names, or "all".

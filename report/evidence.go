@@ -12,6 +12,8 @@ import (
 type Tally struct {
 	Programs  int `json:"programs"`
 	Discarded int `json:"discarded"`
+	// Skipped counts the programs that a compiler declined.
+	Skipped Skips `json:"skipped,omitempty"`
 	// Refusal is set if the optimizer or the runner turns down most programs.
 	Refusal *Refusal `json:"refusal,omitempty"`
 	// Waived counts the programs that passed only with the waived differences allowed.
@@ -30,6 +32,9 @@ func (t *Tally) Add(other Tally) {
 	}
 	t.Programs += other.Programs
 	t.Discarded += other.Discarded
+	for reason, count := range other.Skipped {
+		t.Skipped.Add(reason, count)
+	}
 	t.Waived += other.Waived
 	t.Excused += other.Excused
 	t.Reasons = append(t.Reasons, other.Reasons...)

@@ -40,7 +40,9 @@ type Report struct {
 	BadInput error   `json:"-"`
 	Shard    *Shard  `json:"shard,omitempty"`
 	Seconds  float64 `json:"seconds"`
-	Seed     *uint64 `json:"seed,omitempty"`
+	// CompilerSeconds is the processor time that a compiler took.
+	CompilerSeconds float64 `json:"compiler_seconds,omitempty"`
+	Seed            *uint64 `json:"seed,omitempty"`
 
 	Stages []Stage `json:"stages,omitempty"`
 	Files  []File  `json:"files,omitempty"`
@@ -154,6 +156,9 @@ func (r *Report) Headline() string {
 	if r.Discarded > 0 {
 		parts = append(parts, fmt.Sprintf("%d discarded", r.Discarded))
 	}
+	if len(r.Skipped) > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", r.Skipped.Total()))
+	}
 	if r.Waived > 0 {
 		parts = append(parts, fmt.Sprintf("%d with a waived difference", r.Waived))
 	}
@@ -239,14 +244,16 @@ func facts(f *corpus.Finding, withCode bool) []fact {
 	if !isDiff {
 		all = append(all, fact{"blame", f.Blame})
 	}
-	if withCode && f.Before != nil && f.Before.Size() <= shownSize {
+	if f.Source != "" {
+		all = append(all, sourceFacts(f)...)
+	} else if withCode && f.Before != nil && f.Before.Size() <= shownSize {
 		if isDiff {
 			all = append(all, fact{"change", f.Blame})
 		} else {
 			all = append(all, fact{"code", f.Before.Text()})
 		}
 	}
-	all = append(all, fact{"stderr", f.Stderr}, fact{"program", f.Program}, fact{"reproduce", f.Reproduce})
+	all = append(all, fact{"stderr", f.Stderr}, fact{"program", cmp.Or(f.Source, f.Program)}, fact{"reproduce", f.Reproduce})
 	for i := range all {
 		all[i].Text = strings.TrimRight(all[i].Text, "\n")
 	}

@@ -83,7 +83,7 @@ func (r *Report) tables() [][][]string {
 			files = append(files, []string{f.Path, string(f.Verdict), fmt.Sprint(f.Changed), fmt.Sprint(f.Unreached), f.rewritten()})
 		}
 	}
-	return slices.DeleteFunc([][][]string{stages, known, files, benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
+	return slices.DeleteFunc([][][]string{stages, known, files, r.Skipped.table(), benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
 }
 
 func (k Known) state() string {

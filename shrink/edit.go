@@ -13,7 +13,7 @@ import (
 type edit func(*draft)
 
 // reduction proposes edits.
-type reduction func(*subject) []edit
+type reduction = func(*subject) []edit
 
 type draft struct {
 	*mir.Module

@@ -11,7 +11,7 @@ import (
 // Slices splits a module into at most that many, each of which keeps only some of its prints and
 // returned values, and what those need. Bugs that spoil different output then show apart.
 func Slices(ctx context.Context, m *mir.Module, setup outcome.Setup, most int) []*mir.Module {
-	s := (&reducer{Options: Options{Setup: setup}, ctx: ctx}).examine(m, setup.Limits)
+	s := newReducer(ctx, nil, Options{Setup: setup}).examine(m, setup.Limits)
 	var drops []edit
 	for at, in := range s.instrs {
 		if drop := s.dropObservation(at, in); drop != nil && s.runs(at) > 0 {

@@ -99,7 +99,8 @@ func (g *generator) helper(owner *hako.Box, sections int) []string {
 		receiver, g.variables = "new Worker(1)", append(g.variables, variable{name: "me", kind: "box", fixed: true})
 	}
 	body := g.sections(method.Params, sections)
-	method.Body = &hako.Block{Stmts: append(body, parse("return "+g.variable("int", true))...)}
+	ints := slices.DeleteFunc(slices.Clone(g.variables), func(v variable) bool { return v.kind != "int" })
+	method.Body = &hako.Block{Stmts: append(body, parse("return "+pick(g, ints...).name)...)}
 	owner.Methods = append(slices.Clip(owner.Methods), method)
 	call := func() string { return fmt.Sprintf("print(%s.%s(%d, %d))", receiver, method.Name, g.Intn(4), g.Intn(4)) }
 	return []string{call(), call()}

@@ -2,6 +2,12 @@
 
 package child
 
-import "syscall"
+import (
+	"os/exec"
+	"syscall"
+)
 
 func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// Confine does nothing: only Linux can limit a process that has started.
+func Confine(*exec.Cmd, uint64) {}

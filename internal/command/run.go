@@ -37,6 +37,8 @@ type Result struct {
 	// Status is the exit code, or -1 after a signal; Ending says either in words.
 	Status int
 	Ending string
+	// CPU is the processor time that it took.
+	CPU time.Duration
 }
 
 func (c *Command) process(ctx context.Context, words []string) *exec.Cmd {
@@ -73,6 +75,8 @@ type request struct {
 	answerFile string
 	// keep is how much of standard output is wanted: all of it, none, or the first so many bytes.
 	keep int64
+	// memory, if above 0, bounds its address space.
+	memory uint64
 }
 
 const (
@@ -97,6 +101,9 @@ func (c *Command) run(ctx context.Context, r request) (Result, error) {
 	if err := process.Start(); err != nil {
 		return Result{}, cmp.Or(context.Cause(ctx), c.cannotStart(err))
 	}
+	if r.memory > 0 {
+		child.Confine(process, r.memory)
+	}
 	if r.answerFile != "" {
 		go watchSize(ctx, r.answerFile, mostOutput, func() { cancel(errFlood) })
 	}
@@ -104,13 +111,14 @@ func (c *Command) run(ctx context.Context, r request) (Result, error) {
 	_ = process.Wait() // ProcessState and the context say more than the error does
 	timer.Stop()
 	_ = child.KillGroup(process)
+	cpu := process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, errEnough):
-		return Result{stdout.bytes(), stderr.String(), -1, "a kill, as it went on printing"}, nil
+		return Result{stdout.bytes(), stderr.String(), -1, "a kill, as it went on printing", cpu}, nil
 	case cause != nil:
 		return Result{}, c.failure(cause, stderr.String())
 	}
-	return Result{stdout.bytes(), stderr.String(), process.ProcessState.ExitCode(), process.ProcessState.String()}, nil
+	return Result{stdout.bytes(), stderr.String(), process.ProcessState.ExitCode(), process.ProcessState.String(), cpu}, nil
 }
 
 func (c *Command) substituted(pairs ...string) []string {

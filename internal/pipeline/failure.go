@@ -10,6 +10,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/shrink"
@@ -21,7 +22,8 @@ type Failure struct {
 	Result  *check.Result
 	Kind    check.Kind
 	// Original is the program before it was shrunk, or nil if it was not.
-	Original *mir.Module
+	Original       *mir.Module
+	OriginalSource *compiler.Source
 }
 
 func (f Failure) found() *check.Finding { return f.Result.Find(f.Kind) }
@@ -58,6 +60,9 @@ func (f Failure) blame(ctx context.Context) (check.Culprit, bool) {
 // Finding describes the failure.
 func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 	ctx = context.WithoutCancel(ctx)
+	if f.IsCompilers() {
+		return f.sourceFinding(ctx)
+	}
 	r, found := f.Result, f.found()
 	finding := &corpus.Finding{
 		Kind: f.Kind, Message: found.Message, Cause: r.Cause(ctx, found), Count: 1, Stderr: found.Stderr, Sites: found.Sites,

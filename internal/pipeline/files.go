@@ -11,6 +11,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/hako"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/report"
@@ -82,6 +83,8 @@ type Reader struct {
 	// Input, unless it is zero, is what each program is run on.
 	Input outcome.Input
 	Pairs Pairs
+	// Source is set if a compiler needs the programs' source.
+	Source bool
 }
 
 // Programs lists the programs in these entries of a folder.
@@ -131,6 +134,13 @@ func (r Reader) fill(program *Program, entry corpus.Entry) (err error) {
 		program.Input = r.Input
 	}
 	r.Entry = cmp.Or(program.Input.Entry, r.Entry)
+	if r.Source && stored != nil && stored.Source != "" {
+		entry.Path = stored.Source
+	}
+	if r.Source && hako.IsSource(entry.Path) && entry.AfterPath == "" {
+		program.Source, program.Before, err = compiler.Read(entry.Path, r.MaxSize)
+		return err
+	}
 	program.Before, err = r.Valid(entry.Path)
 	if err == nil && entry.AfterPath != "" {
 		program.After, err = r.Parse(entry.AfterPath)

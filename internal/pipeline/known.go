@@ -9,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -70,7 +71,15 @@ func isGone(ctx context.Context, checker *check.Checker, listed *corpus.Finding)
 	if len(checker.Subject) == 0 || listed.Given || listed.Cause.Symptom == corpus.Benchmark {
 		return false, nil
 	}
-	today, err := checker.Of(ctx, check.Case{Before: listed.Before, Input: listed.Input})
+	own := check.Case{Before: listed.Before, Input: listed.Input}
+	if listed.Source != "" {
+		var err error
+		own.Source, own.Before, err = compiler.Read(listed.Source, mir.DefaultMaxFileSize)
+		if err != nil || checker.Subject.Traits().Compiler == nil {
+			return false, nil // nothing tells: the files that it uses are not stored with it
+		}
+	}
+	today, err := checker.Of(ctx, own)
 	if err != nil {
 		return false, err
 	}

@@ -27,12 +27,21 @@ type Tally struct {
 // mostReasons bounds the list of generated programs that were inconclusive.
 const mostReasons = 5
 
+// mostSkipped is the percentage of programs that a compiler may decline.
+const mostSkipped = 20
+
 // add counts a program, and gives it its verdict.
 func (t *Tally) add(checked *Checked, fate fate) {
 	t.Programs++
 	if checked.Err != nil {
 		t.Unreadable = append(t.Unreadable, checked.Err)
 		t.Reasons = append(t.Reasons, checked.Err.Error())
+		checked.Verdict = report.Inconclusive
+		return
+	}
+	skipped := checked.Results[0].Skipped
+	if skipped != "" {
+		t.Skipped.Add(skipped, 1)
 		checked.Verdict = report.Inconclusive
 		return
 	}
@@ -97,6 +106,8 @@ func (t *Tally) conclude(ctx context.Context, findings int) {
 		reason = "no program was checked"
 	case 100*t.Discarded > t.Programs:
 		reason = fmt.Sprintf("%d of %d programs were discarded, which is more than 1%%", t.Discarded, t.Programs)
+	case 100*t.Skipped.Total() > mostSkipped*t.Programs && (t.Skipped.Total() > 3 || t.Skipped.Total() == t.Programs):
+		reason = fmt.Sprintf("the compiler declined %d of %d programs, which is more than %d%%", t.Skipped.Total(), t.Programs, mostSkipped)
 	case 2*t.uncompared > t.Programs && findings == 0:
 		reason = fmt.Sprintf("the optimizer gave no valid module for %d of %d programs; that is excused, but leaves too little checked", t.uncompared, t.Programs)
 	case t.unlisted > 0:

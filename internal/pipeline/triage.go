@@ -35,6 +35,7 @@ type Triage struct {
 	buckets  map[key]*bucket
 	ofKind   map[check.Kind]*backoff
 	misses   backoff
+	lessons  []*lesson
 	runaways int
 	saveErr  error
 }
@@ -96,7 +97,7 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, checked *Check
 		for which, r := range spelt.All() {
 			for i := range r.Findings {
 				f := &r.Findings[i]
-				if f.Runaway {
+				if f.Runaway && (!f.IsCompilers() || len(t.Combinations()) == 0) { // a campaign steers round a compiler's hang
 					t.runaways++
 				}
 				signature := r.Signature(f)
@@ -124,6 +125,10 @@ func (t *Triage) file(ctx context.Context, failure Failure, program Program) *co
 		t.unsaved, t.byCause = map[*corpus.Finding]bool{}, map[key]*corpus.Finding{}
 		t.buckets, t.ofKind = map[key]*bucket{}, map[check.Kind]*backoff{}
 	}
+	if failure.IsCompilers() {
+		return t.fileSource(ctx, failure, program)
+	}
+	failure = failure.asMIR(ctx)
 	f, sameKind := failure.found(), t.ofOneKind(failure.Kind)
 	looks := key{f.Kind, f.Stage, failure.Result.Cause(ctx, f)}
 	standsAlone := t.NoShrink && looks.cause.IsVague() && len(sameKind) < mostOfKind

@@ -95,13 +95,14 @@ func (e Edit) stmts(stmts []hako.Stmt) []hako.Stmt {
 		if replaced {
 			edited = append(edited, e.stmts(with)...)
 		} else {
-			edited = append(edited, e.stmt(stmt))
+			edited = append(edited, e.Stmt(stmt))
 		}
 	}
 	return edited
 }
 
-func (e Edit) stmt(stmt hako.Stmt) hako.Stmt {
+// Stmt returns a copy of a statement with its parts edited.
+func (e Edit) Stmt(stmt hako.Stmt) hako.Stmt {
 	switch s := stmt.(type) {
 	case *hako.Block:
 		return e.block(s)
@@ -127,6 +128,10 @@ func (e Edit) stmt(stmt hako.Stmt) hako.Stmt {
 		return &hako.Cleanup{Body: e.block(s.Body), Handler: e.block(s.Handler)}
 	case *hako.Fini:
 		return &hako.Fini{Handler: e.block(s.Handler)}
+	case *hako.Break:
+		return &hako.Break{}
+	case *hako.Continue:
+		return &hako.Continue{}
 	}
 	return stmt
 }
@@ -159,6 +164,12 @@ func (e Edit) Expr(expr hako.Expr) hako.Expr {
 		return e.Expr(e.Exprs[expr])
 	}
 	switch x := expr.(type) {
+	case *hako.Name:
+		return &hako.Name{Name: x.Name}
+	case *hako.Me:
+		return &hako.Me{}
+	case *hako.Literal:
+		return &hako.Literal{Value: x.Value, Type: x.Type}
 	case *hako.Block:
 		return e.block(x)
 	case *hako.Assign:
@@ -196,6 +207,9 @@ func (e Edit) Expr(expr hako.Expr) hako.Expr {
 	}
 	return expr
 }
+
+// Copy returns a copy of an expression that shares no node with it.
+func Copy(expr hako.Expr) hako.Expr { return Edit{}.Expr(expr) }
 
 func (e Edit) entry(entry hako.Entry) hako.Entry {
 	return hako.Entry{Key: entry.Key, Value: e.Expr(entry.Value)}

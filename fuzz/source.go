@@ -1,0 +1,87 @@
+package fuzz
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/gen/hakogen"
+	"github.com/prepcheck/prepcheck/hako"
+	"github.com/prepcheck/prepcheck/internal/compiler"
+	"github.com/prepcheck/prepcheck/internal/constructs"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/native"
+)
+
+// written is the source of a compiler's campaign. Each epoch mostly does without the
+// combinations that the earlier ones found, so that common bugs do not bury rare ones.
+type written struct {
+	*generated
+	next uint64 // the index of the next program
+}
+
+const (
+	// The first epochs are short, as there is most to learn then.
+	firstEpoch, longestEpoch = 8, 128
+	// A program may have a combination that is to be avoided with one chance in this many.
+	retryOneIn = 24
+)
+
+func (w *written) NextEpoch() iter.Seq[pipeline.Batch] {
+	shards := max(w.Shards, 1)
+	w.next = max(w.next, w.Shard%shards)
+	var indexes []uint64
+	size := int(min(firstEpoch+w.next/shards/4, longestEpoch))
+	for ; len(indexes) < size && (w.Count == 0 || w.next < w.Count); w.next += shards {
+		indexes = append(indexes, w.next)
+	}
+	if len(indexes) == 0 {
+		return nil
+	}
+	var avoided []constructs.Combination
+	if !w.Fixed {
+		avoided = w.Combinations()
+	}
+	checker := w.checkerFor(native.Quick)
+	return func(yield func(pipeline.Batch) bool) {
+		for part := range slices.Chunk(indexes, 4) {
+			if !yield(pipeline.Batch{Checker: checker, Programs: func() []pipeline.Program { return w.write(part, avoided) }}) {
+				return
+			}
+		}
+	}
+}
+
+func (w *written) write(indexes []uint64, avoided []constructs.Combination) []pipeline.Program {
+	var programs []pipeline.Program
+	for _, index := range indexes {
+		options := SourceOptions(w.Generator)
+		options.Avoid = avoiding(avoided, gen.Seed(^w.Seed, index))
+		source, m, err := compiler.FromTree(hakogen.Generate(gen.Seed(w.Seed, index), options))
+		if err != nil {
+			panic(fmt.Sprintf("program %d of seed %d is not valid: %v", index, w.Seed, err))
+		}
+		name := fmt.Sprintf("program %d of seed %d", index, w.Seed)
+		programs = append(programs, pipeline.Program{Case: check.Case{Before: m, Source: source}, Name: name, Index: &index})
+	}
+	return programs
+}
+
+func avoiding(combinations []constructs.Combination, choices gen.Source) func(*hako.File) bool {
+	avoided := slices.DeleteFunc(slices.Clone(combinations), func(constructs.Combination) bool { return choices.Intn(retryOneIn) == 0 })
+	if len(avoided) == 0 {
+		return nil
+	}
+	return func(file *hako.File) bool { return slices.ContainsFunc(avoided, constructs.Of(file).Contains) }
+}
+
+// SourceOptions returns the options for source that stand for a size and a depth of MIR.
+func SourceOptions(options gen.Options) hakogen.Options {
+	source := hakogen.Options{Depth: min(options.Depth, hakogen.DefaultDepth)}
+	if options.Size > 0 {
+		source.Sections = max(options.Size*hakogen.DefaultSections/gen.DefaultSize, 1)
+	}
+	return source
+}
