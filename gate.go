@@ -25,9 +25,11 @@ import (
 type Gate struct {
 	Optimizer Optimizer
 	// Base, if set, is an earlier version of the optimizer: only what got worse is reported.
-	Base   Optimizer
-	Checks check.Checks
-	Engine fuzz.EngineName
+	Base Optimizer
+	// Compiler, if set, is checked on source programs, and BaseCompiler takes the place of Base. An Optimizer follows it only if one is set.
+	Compiler, BaseCompiler *Compiler
+	Checks                 check.Checks
+	Engine                 fuzz.EngineName
 	// Waive allows the hot helpers to differ from their methods in these ways.
 	Waive     interp.Differences
 	Spellings []mir.Spelling
@@ -68,7 +70,9 @@ const DefaultTime = time.Minute
 const MostPercentOfC = 1000
 
 func (g *Gate) setDefaults() {
-	if g.Optimizer == nil {
+	if g.Optimizer == nil && g.Compiler != nil {
+		g.Checks, g.NoBenchmarks = check.Equiv, true
+	} else if g.Optimizer == nil {
 		g.Optimizer = aotprep.Optimizer{}
 	}
 	g.pairs = cmp.Or(g.pairs, pipeline.Compare|pipeline.Optimize)
@@ -86,6 +90,9 @@ func (g *Gate) setDefaults() {
 	if pipeline.SubjectOf(g.Optimizer).Traits().Starts || g.Engine == fuzz.CC {
 		perSecond = 30
 	}
+	if g.Compiler != nil {
+		perSecond = 15
+	}
 	g.Programs = cmp.Or(g.Programs, max(int(perSecond*g.Time.Seconds())/len(g.Spellings), 30))
 }
 
@@ -93,8 +100,9 @@ func (g *Gate) setDefaults() {
 func (g *Gate) deadline() time.Duration { return 2*g.Time + time.Minute }
 
 func (g *Gate) checker(limits outcome.Limits) check.Checker {
+	subject, base := g.subjects()
 	return check.Checker{
-		Subject: pipeline.SubjectOf(g.Optimizer), Base: pipeline.SubjectOf(g.Base),
+		Subject: subject, Base: base,
 		Checks: g.Checks, Waive: g.Waive, WholeProgram: g.WholeProgram, Limits: limits, Meter: fuzz.NewMeter(),
 	}
 }

@@ -72,7 +72,7 @@ func (r *gateRun) runStages(ctx context.Context) (err error) {
 		}
 		entries = append(entries, found...)
 	}
-	reader := pipeline.Reader{MaxSize: mir.DefaultMaxFileSize, Pairs: r.pairs}
+	reader := pipeline.Reader{MaxSize: mir.DefaultMaxFileSize, Pairs: r.pairs, Source: r.Compiler != nil}
 	checker := r.checker(r.Limits)
 	checker.Engine = r.Engine.Native(wasm.Options{Watchdog: true})
 	r.report.Subject, r.report.Checks = reader.Subject(checker.Subject, entries), r.Checks.String()
@@ -81,11 +81,13 @@ func (r *gateRun) runStages(ctx context.Context) (err error) {
 	trying.Try = true
 	ordinary := r.Generator
 	ordinary.Without |= gen.Presets["ordinary"]
+	ofMIR := !r.onlyDirs && r.Compiler == nil
 	for _, s := range []stage{
-		{"corpus", !r.onlyDirs, r.replay(&checker, pipeline.BuiltIn())},
+		{"corpus", ofMIR, r.replay(&checker, pipeline.BuiltIn())},
 		{"your programs", len(entries) > 0, r.replay(&trying, reader.Programs(entries...))},
-		{"ordinary arguments", !r.onlyDirs, r.fuzz(ordinary, r.Programs/3)},
-		{"edge cases", !r.onlyDirs, r.fuzz(r.Generator, r.Programs-r.Programs/3)},
+		{"ordinary arguments", ofMIR, r.fuzz(ordinary, r.Programs/3)},
+		{"edge cases", ofMIR, r.fuzz(r.Generator, r.Programs-r.Programs/3)},
+		{"random source", !r.onlyDirs && !ofMIR, r.fuzz(r.Generator, r.Programs)},
 		{"benchmarks", !r.NoBenchmarks, r.benchmarks},
 	} {
 		if s.wanted && err == nil {
@@ -143,7 +145,7 @@ func (r *gateRun) fuzz(generator gen.Options, programs int) func(context.Context
 	return func(ctx context.Context, stage *report.Stage) error {
 		campaign := fuzz.Campaign{
 			Pipeline: r.pipeline(stage, programs), Checker: r.checker(fuzz.Limits),
-			Generator: generator, Seed: r.Seed, Count: uint64(max(programs, 1)), Engine: r.Engine,
+			Generator: generator, Seed: r.Seed, Count: uint64(max(programs, 1)), Engine: r.Engine, Fixed: true,
 		}
 		result, err := campaign.Run(ctx)
 		r.count(stage, &result.Tally)

@@ -173,8 +173,8 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
-		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/profile", "gen", "internal/ssa", "internal/typeflow", "aotprep",
-		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/pass", "internal/mutants",
+		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/tree", "internal/constructs", "internal/profile", "gen", "gen/hakogen", "internal/ssa", "internal/typeflow", "aotprep",
+		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/compiler", "internal/standin", "internal/pass", "internal/mutants",
 		"internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
 	}
 	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}

@@ -51,6 +51,15 @@ func (s Subject) AfterCompiler() Subject {
 	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool { return t.Traits().Compiler != nil })
 }
 
+// CompilerSeconds returns the processor time that the subject's compiler has taken, if it has one.
+func (s Subject) CompilerSeconds() float64 {
+	c := s.Traits().Compiler
+	if c == nil {
+		return 0
+	}
+	return c.Spent().Seconds()
+}
+
 // compile judges the stages in turn, and starts none after one that goes wrong.
 func (c *Checker) compile(ctx context.Context, tool compiling, one Case, r *Result) error {
 	if one.Source == nil {

@@ -63,8 +63,8 @@ func (f *fileChecker) pairs() pipeline.Pairs {
 
 func (f *fileChecker) entries(before, after string) ([]corpus.Entry, error) {
 	switch {
-	case after != "" && f.typed("optimizer", "passes", "spelling", "base"):
-		return nil, errors.New("AFTER is the optimizer's output, so there is nothing for --optimizer, --passes, --spelling or --base to do")
+	case after != "" && f.typed("compiler", "optimizer", "passes", "spelling", "base"):
+		return nil, errors.New("AFTER is the optimizer's output, so there is nothing for --compiler, --optimizer, --passes, --spelling or --base to do")
 	case after != "" && isFolder(before):
 		return nil, fmt.Errorf("%s is a folder, so it takes no AFTER", before)
 	case isFolder(before):
@@ -95,7 +95,7 @@ func (f *fileChecker) run(before, after string) error {
 	if err != nil || readerErr != nil {
 		return cmp.Or(err, readerErr)
 	}
-	reader.Pairs = f.pairs()
+	reader.Pairs, reader.Source = f.pairs(), f.compiles()
 	if after != "" {
 		reader.Pairs, checker.Base = pipeline.Compare, nil
 	}

@@ -53,8 +53,8 @@ var (
 	pathSettings = []string{"dirs", "known", "baseline", "out", "junit", "markdown", "html"}
 	// gateSettings size or report one run of verify, so other commands do not take them for their flags of those names.
 	gateSettings = []string{"time", "seed", "json", "junit", "markdown", "html", "baseline"}
-	// toolSettings choose the optimizer. If the command line chooses one, none of them applies.
-	toolSettings = []string{"optimizer", "passes", "from-env", "helpers"}
+	// toolSettings choose the compiler and the optimizer. If the command line chooses one, none of them applies.
+	toolSettings = []string{"compiler", "optimizer", "passes", "from-env", "helpers"}
 )
 
 // nearestConfig looks for the file of settings here and above, as far as the top of the repository.

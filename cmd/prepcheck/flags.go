@@ -139,9 +139,10 @@ func (f *checkFlags) register(flags *pflag.FlagSet, limits outcome.Limits) {
 	f.registerLimits(flags, limits)
 	flags.StringSliceVar(&f.checks, "checks", []string{"equiv", "hot"}, "the checks to make, of equiv, hot, perf")
 	flags.StringVar(&f.engine, "engine", string(fuzz.Wasm), "what runs the optimized module besides the interpreter: wasm, cc, or interp for nothing else")
-	flags.StringSliceVar(&f.waive, "waive", nil, "allow helpers to differ from their methods in these ways: "+strings.Join(interp.DifferenceNames, ", ")+", or all")
+	flags.StringSliceVar(&f.waive, "waive", nil, "allow these differences: "+strings.Join(interp.DifferenceNames, ", ")+", or all those of helpers")
 	flags.StringVar(&f.spelling, "spelling", "", "how modules are written for the optimizer: compact, sorted, indented, unified, or all (default as they are)")
-	flags.StringVar(&f.base, "base", "", "an earlier version of the optimizer, as a `command`; report only what got worse")
+	flags.String("compiler", "", "the `path` of a Hakorune executable, to check it on source programs; an optimizer may follow it")
+	flags.StringVar(&f.base, "base", "", "an earlier version of the optimizer, as a `command`, or of the compiler; report only what got worse")
 	flags.BoolVar(&f.wholeProgram, "whole-program", false, "the optimizer reasons from all calls of a function, so other arguments need not work")
 	flags.IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many things to do at once")
 }
@@ -187,6 +188,9 @@ func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
 	if f.runsOnly() {
 		c.Checks = check.Equiv
 	}
+	if f.compiles() && subjectErr == nil {
+		subjectErr = f.useCompiler(c)
+	}
 	if f.jobs < 1 || f.jobs > 1024 || f.limits.Steps < 0 {
 		rangeErr = errors.New("--jobs must be from 1 to 1024, and --max-steps cannot be negative")
 	}
@@ -199,7 +203,7 @@ func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
 }
 
 func (f *checkFlags) baseOptimizer() (check.Optimizer, error) {
-	if !f.flags.Changed("base") {
+	if !f.flags.Changed("base") || f.compiles() {
 		return nil, nil
 	}
 	return f.process("base")
@@ -214,7 +218,7 @@ func (f *checkFlags) reproduce(paths ...string) string {
 	}
 	names := []string{"config", "timeout", "runner", "checks", "engine", "waive", "entry", "whole-program"}
 	if len(paths) == 1 {
-		names = append([]string{"optimizer", "persistent", "base", "passes", "from-env", "helpers"}, names...)
+		names = append([]string{"compiler", "optimizer", "persistent", "base", "passes", "from-env", "helpers"}, names...)
 	}
 	for _, name := range names {
 		flag := f.flags.Lookup(name)

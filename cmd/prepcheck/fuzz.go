@@ -37,6 +37,7 @@ cause. The same seed and count give the same programs and findings for any --job
 Ctrl-C ends the campaign with a summary.`,
 		Example: `  prepcheck fuzz --count 2000
   prepcheck fuzz --optimizer 'python3 opt.py' --checks equiv --time 5m
+  prepcheck fuzz --compiler hakorune --time 10m
   prepcheck fuzz --runner 'hakorune --mir-json-file {}'`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return f.run() },
@@ -107,7 +108,7 @@ func (f *fuzzer) run() error {
 	bar.clear()
 	r := &report.Report{Findings: result.Findings, Seed: &c.Seed, Stats: c.Stats, Seconds: time.Since(began).Seconds()}
 	r.Tally, r.Subject, r.Checks = result.Tally.Tally, c.Checker.Subject.Traits().Name, c.Checker.Checks.String()
-	r.Coverage = c.Checker.Subject.Coverage()
+	r.Coverage, r.CompilerSeconds = c.Checker.Subject.Coverage(), c.Checker.Subject.CompilerSeconds()
 	if c.Shards > 0 {
 		r.Shard = &report.Shard{Number: cmp.Or(c.Shard, c.Shards), Of: c.Shards, Count: c.Count, Settings: f.settings()}
 	}
@@ -118,7 +119,7 @@ func (f *fuzzer) run() error {
 func (f *fuzzer) settings() map[string]string {
 	settings := map[string]string{"prepcheck's version": versionText()}
 	for _, name := range []string{
-		"optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features",
+		"compiler", "optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features",
 	} {
 		if flag := f.flags.Lookup(name); flag.Changed && (flag.Value.String() != flag.DefValue || name == "passes") {
 			settings["--"+name] = flag.Value.String()
@@ -150,7 +151,8 @@ func mergeCommand() *cobra.Command {
 			}
 			for _, f := range merged.Findings {
 				if stored, err := corpus.Load(f.Folder(), mir.DefaultMaxFileSize); err == nil {
-					f.Before, f.After = stored.Before, stored.After
+					f.Before, f.After, f.SourceText = stored.Before, stored.After, stored.SourceText
+					f.Expected, f.Actual = stored.Expected, stored.Actual
 				}
 			}
 			return flags.finish(merged, nil)

@@ -7,7 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/gen/hakogen"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -38,7 +41,7 @@ func genCommand() *cobra.Command {
 	var flags generatorFlags
 	var index uint64
 	var spelling string
-	var asText bool
+	var asText, asSource bool
 	var features [][]string
 	for _, feature := range gen.FeatureList {
 		features = append(features, []string{"  " + feature.Name, feature.About})
@@ -54,6 +57,9 @@ func genCommand() *cobra.Command {
 			if err = cmp.Or(err, spellingErr); err != nil {
 				return err
 			}
+			if asSource {
+				return say(hako.Print(hakogen.Generate(gen.Seed(flags.seed, index), fuzz.SourceOptions(options))))
+			}
 			return emitModule("", gen.Generate(gen.Seed(flags.seed, index), options).Respelt(spellings[0]), asText)
 		},
 	}
@@ -61,5 +67,9 @@ func genCommand() *cobra.Command {
 	c.Flags().Uint64Var(&index, "index", 0, "which of the seed's programs to print")
 	c.Flags().StringVar(&spelling, "spelling", "", "compact, sorted, indented or unified (default compact)")
 	c.Flags().BoolVar(&asText, "text", false, "write text MIR")
+	c.Flags().BoolVar(&asSource, "source", false, "write a program in Hakorune source, as fuzz --compiler makes them at first")
+	for _, forMIR := range []string{"text", "spelling", "preset", "features"} {
+		c.MarkFlagsMutuallyExclusive("source", forMIR)
+	}
 	return c
 }

@@ -26,7 +26,7 @@ var (
 )
 
 func initCommand() *cobra.Command {
-	var optimizer, from, ref string
+	var compiler, optimizer, from, ref string
 	c := &cobra.Command{
 		Use:   "init",
 		Short: "Write prepcheck.toml and a CI workflow",
@@ -45,15 +45,20 @@ from the Actions variable PREPCHECK_REPOSITORY.`,
 			if optimizer != "" {
 				line, _ = toml.Marshal(map[string]string{"optimizer": optimizer})
 			}
+			compilerLine := []byte("# compiler = \"target/release/hakorune\"\n")
+			if compiler != "" {
+				compilerLine, _ = toml.Marshal(map[string]string{"compiler": compiler})
+			}
 			if from == "" {
 				warn("without --from, the workflow needs the Actions variable PREPCHECK_REPOSITORY, which says where prepcheck's source is")
 			}
 			install = strings.Join(strings.Split(install, "\n"), "\n          ")
 			return cmp.Or(
-				writeNew(configFile, strings.Replace(configTemplate, "OPTIMIZER\n", string(line), 1)),
+				writeNew(configFile, strings.NewReplacer("OPTIMIZER\n", string(line), "COMPILER\n", string(compilerLine)).Replace(configTemplate)),
 				writeNew(filepath.Join(".github", "workflows", "prepcheck.yml"), strings.Replace(workflowTemplate, "INSTALL", install, 1)))
 		},
 	}
+	c.Flags().StringVar(&compiler, "compiler", "", "the `path` of your Hakorune executable")
 	c.Flags().StringVar(&optimizer, "optimizer", "", "the `command` that runs your optimizer")
 	c.Flags().StringVar(&from, "from", "", "the Git repository, or the folder of yours, that holds prepcheck's `source`")
 	c.Flags().StringVar(&ref, "ref", "", "the `commit` or tag of that repository to build (default that of this prepcheck)")

@@ -31,9 +31,11 @@ func shrinkCommand() *cobra.Command {
 		Use:   "shrink FILE",
 		Short: "Reduce a failing module to a few lines",
 		Long: `Find the smallest module that still fails in the same way, and write it as JSON.
+With --compiler, FILE and the result are source.
 With -o, the file holds the best so far at all times; Ctrl-C keeps it too.
 It exits with 0 when done, 2 if FILE does not fail, and 3 if interrupted.`,
 		Example: `  prepcheck shrink big.json --optimizer ./opt -o small.mir
+  prepcheck shrink big.hako --compiler hakorune -o small.hako
   prepcheck shrink big.json --test ./still-crashes.sh -o small.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return s.run(args[0]) },
@@ -48,6 +50,7 @@ It exits with 0 when done, 2 if FILE does not fail, and 3 if interrupted.`,
 	s.registerInput(flags)
 	c.MarkFlagsMutuallyExclusive("test", "optimizer")
 	c.MarkFlagsMutuallyExclusive("test", "runner")
+	c.MarkFlagsMutuallyExclusive("test", "compiler")
 	return c
 }
 
@@ -58,10 +61,14 @@ func (s *shrinker) run(path string) error {
 	if err != nil || readerErr != nil {
 		return cmp.Or(err, readerErr)
 	}
+	reader.Source = s.compiles() && !s.flags.Changed("test")
 	program := reader.Program(corpus.Entry{Path: path})
 	err = cmp.Or(program.Err, refuseOverwrite(path, s.output))
 	if err != nil {
 		return err
+	}
+	if program.Source != nil {
+		return s.shrinkSource(interruptible(), program)
 	}
 	m := program.Before
 	defer collectRarely()()
@@ -82,9 +89,15 @@ func (s *shrinker) run(path string) error {
 
 func (s *shrinker) improved(best *mir.Module) {
 	s.bar.show("shrinking; instructions left", best.Size(), 0)
-	if info, err := os.Stat(s.output); s.output != "" && s.output != "-" && (err != nil || info.Mode().IsRegular()) {
+	if s.keepsBest() {
 		_ = emitModule(s.output, best, s.asText) // the last write reports what is wrong
 	}
+}
+
+// keepsBest reports whether the output is a file that can hold the best so far.
+func (s *shrinker) keepsBest() bool {
+	info, err := os.Stat(s.output)
+	return s.output != "" && s.output != "-" && (err != nil || info.Mode().IsRegular())
 }
 
 func (s *shrinker) byTest(ctx context.Context, one check.Case) (*mir.Module, string, error) {

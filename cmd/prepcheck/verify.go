@@ -65,6 +65,10 @@ func (v *verifier) configure(dirs []string) error {
 	}
 	g.Optimizer, _ = v.optimizer() // checker has said what is wrong with either
 	g.Base, _ = v.baseOptimizer()
+	g.Compiler, g.BaseCompiler = checker.Subject.Traits().Compiler, checker.Base.Traits().Compiler
+	if g.Compiler != nil && !v.optimizes() {
+		g.Optimizer = nil
+	}
 	g.Checks, g.Waive, g.Limits, g.WholeProgram = checker.Checks, checker.Waive, checker.Limits, checker.WholeProgram
 	g.Known, g.Reproduce = v.knownFolder(), func(path string) string { return v.reproduce(path) }
 	g.Engine, g.Spellings, g.Jobs, g.Out = fuzz.EngineName(v.engine), spellings, v.jobs, v.out
