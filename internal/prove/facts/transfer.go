@@ -1,0 +1,238 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// transfer applies an instruction's effects, and returns what it can give.
+func (s *solver) transfer(f *function, in *mir.Instr, args []Fact) Fact {
+	switch in.Op {
+	case mir.OpConst:
+		return Fact{Types: in.Const.Type.Set()}
+	case mir.OpCopy, mir.OpWeakLoad:
+		return args[0]
+	case mir.OpPhi:
+		return union(args)
+	case mir.OpSelect:
+		return union(args[1:])
+	case mir.OpTypeCast:
+		return args[0].only(mir.Target(in.Name))
+	case mir.OpBinop:
+		return Fact{Types: binopTypes(in.Operator, args[0].Types, args[1].Types)}
+	case mir.OpUnop:
+		if in.Operator == mir.Not {
+			return Fact{Types: mir.Bools}
+		}
+		return args[0].only(in.Operator.Takes())
+	case mir.OpCompare, mir.OpChecked, mir.OpTypeCheck, mir.OpVariantTag, mir.OpStaticLoad, mir.OpJump, mir.OpBranch, mir.OpNop, mir.OpDebug:
+		return Fact{Types: in.Op.Gives()}
+	case mir.OpRet:
+		s.returns(f, append(args, Fact{Types: mir.Nulls})[0])
+		return Fact{}
+	case mir.OpNewBox:
+		return s.newBox(in, args)
+	case mir.OpFieldGet:
+		return s.fieldGet(args[0], in.Name)
+	case mir.OpFieldSet:
+		s.storeField(args[0].only(mir.Boxes).Sites, in.Name, args[1])
+		s.storeElement(args[0].only(mir.Maps).Sites, args[1])
+		return Fact{}
+	case mir.OpVariantMake:
+		variant := s.allocate(in, mir.TypeBox, mir.VariantBox(in.Name))
+		s.storeField(variant.Sites, mir.VariantTagField, Fact{Types: mir.Ints})
+		s.storeField(variant.Sites, mir.VariantPayloadField, union(args))
+		return variant
+	case mir.OpVariantProject:
+		return s.field(args[0].Sites, mir.VariantPayloadField)
+	case mir.OpMethod:
+		return s.method(f, in, args)
+	case mir.OpCall:
+		return s.named(f, in, s.Symbols.Callee(in), args)
+	case mir.OpCallValue:
+		name := f.source(in.Args[0])
+		if name != nil && name.Op == mir.OpConst {
+			return s.named(f, in, s.Symbols.Global(name.Const.Text, len(args)-1), args[1:])
+		}
+	default:
+	}
+	return s.unknown(args)
+}
+
+func union(facts []Fact) Fact {
+	var result Fact
+	for _, f := range facts {
+		result = result.or(f)
+	}
+	return result
+}
+
+func binopTypes(operator mir.Operator, a, b mir.TypeSet) mir.TypeSet {
+	types := a & b & operator.Takes()
+	if operator != mir.Add {
+		return types
+	}
+	if a.Has(mir.Strings) && b.Has(^mir.Nulls) || b.Has(mir.Strings) && a.Has(^mir.Nulls) {
+		types |= mir.Strings
+	}
+	if a.Has(mir.Floats) && b.Has(mir.Ints) || a.Has(mir.Ints) && b.Has(mir.Floats) {
+		types |= mir.Floats
+	}
+	return types
+}
+
+// maxCopies bounds the chain of copies that root follows.
+const maxCopies = 64
+
+func (f *function) root(v mir.Value) mir.Value {
+	for range maxCopies {
+		in := f.defs[v].Instr
+		if in == nil || in.Op != mir.OpCopy {
+			break
+		}
+		v = in.Args[0]
+	}
+	return v
+}
+
+func (f *function) source(v mir.Value) *mir.Instr { return f.defs[f.root(v)].Instr }
+
+func (s *solver) newBox(in *mir.Instr, args []Fact) Fact {
+	t, supported := s.Symbols.Makes(in.Name)
+	switch {
+	case !supported:
+		return s.unknown(args)
+	case t.Set().Has(mir.References):
+		return s.allocate(in, t, in.Name)
+	}
+	return Fact{Types: t.Set()}
+}
+
+func (s *solver) fieldGet(owner Fact, name string) Fact {
+	result := s.field(owner.only(mir.Boxes).Sites, name)
+	if owner.Types.Has(mir.Maps) {
+		return result.or(s.elements(owner.Sites)).or(Fact{Types: mir.Strings})
+	}
+	return result
+}
+
+func (s *solver) named(f *function, in *mir.Instr, callee mir.Callee, args []Fact) Fact {
+	switch {
+	case callee.Function != nil:
+		result := s.call(f, callee.Function, args)
+		for _, target := range s.Overrides(callee.Function) {
+			if len(args) > 0 && s.mayBe(args[0], target.Box) {
+				result = result.or(s.call(f, target.Function, args))
+			}
+		}
+		return result
+	case callee.Extern == nil:
+		return s.unknown(args)
+	case len(args) < len(callee.Extern.Params):
+		return Fact{}
+	}
+	row := callee.Extern
+	for i, modelled := range row.Params {
+		if args[i].Types&^modelled != 0 && row.Effects.Has(mir.Changes) {
+			s.unknown(args)
+		}
+	}
+	var subject Fact
+	if len(args) > 0 {
+		subject = args[0].only(mir.Collections)
+	}
+	result := s.builtin(in, row, subject, args)
+	if row.Helper != nil && s.waived {
+		result.Types |= mir.Nulls | mir.Bools | mir.Strings
+	}
+	return result
+}
+
+func (s *solver) mayBe(v Fact, box string) bool {
+	if !v.Types.Has(mir.Boxes) {
+		return false
+	}
+	for site := range each(v.Sites) {
+		if slices.Contains(s.objects[site].boxes, box) {
+			return true
+		}
+	}
+	return v.Sites&outside != 0
+}
+
+// builtin applies a row of the tables, with an argument for each of its parameters.
+func (s *solver) builtin(in *mir.Instr, row *mir.Builtin, subject Fact, args []Fact) Fact {
+	if row.Effects.Has(mir.Shrinks) {
+		s.shrunk |= subject.Sites
+	}
+	result := Fact{Types: row.Gives}
+	switch row.Moves {
+	case mir.NoMoves:
+	case mir.GivesElement:
+		if row.Access == mir.ArrayGet && args[len(row.Params)-1].Types&^mir.Ints == 0 {
+			result.Types &^= mir.Strings // the complaint about the index
+		}
+		result = result.or(s.elements(subject.Sites))
+	case mir.StoresLast:
+		s.storeElement(subject.Sites, args[len(row.Params)-1])
+	case mir.NewElements:
+		result = result.or(s.allocate(in, mir.TypeArray, ""))
+		s.storeElement(result.Sites, s.elements(subject.Sites))
+	case mir.NewStrings:
+		result = result.or(s.allocate(in, mir.TypeArray, ""))
+		s.storeElement(result.Sites, Fact{Types: mir.Strings})
+	case mir.NewArray:
+		result = s.allocate(in, mir.TypeArray, "")
+	case mir.NewMap:
+		result = s.allocate(in, mir.TypeMap, "")
+	default:
+		return s.unknown(append(args, subject))
+	}
+	return result
+}
+
+func (s *solver) method(f *function, in *mir.Instr, args []Fact) Fact {
+	var result Fact
+	for t := range args[0].Types.Each() {
+		receiver, given := args[0].only(t.Set()), args[1:]
+		for _, row := range mir.Methods(t, in.Name) {
+			extra := len(given) - len(row.Params)
+			mayRepeat := extra == 1 && given[0].Types.Has(t.Set())
+			if mayRepeat {
+				result = result.or(s.builtin(in, row, receiver, given[1:]))
+			}
+			if extra >= 0 && (!mayRepeat || f.root(in.Args[0]) != f.root(in.Args[1])) {
+				result = result.or(s.builtin(in, row, receiver, given))
+			}
+		}
+	}
+	if args[0].Types.Has(mir.Boxes) {
+		result = result.or(s.boxMethod(f, in, args))
+	}
+	return result
+}
+
+func (s *solver) boxMethod(f *function, in *mir.Instr, args []Fact) Fact {
+	receiver := args[0].only(mir.Boxes)
+	result := s.foreign(receiver.Sites & outside)
+	if result.Types != 0 { // a box from outside may be one of Hakorune's own, which keeps what it is given
+		s.escape(union(args).Sites)
+	}
+	for _, target := range s.Methods(in.Signature()) {
+		switch {
+		case !s.mayBe(receiver, target.Box):
+		case target.GetsReceiver:
+			result = result.or(s.call(f, target.Function, append([]Fact{receiver}, args[1:]...)))
+		default:
+			result = result.or(s.call(f, target.Function, args[1:]))
+		}
+	}
+	switch in.Signature() {
+	case mir.Signature{Name: "getField", Argc: 1}:
+		result = result.or(s.anything(receiver.Sites))
+	case mir.Signature{Name: "setField", Argc: 2}:
+		s.store(receiver.Sites, args[2], func(o *objects) bool { return grow(&o.anyField, args[2]) })
+	}
+	return result
+}
