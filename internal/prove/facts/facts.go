@@ -26,8 +26,8 @@ var Anything = Fact{term.Values, term.AnySite}
 const (
 	outside     term.Sites = 1 << iota // any object that code outside the module has had
 	commandLine                        // the entry's argument
-	firstSite              = iota
-	numSites               = 64
+	firstSite   = iota
+	numSites    = 64
 )
 
 var fromOutside = Fact{term.Values, outside}
@@ -86,6 +86,17 @@ func (m *Module) Site(in *mir.Instr) term.Sites {
 		return term.AnySite
 	}
 	return m.sites[in]
+}
+
+// Boxes lists the names of the boxes that the module makes at these sites.
+func (m *Module) Boxes(sites term.Sites) []string {
+	var names []string
+	for site := range each(sites) {
+		if m != nil {
+			names = append(names, m.objects[site].boxes...)
+		}
+	}
+	return names
 }
 
 // public spells out that an object from outside may be any that has escaped.

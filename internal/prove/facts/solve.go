@@ -23,7 +23,6 @@ type function struct {
 type solver struct {
 	*Module
 	*Dispatch
-	waived      bool
 	open        bool // any function may be called from outside
 	sawUnknown  bool
 	reached     []*function
@@ -32,16 +31,15 @@ type solver struct {
 	visits      int
 }
 
-func newSolver(d *Dispatch, waived bool) *solver {
+func newSolver(d *Dispatch) *solver {
 	m := &Module{functions: map[*mir.Function]*function{}, sites: map[*mir.Instr]term.Sites{}, escaped: outside}
-	return &solver{Module: m, Dispatch: d, waived: waived, visits: visitsPerInstr * d.Module.Size()}
+	return &solver{Module: m, Dispatch: d, visits: visitsPerInstr * d.Module.Size()}
 }
 
 // OfProgram returns the facts of the runs that start in entry, with a command line
 // or else with any arguments. It returns nil if they reach code that could call anything.
-// With waived set, a hot helper may also give what its method does.
-func OfProgram(d *Dispatch, entry *mir.Function, withCommandLine, waived bool) *Module {
-	s := newSolver(d, waived)
+func OfProgram(d *Dispatch, entry *mir.Function, withCommandLine bool) *Module {
+	s := newSolver(d)
 	args := slices.Repeat([]Fact{fromOutside}, len(entry.Params))
 	if withCommandLine {
 		args = []Fact{{mir.Arrays, commandLine}}
@@ -52,8 +50,8 @@ func OfProgram(d *Dispatch, entry *mir.Function, withCommandLine, waived bool) *
 }
 
 // OfLibrary returns the facts that hold however the module's functions are called.
-func OfLibrary(d *Dispatch, waived bool) *Module {
-	s := newSolver(d, waived)
+func OfLibrary(d *Dispatch) *Module {
+	s := newSolver(d)
 	s.open = true
 	for _, f := range d.Module.Functions {
 		s.enter(f, slices.Repeat([]Fact{fromOutside}, len(f.Params)))

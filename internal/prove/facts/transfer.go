@@ -142,11 +142,7 @@ func (s *solver) named(f *function, in *mir.Instr, callee mir.Callee, args []Fac
 	if len(args) > 0 {
 		subject = args[0].only(mir.Collections)
 	}
-	result := s.builtin(in, row, subject, args)
-	if row.Helper != nil && s.waived {
-		result.Types |= mir.Nulls | mir.Bools | mir.Strings
-	}
-	return result
+	return s.builtin(in, row, subject, args)
 }
 
 func (s *solver) mayBe(v Fact, box string) bool {

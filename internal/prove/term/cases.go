@@ -243,8 +243,11 @@ func distinctObjects(x, y *Term) bool {
 	return x.Sites&y.Sites == 0 || x.Op == Fresh && y.age < x.ID || y.Op == Fresh && x.age < y.ID
 }
 
-// Identical holds where two values of any types are one value.
+// Identical holds where two values of any types, or two memories, are the same.
 func (b *Builder) Identical(x, y *Term) Cond {
+	if x.Types == 0 {
+		return b.atom(Term{Op: Same, Args: []*Term{x, y}})
+	}
 	result := False
 	for t := range (x.Types & y.Types).Each() {
 		same := b.Same(b.As(x, t.Set()), b.As(y, t.Set()))

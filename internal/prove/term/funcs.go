@@ -98,6 +98,13 @@ var ProductWraps = &Func{
 	Eval: func(args []mir.Const) mir.Const { return mir.Bool(productWraps(args[0].Bits, args[1].Bits)) },
 }
 
+// Lookup returns a function from an index to a table's value there. The table is not empty.
+func Lookup(name string, values []int64) *Func {
+	return givingInt(name, Range{slices.Min(values), slices.Max(values)}, func(args []mir.Const) int64 {
+		return values[uint64(args[0].Bits)%uint64(len(values))]
+	})
+}
+
 // float makes all NaNs one constant.
 func float(x float64) mir.Const {
 	if math.IsNaN(x) {

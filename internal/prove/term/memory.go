@@ -40,7 +40,7 @@ func (b *Builder) Havoc(region Region, earlier *Term, written Sites) *Term {
 	return b.unique(t)
 }
 
-// Region is the one that a Memory is for.
+// Region is the one that a Memory or a Load is for.
 func (t *Term) Region() Region { return Region(t.Const.Bits) }
 
 // Store returns the memory with one value replaced.
@@ -111,17 +111,11 @@ func (l loader) fromUnknown(memory *Term) *Term {
 	sites, follows := l.object.Sites, len(memory.Args) > 0
 	switch {
 	case l.object.Op == Fresh && l.object.ID > memory.ID:
-		return l.Constant(Empty(l.region))
+		return l.Constant(empty(l.region))
 	case follows && sites&memory.Sites == 0:
 		return l.from(memory.Args[0])
 	}
-	types, from := Values, AnySite
-	switch {
-	case l.region == Items || l.region == Entries:
-		types, from = l.contents.Elements(sites)
-	case l.region == Fields && l.key.Op == Const:
-		types, from = l.contents.Field(sites, l.key.Const.Text)
-	}
+	types, from := Allowed(l.contents, l.region, l.object, l.key)
 	value := l.opaque(memory, types, from)
 	switch {
 	case !follows || l.contents.Shrinks(sites):
@@ -133,8 +127,21 @@ func (l loader) fromUnknown(memory *Term) *Term {
 	return value
 }
 
-// Empty is what a region holds for a new object.
-func Empty(region Region) mir.Const {
+// Allowed says what a region can hold for an object and a key, as far as contents knows.
+func Allowed(contents Contents, region Region, object, key *Term) (mir.TypeSet, Sites) {
+	switch {
+	case region == Items || region == Entries:
+		return contents.Elements(object.Sites)
+	case region != Fields:
+		return empty(region).Type.Set(), 0
+	case key.Op == Const:
+		return contents.Field(object.Sites, key.Const.Text)
+	}
+	return Values, AnySite
+}
+
+// empty is what a region holds for a new object.
+func empty(region Region) mir.Const {
 	switch region {
 	case Lengths, Sizes:
 		return mir.Int(0)
@@ -146,7 +153,7 @@ func Empty(region Region) mir.Const {
 }
 
 func (l loader) opaque(memory *Term, types mir.TypeSet, sites Sites) *Term {
-	value := l.share(Term{Op: Load, Args: []*Term{memory, l.object, l.key}, Types: Values, Sites: AnySite})
+	value := l.share(Term{Op: Load, Const: mir.Int(int64(l.region)), Args: []*Term{memory, l.object, l.key}, Types: Values, Sites: AnySite})
 	switch {
 	case l.region == Lengths || l.region == Sizes:
 		return l.Apply(BitAnd, l.As(value, mir.Ints), l.Int(maxCount))

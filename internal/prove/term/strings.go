@@ -2,6 +2,7 @@ package term
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -75,6 +76,7 @@ func stringTest(name string, eval func(x, y string) bool) *Func {
 
 // The functions of strings, with their arguments in the order of the methods.
 var (
+	BoolText  = givingText("boolText", func(a []mir.Const) string { return a[0].String() })
 	IntText   = givingText("intText", func(a []mir.Const) string { return strconv.FormatInt(a[0].Bits, 10) })
 	FloatText = givingText("floatText", func(a []mir.Const) string { return floatText(a[0].Float()) })
 	Substring = givingText("substring", func(a []mir.Const) string { return substring(a[0].Text, a[1].Bits, a[2].Bits) })
@@ -88,6 +90,10 @@ var (
 
 	StringLess = stringTest("stringLess", func(x, y string) bool { return x < y })
 	StartsWith = stringTest("startsWith", strings.HasPrefix)
+
+	// BoxText takes a box's name. UserBoxText is for a module that has a ConsoleBox of its own.
+	BoxText     = givingText("boxText", func(a []mir.Const) string { return boxText(a[0].Text) })
+	UserBoxText = givingText("userBoxText", func(a []mir.Const) string { return userBoxText(a[0].Text) })
 
 	// Replaced is not computed, as its result can be far longer than its arguments.
 	Replaced = &Func{Name: "replaced", Gives: mir.TypeString}
@@ -109,11 +115,30 @@ func (b *Builder) NameOf(box *Term) *Term {
 	return b.Apply(BoxName, box)
 }
 
+func userBoxText(name string) string { return "<" + name + " instance>" }
+
+func boxText(name string) string {
+	if name == mir.ConsoleBox {
+		return "[ConsoleBox - Mock Implementation]"
+	}
+	return userBoxText(name)
+}
+
 func floatText(x float64) string {
 	if math.IsInf(x, 0) {
 		return strings.TrimPrefix(strings.ToLower(strconv.FormatFloat(x, 'f', -1, 64)), "+")
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	shortest := strconv.FormatFloat(x, 'f', -1, 64)
+	_, decimals, _ := strings.Cut(shortest, ".")
+	if decimals == "" {
+		return shortest
+	}
+	awayFromZero := new(big.Rat).SetFloat64(x).FloatString(len(decimals))
+	readBack, _ := strconv.ParseFloat(awayFromZero, 64)
+	if readBack != x {
+		return shortest
+	}
+	return awayFromZero
 }
 
 func clamp(at int64, s string) int { return int(max(0, min(at, int64(len(s))))) }

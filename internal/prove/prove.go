@@ -1,0 +1,210 @@
+// Package prove shows that an optimized function does what its original does,
+// on all inputs and for any number of trips round its loops.
+//
+// Each side is executed once, on terms. The original records its events: prints,
+// calls, returns and the trips of loops. The optimized side must have the same
+// ones, in the same order, with the same values and the same heap. A call is not
+// looked into, so the modules mean the same once all their functions are proved.
+//
+// The package states the meaning of MIR anew. It shares no evaluation with the
+// interpreter, and no analysis with the optimizer or the native back end.
+package prove
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/prove/facts"
+	"github.com/prepcheck/prepcheck/internal/prove/term"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Options says what a proof may assume, and how much work it may take.
+type Options struct {
+	// Entry names the function in which the program starts, with any arguments; empty for the module's own.
+	Entry string
+	// Waive makes the optimized side's hot helpers behave like their methods in these respects.
+	Waive interp.Differences
+	// Steps bounds the work on the whole pair, and StepsEach that of one attempt for each
+	// instruction of a function. They count the same on any machine, and 0 means the default.
+	Steps, StepsEach int64
+}
+
+// The default bounds on an attempt. A function counts as minSize instructions more than it has.
+const (
+	defaultStepsEach = 500
+	minSize          = 200
+	maxSteps         = 20_000_000
+)
+
+// Result is what became of one function.
+type Result struct {
+	Proved bool
+	// Reason names the instruction and the fact that was lacking, or the limit that was reached.
+	Reason string
+	// Input is set if the solver found one on which the sides differ, and it was replayed.
+	Input *Input
+}
+
+// Prover works on one pair of modules. It is not safe for concurrent use.
+type Prover struct {
+	Options
+	before, after *side
+	// obstacle is why no function can be proved, if there is such a reason.
+	obstacle string
+	models   map[string]model
+	tables   map[*mir.Table]*term.Func
+
+	program, library       *facts.Module
+	hasProgram, hasLibrary bool
+}
+
+// New prepares to prove that after means what before does. An invalid module is never proved.
+func New(before, after *mir.Module, options Options) *Prover {
+	if options.Steps == 0 {
+		options.Steps = math.MaxInt64
+	}
+	if options.StepsEach == 0 {
+		options.StepsEach = defaultStepsEach
+	}
+	p := &Prover{
+		Options: options, before: newSide(before, 0), after: newSide(after, options.Waive),
+		models: externModels, tables: map[*mir.Table]*term.Func{},
+	}
+	p.obstacle = p.findObstacle()
+	return p
+}
+
+func (p *Prover) findObstacle() string {
+	for _, m := range [2]*mir.Module{p.before.Module, p.after.Module} {
+		err := mir.Validate(m)
+		if err != nil {
+			return "the MIR is invalid: " + err.Error()
+		}
+		if m.HasOp(mir.OpWeakNew) {
+			return "the module makes weak references, which can tell how long any value lives"
+		}
+	}
+	if p.before.boxText != p.after.boxText {
+		return "only one side has a ConsoleBox of its own"
+	}
+	return ""
+}
+
+// entry returns the function in which the whole program starts, or nil for a library.
+func (p *Prover) entry(s *side) *mir.Function {
+	if p.Entry != "" {
+		return s.functions[p.Entry]
+	}
+	return s.Module.Main()
+}
+
+// Changed lists the original's functions that need a proof: those that are written differently or are
+// gone, and those that are written alike but may not mean the same, as names or declarations have changed.
+func (p *Prover) Changed(ctx context.Context) []string {
+	sameNames := p.before.allNames() == p.after.allNames() && p.before.Module.Equal(p.after.Module.Declarations)
+	var changed []string
+	for _, f := range p.before.Module.Functions {
+		other := p.after.functions[f.Name]
+		if other == nil || !sameBody(f, other) || !sameNames && !p.Prove(ctx, f.Name).Proved {
+			changed = append(changed, f.Name)
+		}
+	}
+	return changed
+}
+
+// Prove tries to prove one of the original's functions, without a solver.
+func (p *Prover) Prove(ctx context.Context, name string) Result {
+	reason := p.whyNot(name)
+	switch {
+	case reason != "":
+		return Result{Reason: reason}
+	case p.after.functions[name] == nil:
+		return Result{Proved: true} // whatever called it has changed, and has its own verdict
+	}
+	first := p.carryOut(ctx, name, plan{})
+	if first == nil || !first.outOfSteps && p.tryVariants(ctx, name, plan{}, first) {
+		return Result{Proved: true}
+	}
+	if first.outOfSteps {
+		second := p.carryOut(ctx, name, plan{coarse: true})
+		if second == nil {
+			return Result{Proved: true}
+		}
+		if !second.isLimit {
+			first.reason += "; with fewer facts, " + second.reason
+		}
+	}
+	return Result{Reason: first.reason}
+}
+
+func (p *Prover) whyNot(name string) string {
+	entry, newEntry := p.entry(p.before), p.entry(p.after)
+	switch {
+	case p.obstacle != "":
+		return p.obstacle
+	case p.before.functions[name] == nil:
+		return "the original has no such function"
+	case entry != nil && entry.Name == name && (newEntry == nil || newEntry.Name != name):
+		return "it is no longer the entry"
+	case entry == nil && p.after.functions[name] == nil:
+		return "it is gone, and the module has no entry that would show it to be unused"
+	case entry == nil && newEntry != nil:
+		return fmt.Sprintf("the optimized module has an entry, %s, and the original has none", newEntry.Name)
+	}
+	return ""
+}
+
+// maxUnsureTrips is how often a loop that has no partner may go round, after a trip that could have been its last.
+const maxUnsureTrips = 4
+
+// tryVariants reports whether a plan that has failed succeeds with calls inlined, or loops unrolled.
+func (p *Prover) tryVariants(ctx context.Context, name string, pl plan, failure *stop) bool {
+	uneven := p.unevenCalls(name)
+	if len(uneven) > 0 && p.before.staysShallow(name) && p.after.staysShallow(name) {
+		pl.inlines = func(callee string) bool { return uneven[callee] }
+		if !pl.solving.isOver() && p.carryOut(ctx, name, pl) == nil {
+			return true
+		}
+	} else if len(uneven) > 0 {
+		failure.reason += "; no call is inlined here, as recursion could reach the limit on nested calls"
+	}
+	hasLoops := p.before.shapeOf(p.before.functions[name]).hasLoops || p.after.shapeOf(p.after.functions[name]).hasLoops
+	pl.trips = maxUnsureTrips
+	return hasLoops && !pl.solving.isOver() && p.carryOut(ctx, name, pl) == nil
+}
+
+// factsFor returns the facts of the program's own runs if they can reach f, and else those of any call.
+func (p *Prover) factsFor(f *mir.Function) *facts.Module {
+	entry := p.entry(p.before)
+	if !p.hasProgram && entry != nil {
+		p.hasProgram = true
+		mayTakeCommandLine := p.Entry == "" && len(entry.Params) == 1
+		p.program = facts.OfProgram(p.before.Dispatch, entry, mayTakeCommandLine)
+		if mayTakeCommandLine && !p.takesCommandLine(entry, p.program) {
+			p.program = facts.OfProgram(p.before.Dispatch, entry, false)
+		}
+	}
+	if p.program.Covers(f) {
+		return p.program
+	}
+	if !p.hasLibrary {
+		p.hasLibrary = true
+		p.library = facts.OfLibrary(p.before.Dispatch)
+	}
+	return p.library
+}
+
+// takesCommandLine reports whether the entry is written for what Hakorune gives it: one array of strings.
+// One on which that is sure to trap is written for other arguments, and would else be proved whatever was done to it.
+func (p *Prover) takesCommandLine(entry *mir.Function, given *facts.Module) (returns bool) {
+	a := p.newAttempt(context.Background(), plan{}, given, entry, entry)
+	stopped := a.guarded(func() {
+		a.lead(entry)
+		returns = slices.ContainsFunc(a.events, func(e *event) bool { return e.label == returning || e.label == exiting })
+	})
+	return returns || stopped != nil
+}
