@@ -26,9 +26,10 @@ type attempt struct {
 	*Prover
 	plan
 	hints
-	ctx    context.Context
-	facts  *facts.Module
-	params []*term.Term
+	ctx      context.Context
+	facts    *facts.Module
+	function *mir.Function // the original
+	params   []*term.Term
 
 	events   []*event
 	closed   int // the events before this one are matched
@@ -56,7 +57,7 @@ type stop struct {
 func (p *Prover) newAttempt(ctx context.Context, pl plan, known *facts.Module, before, after *mir.Function) *attempt {
 	steps := min(p.StepsEach*int64(before.Size()+after.Size()+minSize), maxSteps, p.Steps)
 	a := &attempt{
-		Builder: term.NewBuilder(steps), Prover: p, plan: pl, ctx: ctx, facts: known, leftOut: term.False,
+		Builder: term.NewBuilder(steps), Prover: p, plan: pl, ctx: ctx, facts: known, function: before, leftOut: term.False,
 		hints:    hints{idsSurvive(before, after), map[int64]*term.Term{}, map[*term.Term]bool{}, map[*term.Term][]*term.Term{}},
 		straight: map[int64]bool{}, newest: map[*mir.Instr]*term.Term{}, maker: map[*term.Term]*mir.Instr{},
 	}

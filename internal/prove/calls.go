@@ -17,21 +17,18 @@ func (x *executor) call(callee mir.Callee, name string, args []*term.Term) *term
 	case callee.Extern != nil:
 		return x.extern(callee.Extern, args)
 	case callee.Function == nil:
-		return x.anything(fmt.Sprintf("call the unknown %q %t", name, x.instr.Extern), args)
+		return x.happen(&event{label: fmt.Sprintf("call the unknown %q %t", name, x.instr.Extern), args: args, heap: x.heap, changes: true, isAnswered: true})
 	}
 	f, overrides := callee.Function, x.Overrides(callee.Function)
 	if len(overrides) == 0 || len(args) == 0 || !args[0].Types.Has(mir.Boxes) {
 		return x.invoke(f, args)
 	}
-	if args[0].Op != term.Fresh {
+	if args[0].Op != term.Fresh && !x.search {
 		return x.anything(fmt.Sprintf("call %q", f.Name)+describe(overrides), args)
 	}
-	for _, target := range overrides {
-		if target.Box == args[0].Const.Text {
-			f = target.Function
-		}
-	}
-	return x.invoke(f, args)
+	return x.byBox(args[0], overrides,
+		func(target facts.Target) *term.Term { return x.invoke(target.Function, args) },
+		func() *term.Term { return x.invoke(f, args) })
 }
 
 func describe(targets []facts.Target) string {
@@ -53,25 +50,54 @@ func (x *executor) callValue(name *term.Term, args []*term.Term) *term.Term {
 
 func (x *executor) boxMethod(name string, self *term.Term, args []*term.Term) *term.Term {
 	method, withSelf := mir.Signature{Name: name, Argc: len(args)}, append([]*term.Term{self}, args...)
-	if self.Op != term.Fresh { // and so it may even be a box of Hakorune's own
+	targets := x.Methods(method)
+	if self.Op != term.Fresh && (!x.search && len(targets) > 0 || x.watched(self)) {
 		return x.anything(x.methodLabel(method), withSelf)
 	}
-	f, getsReceiver := x.Symbols.Method(self.Const.Text, method)
-	switch {
-	case f != nil && getsReceiver:
-		return x.invoke(f, withSelf)
-	case f != nil:
-		return x.invoke(f, args)
-	case name == "birth" || name == "toString" || name == "getField" || name == "setField":
-		return x.builtinMethod(mir.TypeBox, name, self, args)
-	case x.Symbols.IsConsole(self.Const.Text):
-		return x.happen(&event{label: "console " + name, args: withSelf, heap: x.heap})
-	}
-	return x.trap()
+	return x.byBox(self, targets, func(target facts.Target) *term.Term {
+		if target.GetsReceiver {
+			return x.invoke(target.Function, withSelf)
+		}
+		return x.invoke(target.Function, args)
+	}, func() *term.Term {
+		// A library may be given one of Hakorune's other boxes, and then calls methods that no built-in type has.
+		isBuiltin := mir.Methods(mir.TypeString, name) != nil || mir.Methods(mir.TypeArray, name) != nil || mir.Methods(mir.TypeMap, name) != nil
+		switch {
+		case self.Op != term.Fresh && (x.facts.MayBeForeign(self.Sites) || !isBuiltin):
+			return x.happen(&event{label: x.methodLabel(method), args: withSelf, heap: x.heap, changes: true, isAnswered: true})
+		case name == "birth" || name == "toString" || name == "getField" || name == "setField":
+			return x.builtinMethod(mir.TypeBox, name, self, args)
+		case method.IsUnmodelled() || mir.Methods(mir.TypeBox, name) != nil && x.isBox(self, mir.ConsoleBox) != term.False:
+			return x.happen(&event{label: x.methodLabel(method), args: withSelf, heap: x.heap})
+		}
+		return x.trap()
+	})
 }
 
-// maxInlineDepth bounds the calls that are inlined into each other.
-const maxInlineDepth = 8
+// byBox works out a call for each box that has a function for it, and then for all other values.
+func (x *executor) byBox(v *term.Term, targets []facts.Target, f func(facts.Target) *term.Term, otherwise work) *term.Term {
+	if len(targets) == 0 {
+		return otherwise()
+	}
+	return x.when(x.isBox(v, targets[0].Box),
+		func() *term.Term { return f(targets[0]) },
+		func() *term.Term { return x.byBox(v, targets[1:], f, otherwise) })
+}
+
+// Bounds on the calls that are inlined into each other, and on those of one function among them.
+const (
+	maxInlineDepth = 8
+	maxRecursion   = 1
+)
+
+// isIn counts the active calls of f.
+func (fr *frame) isIn(f *mir.Function) int {
+	calls := 0
+	for ; fr != nil; fr = fr.caller {
+		calls += count(fr.Func == f)
+	}
+	return calls
+}
 
 func (x *executor) invoke(f *mir.Function, args []*term.Term) *term.Term {
 	if x.inlines == nil || !x.inlines(f.Name) {
@@ -83,7 +109,11 @@ func (x *executor) invoke(f *mir.Function, args []*term.Term) *term.Term {
 	}
 	path, guard, ok := x.path, x.guard, x.ok
 	x.path = x.And(path, x.Brief(x.And(guard, ok)))
-	if x.frame.depth == maxInlineDepth {
+	if x.path == term.False {
+		x.path = path
+		return x.trap()
+	}
+	if x.frame.depth == maxInlineDepth || x.frame.isIn(f) > maxRecursion {
 		x.leaveOut(x.path)
 		x.path = path
 		return x.trap()

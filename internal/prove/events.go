@@ -16,6 +16,10 @@ type event struct {
 	heap    term.Heap
 	changes bool
 	loop    *cut
+	// gives is set if the event's result is not that of its instruction.
+	gives mir.TypeSet
+	// isAnswered is set if a check makes up the event's result.
+	isAnswered bool
 
 	place  place
 	reach  term.Cond
@@ -82,6 +86,9 @@ func (x *executor) anything(label string, args []*term.Term) *term.Term {
 
 func (x *executor) record(e *event) {
 	fact := x.facts.Of(x.frame.Func, x.instr.Dst)
+	if e.gives != 0 {
+		fact.Types = e.gives
+	}
 	e.open, e.result = e.reach, x.Variable(fact.Types, fact.Sites, term.AnyInt)
 	if e.changes {
 		for region, memory := range x.heap {

@@ -25,6 +25,7 @@ type frame struct {
 	incoming [][]edge      // by node
 	starts   map[int]*edge // for the entries of loops, whose incoming edges are for the next trip
 	returns  []edge
+	caller   *frame
 	depth    int
 	learnt   map[*loop]*invariants
 }
@@ -55,13 +56,16 @@ func (x *executor) run(f *mir.Function, args []*term.Term) *term.Term {
 		x.giveUp("loops nest more than %d deep", maxNesting)
 	}
 	if caller != nil {
-		fr.depth = caller.depth + 1
+		fr.caller, fr.depth = caller, caller.depth+1
 	}
 	for i, param := range f.Params {
 		fr.values[param] = x.argument(args, i)
 	}
 	fr.incoming[0] = []edge{{state: x.state}}
-	x.frame = fr
+	x.frame, x.instr = fr, f.Blocks[0].Instrs[0]
+	for _, param := range f.Params {
+		x.hold(param)
+	}
 	x.walk(fr.steps)
 	x.frame, x.instr = caller, call
 	exit := x.merge(fr.returns)
@@ -135,7 +139,9 @@ func (x *executor) block(node int) {
 	x.state = start.state
 	x.alignHeap()
 	for i, phi := range fr.phis[node] {
+		x.instr = phi
 		x.define(phi.Dst, start.values[i])
+		x.hold(phi.Dst)
 	}
 	for _, in := range fr.Func.Blocks[node].Instrs {
 		x.Spend(1)
@@ -149,6 +155,9 @@ func (x *executor) block(node int) {
 			fr.values[in.Dst] = fr.values[in.Args[0]]
 		case in.Op != mir.OpPhi:
 			x.step(node, in)
+		}
+		if in.Dst != mir.NoValue && x.path != term.False {
+			x.hold(in.Dst)
 		}
 	}
 }

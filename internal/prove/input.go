@@ -12,12 +12,6 @@ import (
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// Input is what a function is run on.
-type Input struct {
-	Args []outcome.Value
-	Env  map[string]string
-}
-
 // Past these sizes a model is not made into an input.
 const (
 	maxInputItems = 1 << 12
@@ -39,7 +33,7 @@ type builder struct {
 }
 
 // inputOf also reports whether the input is one that the facts allow.
-func (a *attempt) inputOf(terms []*term.Term, model *smt.Model) (Input, bool) {
+func (a *attempt) inputOf(terms []*term.Term, model *smt.Model) (outcome.Input, bool) {
 	b := builder{a, model, terms, map[mir.Const][]*term.Term{}, map[mir.Const]string{}, map[mir.Const]*outcome.Contents{}, true}
 	b.findTexts()
 	for _, t := range terms {
@@ -47,10 +41,10 @@ func (a *attempt) inputOf(terms []*term.Term, model *smt.Model) (Input, bool) {
 		case t.Op == term.Load:
 			b.cells[b.Values[t.Args[1]]] = append(b.cells[b.Values[t.Args[1]]], t)
 		case t.Func == term.BoxName:
-			b.boxes[b.Values[t.Args[0]]] = b.text(b.Values[t].Bits)
+			b.boxes[b.Values[t.Args[0]]] = b.Texts[b.Values[t].Bits]
 		}
 	}
-	input := Input{Args: []outcome.Value{}}
+	input := outcome.Input{Entry: a.function.Name, Args: []outcome.Value{}}
 	for i, param := range a.params {
 		c, known := b.Values[param]
 		if !known {
@@ -59,6 +53,9 @@ func (a *attempt) inputOf(terms []*term.Term, model *smt.Model) (Input, bool) {
 		input.Args = append(input.Args, b.value(c, param.Sites))
 	}
 	for _, e := range a.events {
+		if e.isAnswered && b.Values[a.Bool(e.reach)] == mir.Bool(true) {
+			input.Answers = append(input.Answers, b.value(b.Values[e.result], e.result.Sites))
+		}
 		if e.label == readEnvironment && e.args[0].Op == term.Const && b.Values[e.result].Type == mir.TypeString {
 			if input.Env == nil {
 				input.Env = map[string]string{}
@@ -133,9 +130,12 @@ func (b *builder) value(c mir.Const, sites term.Sites) outcome.Value {
 	v := outcome.Value{Const: mir.Const{Type: c.Type}, Contents: b.made[c]}
 	if c.Type == mir.TypeBox {
 		if b.boxes[c] == "" {
-			b.boxes[c] = append(b.facts.Boxes(sites), unnamedBox)[0]
+			b.boxes[c] = b.someBox(sites)
 		}
 		v.Text = b.boxes[c]
+		if v.Text == unnamedBox && b.facts.MayBeForeign(sites) && len(b.cells[c]) == 0 {
+			return outcome.MadeUpBox(unnamedBox, c.Bits)
+		}
 	}
 	if v.Contents == nil {
 		v.Contents = &outcome.Contents{}
@@ -143,6 +143,16 @@ func (b *builder) value(c mir.Const, sites term.Sites) outcome.Value {
 		b.fill(c, v.Contents, sites)
 	}
 	return v
+}
+
+// someBox names a box from these sites, which the model takes for none of those that it names.
+func (b *builder) someBox(sites term.Sites) string {
+	names, isOpen := b.facts.Boxes(sites)
+	if isOpen {
+		return unnamedBox
+	}
+	b.allowed = b.allowed && len(names) > 0
+	return append(names, unnamedBox)[0]
 }
 
 // cellsOf returns what the model has in one region of an object, by key.
@@ -178,14 +188,10 @@ func (b *builder) count(object mir.Const, region term.Region, otherwise int) int
 }
 
 func (b *builder) fill(object mir.Const, contents *outcome.Contents, sites term.Sites) {
-	types, _ := b.facts.Elements(sites)
+	types, from := b.facts.Elements(sites)
 	filler := func(i int) outcome.Value {
-		if !types.Has(mir.Scalars) && types != 0 {
-			first, _ := types.Only()
-			return outcome.Value{Const: mir.Const{Type: first, Text: map[bool]string{true: unnamedBox}[first == mir.TypeBox]}, Contents: &outcome.Contents{}}
-		}
 		b.allowed = b.allowed && types != 0
-		return b.value(some(types, int64(i)), 0)
+		return b.value(some(types, int64(i)), from)
 	}
 	if object.Type == mir.TypeArray {
 		items := b.cellsOf(object, term.Items)

@@ -16,8 +16,14 @@ func (x *executor) evaluate(node int, in *mir.Instr) *term.Term {
 	args := x.operands(in)
 	switch in.Op {
 	case mir.OpNop, mir.OpDebug:
+		x.release(in)
 		return nil
-	case mir.OpWeakLoad: // a module that makes weak references is never executed
+	case mir.OpWeakNew:
+		return x.observe(in.Op.String(), 0, args[0])
+	case mir.OpWeakLoad:
+		if x.watched(args[0]) {
+			return x.observe(in.Op.String(), 0, args[0])
+		}
 		return args[0]
 	case mir.OpBinop:
 		return x.binop(in.Operator, args[0], args[1])
@@ -94,8 +100,11 @@ func (s *shape) isDefinedAt(v mir.Value, node int, use *mir.Instr) bool {
 
 func (x *executor) passes(v *term.Term, typeName string) term.Cond {
 	target := mir.Target(typeName)
-	if target == mir.Boxes {
+	switch {
+	case target == mir.Boxes:
 		return x.isBox(v, typeName)
+	case target == mir.Weaks && x.hasWeak:
+		return x.isBox(v, weakBox)
 	}
 	return x.Is(v, target)
 }

@@ -63,9 +63,10 @@ func (x *executor) findInvariants(l *loop, entry edge) {
 		}
 		x.rewind(l, start)
 	}
-	if !inv.repeats {
-		x.straight[fr.blockID(l.entries[0])] = true
-	} else if c.next.path != term.False {
+	if fr.depth == 0 {
+		x.straight[fr.blockID(l.entries[0])] = !inv.repeats
+	}
+	if inv.repeats && c.next.path != term.False {
 		x.record(x.loopEvent(l, nextTrip, c.next, c))
 		x.tighten(c, inv)
 	}

@@ -146,6 +146,9 @@ func (x *executor) below(t mir.Type, orEqual bool, a, b *term.Term) term.Cond {
 }
 
 func (x *executor) equal(a, b *term.Term) term.Cond {
+	if x.watched(a) && a.Types.Has(mir.Boxes) || x.watched(b) && b.Types.Has(mir.Boxes) {
+		return x.IsTrue(x.observe("compare", mir.Bools, a, b))
+	}
 	result := term.False
 	for t := range (a.Types & b.Types).Each() {
 		first, second := x.As(a, t.Set()), x.As(b, t.Set())
@@ -224,6 +227,9 @@ func (x *executor) spelling(v *term.Term) *term.Term { return x.textWith(v, "voi
 
 // textWith does not look at the case that it is asked in, so that a value has one text everywhere.
 func (x *executor) textWith(v *term.Term, null string) *term.Term {
+	if x.watched(v) {
+		return x.observe("show as text, with "+null, mir.Strings, v)
+	}
 	var text *term.Term
 	for t := range v.Types.Each() {
 		own := x.String(null)

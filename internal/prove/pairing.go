@@ -16,7 +16,8 @@ const (
 // pairLoop executes a loop of the optimized side as the original's next one.
 func (x *executor) pairLoop(l *loop, entry edge) {
 	e := x.loopEvent(l, enterLoop, entry, nil)
-	if x.straight[x.frame.blockID(l.entries[0])] && x.idsSurvive || !x.loopComesNext(entry.path) {
+	isStraight := x.frame.depth == 0 && x.idsSurvive && x.straight[x.frame.blockID(l.entries[0])]
+	if isStraight || !x.loopComesNext(entry.path) {
 		if !x.proves(x.trip(l, entry).path) {
 			x.fail("the loop at %s may go round where the original has none", e.place)
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/prove/term"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Options says what a proof may assume, and how much work it may take.
@@ -46,7 +47,7 @@ type Result struct {
 	// Reason names the instruction and the fact that was lacking, or the limit that was reached.
 	Reason string
 	// Input is set if the solver found one on which the sides differ, and it was replayed.
-	Input *Input
+	Input *outcome.Input
 }
 
 // Prover works on one pair of modules. It is not safe for concurrent use.
@@ -55,6 +56,7 @@ type Prover struct {
 	before, after *side
 	// obstacle is why no function can be proved, if there is such a reason.
 	obstacle string
+	hasWeak  bool
 	models   map[string]model
 	tables   map[*mir.Table]*term.Func
 
@@ -72,7 +74,7 @@ func New(before, after *mir.Module, options Options) *Prover {
 	}
 	p := &Prover{
 		Options: options, before: newSide(before, 0), after: newSide(after, options.Waive),
-		models: externModels, tables: map[*mir.Table]*term.Func{},
+		hasWeak: before.HasOp(mir.OpWeakNew) || after.HasOp(mir.OpWeakNew), models: externModels, tables: map[*mir.Table]*term.Func{},
 	}
 	p.obstacle = p.findObstacle()
 	return p
@@ -83,9 +85,6 @@ func (p *Prover) findObstacle() string {
 		err := mir.Validate(m)
 		if err != nil {
 			return "the MIR is invalid: " + err.Error()
-		}
-		if m.HasOp(mir.OpWeakNew) {
-			return "the module makes weak references, which can tell how long any value lives"
 		}
 	}
 	if p.before.boxText != p.after.boxText {
@@ -163,6 +162,9 @@ const maxUnsureTrips = 4
 
 // tryVariants reports whether a plan that has failed succeeds with calls inlined, or loops unrolled.
 func (p *Prover) tryVariants(ctx context.Context, name string, pl plan, failure *stop) bool {
+	if p.hasWeak { // which can tell one call from another, and one trip from the next
+		return false
+	}
 	uneven := p.unevenCalls(name)
 	if len(uneven) > 0 && p.before.staysShallow(name) && p.after.staysShallow(name) {
 		pl.inlines = func(callee string) bool { return uneven[callee] }
@@ -181,30 +183,45 @@ func (p *Prover) tryVariants(ctx context.Context, name string, pl plan, failure 
 func (p *Prover) factsFor(f *mir.Function) *facts.Module {
 	entry := p.entry(p.before)
 	if !p.hasProgram && entry != nil {
-		p.hasProgram = true
-		mayTakeCommandLine := p.Entry == "" && len(entry.Params) == 1
-		p.program = facts.OfProgram(p.before.Dispatch, entry, mayTakeCommandLine)
-		if mayTakeCommandLine && !p.takesCommandLine(entry, p.program) {
-			p.program = facts.OfProgram(p.before.Dispatch, entry, false)
-		}
+		p.hasProgram, p.program = true, p.programFacts(entry)
 	}
 	if p.program.Covers(f) {
 		return p.program
 	}
 	if !p.hasLibrary {
-		p.hasLibrary = true
-		p.library = facts.OfLibrary(p.before.Dispatch)
+		p.hasLibrary, p.library = true, facts.OfLibrary(p.before.Dispatch)
 	}
 	return p.library
 }
 
-// takesCommandLine reports whether the entry is written for what Hakorune gives it: one array of strings.
-// One on which that is sure to trap is written for other arguments, and would else be proved whatever was done to it.
-func (p *Prover) takesCommandLine(entry *mir.Function, given *facts.Module) (returns bool) {
+// programFacts takes the entry's argument to be what Hakorune gives it, a command line. But an entry that reads other
+// parameters, or only ends well on other arguments, is written for those, and would else be proved whatever was done to it.
+func (p *Prover) programFacts(entry *mir.Function) *facts.Module {
+	if p.Entry != "" || len(entry.Params) == 0 || readsAny(entry, entry.Params[1:]) {
+		return facts.OfProgram(p.before.Dispatch, entry, false)
+	}
+	ofCommandLine := facts.OfProgram(p.before.Dispatch, entry, true)
+	if !readsAny(entry, entry.Params) || p.mayEndWell(entry, ofCommandLine) {
+		return ofCommandLine
+	}
+	ofAnything := facts.OfProgram(p.before.Dispatch, entry, false)
+	if p.mayEndWell(entry, ofAnything) {
+		return ofAnything
+	}
+	return ofCommandLine
+}
+
+func readsAny(f *mir.Function, values []mir.Value) bool {
+	for _, in := range f.Instrs() {
+		if slices.ContainsFunc(in.Reads(), func(v mir.Value) bool { return slices.Contains(values, v) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Prover) mayEndWell(entry *mir.Function, given *facts.Module) bool {
 	a := p.newAttempt(context.Background(), plan{}, given, entry, entry)
-	stopped := a.guarded(func() {
-		a.lead(entry)
-		returns = slices.ContainsFunc(a.events, func(e *event) bool { return e.label == returning || e.label == exiting })
-	})
-	return returns || stopped != nil
+	stopped := a.guarded(func() { a.lead(entry) })
+	return stopped != nil || slices.ContainsFunc(a.events, func(e *event) bool { return e.label == returning || e.label == exiting })
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/prepcheck/prepcheck/internal/prove/smt"
 	"github.com/prepcheck/prepcheck/internal/prove/term"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 // Help is a solver, and what it may be used for.
 type Help struct {
 	Solver *smt.Solver
 	// Differs runs both sides of the function on an input. Only an input for which it says yes refutes.
-	Differs func(Input) bool
+	Differs func(outcome.Input) bool
 	// Questions bounds those that are asked about one function, and Resources the solver's work on each.
 	Questions int
 	Resources int64
@@ -32,7 +33,7 @@ const maxScript = 2 << 20
 // solving is the state of the work on one function.
 type solving struct {
 	Help
-	input *Input
+	input *outcome.Input
 	err   error
 	// last says what became of the last question that was not answered with a no.
 	last string
@@ -86,6 +87,11 @@ func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 		for _, c := range conds {
 			script.Assert(c)
 		}
+		for _, e := range a.events {
+			if e.isAnswered && meansDifference {
+				script.Mention(a.Bool(e.reach), e.result)
+			}
+		}
 		switch a.ask(script) {
 		case smt.Unsatisfiable:
 			return true
@@ -137,7 +143,7 @@ func (a *attempt) replay(script *smt.Script) {
 	input, allowed := a.inputOf(script.Terms, model)
 	if allowed && s.Differs(input) {
 		s.input = &input
-		panic(&stop{reason: fmt.Sprint("it differs on ", input.Args)})
+		panic(&stop{reason: fmt.Sprint("it differs on ", input)})
 	}
 }
 

@@ -22,12 +22,13 @@ type Fact struct {
 // Anything is the fact that holds of every value.
 var Anything = Fact{term.Values, term.AnySite}
 
-// Two sites stand for no instruction. The others are shared, if a module has too many.
+// Three sites stand for no instruction. The others are shared, if a module has too many.
 const (
-	outside     term.Sites = 1 << iota // any object that code outside the module has had
-	commandLine                        // the entry's argument
-	firstSite   = iota
-	numSites    = 64
+	outside        term.Sites = 1 << iota // any object that code outside the module has had
+	commandLine                           // the entry's argument
+	weakReferences                        // as boxes, whose elements are their targets
+	firstSite      = iota
+	numSites       = 64
 )
 
 var fromOutside = Fact{term.Values, outside}
@@ -58,6 +59,9 @@ type Module struct {
 	objects   [numSites]objects
 	escaped   term.Sites
 	shrunk    term.Sites
+	watched   term.Sites
+	// sawUnknown is set if there is code that the facts know nothing of.
+	sawUnknown bool
 }
 
 // objects is what the objects of one site hold.
@@ -88,15 +92,15 @@ func (m *Module) Site(in *mir.Instr) term.Sites {
 	return m.sites[in]
 }
 
-// Boxes lists the names of the boxes that the module makes at these sites.
-func (m *Module) Boxes(sites term.Sites) []string {
-	var names []string
-	for site := range each(sites) {
-		if m != nil {
-			names = append(names, m.objects[site].boxes...)
-		}
+// Boxes lists the names of the boxes that the module makes at these sites, and reports whether there can be others.
+func (m *Module) Boxes(sites term.Sites) (names []string, isOpen bool) {
+	if m == nil {
+		return nil, true
 	}
-	return names
+	for site := range each(sites) {
+		names = append(names, m.objects[site].boxes...)
+	}
+	return names, sites&outside != 0
 }
 
 // public spells out that an object from outside may be any that has escaped.
@@ -127,6 +131,26 @@ func (m *Module) Field(sites term.Sites, name string) (mir.TypeSet, term.Sites) 
 
 // Shrinks reports whether a collection from these sites can lose an element or a key.
 func (m *Module) Shrinks(sites term.Sites) bool { return m == nil || sites&(m.shrunk|m.escaped) != 0 }
+
+// Watched reports whether an object from these sites may be a weak reference, or lead to one or to its target.
+func (m *Module) Watched(sites term.Sites) bool { return m == nil || sites&m.watched != 0 }
+
+func (m *Module) findWatched() {
+	m.watched = m.escaped | weakReferences | m.objects[bits.TrailingZeros64(uint64(weakReferences))].all.Sites
+	for old := term.Sites(0); old != m.watched; {
+		old = m.watched
+		for site := range each(^old) {
+			if m.objects[site].all.Sites&old != 0 {
+				m.watched |= 1 << site
+			}
+		}
+	}
+}
+
+// MayBeForeign reports whether an object from these sites can come from code that MIR does not model.
+func (m *Module) MayBeForeign(sites term.Sites) bool {
+	return m == nil || m.sawUnknown && sites&outside != 0
+}
 
 // foreign is what code outside the module can have stored in these objects.
 func (m *Module) foreign(sites term.Sites) Fact {

@@ -24,7 +24,6 @@ type solver struct {
 	*Module
 	*Dispatch
 	open        bool // any function may be called from outside
-	sawUnknown  bool
 	reached     []*function
 	queue       []*function
 	heapChanged bool
@@ -77,6 +76,7 @@ func (s *solver) solve() *Module {
 	if s.sawUnknown && !s.open {
 		return nil
 	}
+	s.findWatched()
 	return s.Module
 }
 

@@ -11,13 +11,21 @@ func (s *solver) transfer(f *function, in *mir.Instr, args []Fact) Fact {
 	switch in.Op {
 	case mir.OpConst:
 		return Fact{Types: in.Const.Type.Set()}
-	case mir.OpCopy, mir.OpWeakLoad:
+	case mir.OpCopy:
 		return args[0]
+	case mir.OpWeakNew:
+		s.storeElement(weakReferences, args[0])
+		return Fact{mir.Boxes, weakReferences}
+	case mir.OpWeakLoad:
+		return args[0].or(s.elements(args[0].Sites & (weakReferences | outside))).or(Fact{Types: mir.Nulls})
 	case mir.OpPhi:
 		return union(args)
 	case mir.OpSelect:
 		return union(args[1:])
 	case mir.OpTypeCast:
+		if mir.Target(in.Name) == mir.Weaks {
+			return args[0].only(mir.Boxes)
+		}
 		return args[0].only(mir.Target(in.Name))
 	case mir.OpBinop:
 		return Fact{Types: binopTypes(in.Operator, args[0].Types, args[1].Types)}
@@ -51,13 +59,55 @@ func (s *solver) transfer(f *function, in *mir.Instr, args []Fact) Fact {
 	case mir.OpCall:
 		return s.named(f, in, s.Symbols.Callee(in), args)
 	case mir.OpCallValue:
-		name := f.source(in.Args[0])
-		if name != nil && name.Op == mir.OpConst {
-			return s.named(f, in, s.Symbols.Global(name.Const.Text, len(args)-1), args[1:])
-		}
+		return s.computedCall(f, in, args[1:])
 	default:
+		return s.unknown(args)
 	}
-	return s.unknown(args)
+}
+
+func (s *solver) computedCall(f *function, in *mir.Instr, args []Fact) Fact {
+	var result Fact
+	names, known := f.constants(in.Args[0], maxChoices)
+	for _, name := range names {
+		result = result.or(s.named(f, in, s.Symbols.Global(name, len(args)), args))
+	}
+	if known {
+		return result
+	}
+	// The name may be that of any function, or of any extern.
+	s.escape(union(args).Sites)
+	for _, callee := range s.Dispatch.Module.Functions {
+		result = result.or(s.call(f, callee, args))
+	}
+	return result.or(fromOutside)
+}
+
+// maxChoices bounds the phis and selects that a name is followed through.
+const maxChoices = 2
+
+// constants lists the texts that v can be, and reports whether it can be nothing else.
+func (f *function) constants(v mir.Value, depth int) ([]string, bool) {
+	in := f.defs[f.root(v)].Instr
+	var choices []mir.Value
+	switch {
+	case in != nil && in.Op == mir.OpConst:
+		return []string{in.Const.Text}, true
+	case in == nil || depth == 0:
+		return nil, false
+	case in.Op == mir.OpPhi:
+		choices = in.Args
+	case in.Op == mir.OpSelect:
+		choices = in.Args[1:]
+	}
+	var texts []string
+	for _, choice := range choices {
+		more, known := f.constants(choice, depth-1)
+		if !known {
+			return nil, false
+		}
+		texts = append(texts, more...)
+	}
+	return texts, choices != nil
 }
 
 func union(facts []Fact) Fact {
@@ -95,8 +145,6 @@ func (f *function) root(v mir.Value) mir.Value {
 	}
 	return v
 }
-
-func (f *function) source(v mir.Value) *mir.Instr { return f.defs[f.root(v)].Instr }
 
 func (s *solver) newBox(in *mir.Instr, args []Fact) Fact {
 	t, supported := s.Symbols.Makes(in.Name)
@@ -223,6 +271,9 @@ func (s *solver) boxMethod(f *function, in *mir.Instr, args []Fact) Fact {
 		default:
 			result = result.or(s.call(f, target.Function, args[1:]))
 		}
+	}
+	if in.Signature().IsUnmodelled() {
+		result.Types |= mir.Ints | mir.Bools
 	}
 	switch in.Signature() {
 	case mir.Signature{Name: "getField", Argc: 1}:

@@ -58,6 +58,13 @@ func (s *Script) Size() int { return s.text.Len() }
 // Assert adds a condition.
 func (s *Script) Assert(c term.Cond) { s.assert(s.cond(c)) }
 
+// Mention makes terms part of the model.
+func (s *Script) Mention(terms ...*term.Term) {
+	for _, t := range terms {
+		s.term(t)
+	}
+}
+
 func (s *Script) assert(formula string) { s.text.WriteString("(assert " + formula + ")\n") }
 
 func (s *Script) declare(name, sort string) {
