@@ -35,6 +35,8 @@ type Gate struct {
 	Spellings []mir.Spelling
 	// WholeProgram says that the optimizer reasons from all calls of a function, so that other arguments need not work.
 	WholeProgram bool
+	// Solver is the command of an SMT solver. If it is nil, Z3 is used where it is installed; if it is empty, none is.
+	Solver []string
 
 	// Time sets the number of random programs, unless Programs does, and the deadline.
 	Time      time.Duration
@@ -82,6 +84,9 @@ func (g *Gate) setDefaults() {
 		g.Limits = check.DefaultLimits
 		g.Limits.Memory = memory.Affordable(g.Limits.Memory)
 	}
+	if g.Solver == nil {
+		g.Solver = check.DefaultSolver()
+	}
 	if len(g.Spellings) == 0 {
 		g.Spellings = []mir.Spelling{mir.AsIs}
 	}
@@ -103,6 +108,6 @@ func (g *Gate) checker(limits outcome.Limits) check.Checker {
 	subject, base := g.subjects()
 	return check.Checker{
 		Subject: subject, Base: base,
-		Checks: g.Checks, Waive: g.Waive, WholeProgram: g.WholeProgram, Limits: limits, Meter: fuzz.NewMeter(),
+		Checks: g.Checks, Waive: g.Waive, WholeProgram: g.WholeProgram, Solver: g.Solver, Limits: limits, Meter: fuzz.NewMeter(),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"go/build"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -175,7 +176,7 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 	layers := []string{
 		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/tree", "internal/constructs", "internal/profile", "gen", "gen/hakogen", "internal/ssa", "internal/typeflow", "aotprep",
 		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/compiler", "internal/standin", "internal/pass", "internal/mutants",
-		"internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
+		"internal/prove/term", "internal/prove/facts", "internal/prove/smt", "internal/prove", "internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
 	}
 	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
 	err := filepath.WalkDir(".", func(dir string, _ os.DirEntry, _ error) error {
@@ -186,7 +187,8 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		top, _, _ := strings.Cut(dir, "/")
 		for _, path := range pkg.Imports {
 			imported, ours := strings.CutPrefix(path+"/.", module+"/")
-			if imported = filepath.Clean(imported); strings.Contains(path, "rapid") ||
+			isProverOnOptimizer := strings.HasPrefix(dir, "internal/prove") && regexp.MustCompile(`/(aotprep|native|ssa|typeflow)\b`).MatchString(path)
+			if imported = filepath.Clean(imported); strings.Contains(path, "rapid") || isProverOnOptimizer ||
 				ours && (slices.Index(layers, imported) >= slices.Index(layers, dir) || slices.Contains(banned[top], imported)) {
 				t.Errorf("%s imports %s", dir, path)
 			}

@@ -100,6 +100,10 @@ type Checker struct {
 	Try bool
 	// WholeProgram says that the optimizer reasons from all calls of a function, so that other arguments need not work.
 	WholeProgram bool
+	// Solver is the command of an SMT solver, for the functions that do not prove without one; nil for none.
+	Solver []string
+	// ProofsOnly, with Try, takes nothing but a proof for a pass, and runs programs only to refute.
+	ProofsOnly bool
 }
 
 // Case is a program to check.
@@ -175,6 +179,7 @@ func (c *Checker) Setup() outcome.Setup {
 
 // interpret does all that needs no native code.
 func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
+	r.postponed = c.ProofsOnly && c.Try && one.Input.IsZero()
 	c.runOriginal(ctx, r)
 	if r.Discarded {
 		return nil
@@ -192,6 +197,9 @@ func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
 			return err
 		}
 	}
+	if r.postponed && c.proveFirst(ctx, r) {
+		return nil
+	}
 	if c.Checks&Hot != 0 && r.AfterProfile != nil && r.stage == "" {
 		r.checkHot()
 	}
@@ -203,6 +211,9 @@ func (c *Checker) interpret(ctx context.Context, one Case, r *Result) error {
 
 func (c *Checker) runOriginal(ctx context.Context, r *Result) {
 	r.options = interp.Options{Setup: c.Setup().With(r.Input), KeepArguments: r.Input.Entry != ""}
+	if r.postponed {
+		return
+	}
 	inventing := r.options
 	inventing.Invent = trial.Inventor(r.Before)
 	r.Expected, r.BeforeProfile = interp.Run(ctx, r.Before, inventing)

@@ -5,6 +5,7 @@ type Ground string
 
 // The grounds.
 const (
+	Proved      Ground = "proved"      // it does the same on all inputs
 	Same        Ground = "the same"    // only code that cannot matter is changed
 	Run         Ground = "run"         // the program ran all its changed code
 	Tried       Ground = "tried"       // the rest ran when it was tried
@@ -14,7 +15,7 @@ const (
 )
 
 // Grounds lists them, the best first.
-var Grounds = []Ground{Same, Run, Tried, Unreachable, Differs, Untested}
+var Grounds = []Ground{Proved, Same, Run, Tried, Unreachable, Differs, Untested}
 
 // Evidence is what is known of one changed function.
 type Evidence struct {

@@ -60,7 +60,9 @@ func (c *Checker) judgeModule(ctx context.Context, r *Result, m *mir.Module) {
 		return
 	}
 	r.Compared, r.Changed = true, !changes.Identical(r.Before, m)
-	c.compare(ctx, r)
+	if !r.postponed {
+		c.compare(ctx, r)
+	}
 }
 
 func (r *Result) reportFailure(failure *command.Failure) {

@@ -71,6 +71,8 @@ type Result struct {
 	Findings []Finding
 	// Evidence has an entry for each changed function, if the checker tries them.
 	Evidence []Evidence
+	// Proofs has the prover's verdict on each of them that the original has.
+	Proofs []Proof
 	// More holds the results of other inputs, and of programs made to confirm them, that have findings.
 	More []*Result
 	// Inconclusive says why the checks could not tell, if they could not.
@@ -84,11 +86,13 @@ type Result struct {
 	// CostBefore and CostAfter are set by Perf.
 	CostBefore, CostAfter uint64
 
-	options interp.Options // how both sides are run
-	stage   string
-	waive   interp.Differences // with which Actual was found
-	stderr  string
-	agreed  bool // both ran to their ends on the interpreter, with no finding about their meaning
+	options   interp.Options // how both sides are run
+	stage     string
+	proofs    *proofs
+	postponed bool               // nothing is run until the prover has had its turn
+	waive     interp.Differences // with which Actual was found
+	stderr    string
+	agreed    bool // both ran to their ends on the interpreter, with no finding about their meaning
 }
 
 // All lists the result and those in More.

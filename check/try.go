@@ -18,6 +18,7 @@ type inquiry struct {
 	*Checker
 	r      *Result
 	search *trial.Search
+	proofs *proofs
 	// entry is nil for a library, whose functions can be called with anything.
 	entry *mir.Function
 	// start is an input that the program itself can get.
@@ -34,16 +35,19 @@ const mostConfirmations = 6
 
 // try gives each changed function its evidence. What it finds goes into More.
 func (c *Checker) try(ctx context.Context, r *Result) error {
-	q := &inquiry{Checker: c, r: r, trusting: c.WholeProgram || !r.Given && c.Subject.Traits().WholeProgram}
-	if r.Before.Main() != nil || c.Entry != "" && q.trusting {
-		q.entry, _ = r.Before.Entry(c.Entry) // the reader has seen to it
+	q := &inquiry{Checker: c, r: r, entry: c.programEntry(r), trusting: c.trusts(r), proofs: &proofs{}}
+	if c.Checks&Equiv != 0 {
+		q.proofs = c.proveAll(ctx, r)
 	}
 	if r.Expected.End == outcome.Unavailable && c.Checks&Perf == 0 && !c.Subject.Traits().Runs {
 		r.Inconclusive = "" // a library has nothing to run but its functions
 	}
 	changed := changes.Between(r.Before, r.After)
 	q.search = trial.NewSearch(r.Before, r.After, changed, interp.Options{Setup: c.Setup()}, c.Waive)
-	err := q.tryProgram(ctx, changed)
+	err := q.tryProgram(ctx, slices.DeleteFunc(slices.Clone(changed), q.proofs.covers))
+	if err == nil && c.ProofsOnly {
+		return q.decide(ctx, changed)
+	}
 	// A function that the optimizer added is run only through the others, so it comes last.
 	for _, f := range changed {
 		if err == nil && c.Checks&Equiv != 0 {
@@ -53,6 +57,7 @@ func (c *Checker) try(ctx context.Context, r *Result) error {
 	if err == nil && q.entry == nil && c.Checks&Hot != 0 {
 		err = q.tryHotCalls(ctx)
 	}
+	q.proofs.settle(r)
 	if len(q.doubts) > 1 {
 		q.doubts[0] += fmt.Sprintf(" (and %d more)", len(q.doubts)-1)
 	}
@@ -137,6 +142,8 @@ func (q *inquiry) tryFunction(ctx context.Context, f *changes.Function) (err err
 		return f.Code[side] != nil && p.Functions[f.Position[side]].Entered()
 	}
 	switch {
+	case q.proofs.covers(f):
+		e.Ground = Proved
 	case after == nil && q.entry == nil:
 		e.Ground = Differs
 		_, err = q.show(ctx, []outcome.Input{{Entry: f.Name}})
@@ -178,6 +185,10 @@ func (q *inquiry) weigh(ctx context.Context, f *changes.Function, e *Evidence) e
 	reach := q.search.Reach(f)
 	e.Tries = found.Tries
 	e.Unreached = len(slices.DeleteFunc(slices.Clone(reach), func(r trial.Reach) bool { return r != trial.Unreached }))
+	settled, err := q.askSolver(ctx, f, &found, e)
+	if settled {
+		return err
+	}
 	shown, dismissed, err := q.confirm(ctx, found.Differing)
 	// The program cannot get to code that its only run did not, or into a function that nothing calls.
 	outOfReach := q.entry != nil && (q.closed || f.Code[changes.Before] != nil && !q.callable[f.Name])

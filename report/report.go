@@ -46,9 +46,11 @@ type Report struct {
 
 	Stages []Stage `json:"stages,omitempty"`
 	Files  []File  `json:"files,omitempty"`
-	Known  []Known `json:"known,omitempty"`
-	Cases  []Row   `json:"cases,omitempty"`
-	Stats  *Stats  `json:"stats,omitempty"`
+	// Functions is set by prove.
+	Functions []Function `json:"functions,omitzero"`
+	Known     []Known    `json:"known,omitempty"`
+	Cases     []Row      `json:"cases,omitempty"`
+	Stats     *Stats     `json:"stats,omitempty"`
 	// Coverage is set if the optimizer is a pass written in Hakorune.
 	Coverage hako.Coverage `json:"coverage,omitempty"`
 }
@@ -74,6 +76,7 @@ type File struct {
 	Changed   int              `json:"changed"`
 	Unreached int              `json:"unreached"`
 	Functions []check.Evidence `json:"functions,omitempty"`
+	Proofs    []check.Proof    `json:"proofs,omitempty"`
 	// Before and After are set by the hot check.
 	Before *check.Census `json:"calls_before,omitempty"`
 	After  *check.Census `json:"calls_after,omitempty"`
@@ -84,7 +87,7 @@ type File struct {
 
 // FileOf sums up the result of checking a file, but for its verdict.
 func FileOf(path string, r *check.Result, checks check.Checks) File {
-	file := File{Path: path, CostBefore: r.CostBefore, CostAfter: r.CostAfter, Ran: r.AfterProfile != nil, Functions: r.Evidence}
+	file := File{Path: path, CostBefore: r.CostBefore, CostAfter: r.CostAfter, Ran: r.AfterProfile != nil, Functions: r.Evidence, Proofs: r.Proofs}
 	file.Changed, file.Unreached = r.Coverage()
 	if checks&check.Hot != 0 && file.Ran {
 		before, after := check.TakeCensus(r.Before, r.BeforeProfile), check.TakeCensus(r.After, r.AfterProfile)
@@ -172,7 +175,9 @@ func (r *Report) Headline() string {
 	if r.Subject != "" {
 		line += fmt.Sprintf("; checked %s for %s", r.Subject, r.Checks)
 	}
-	if r.Evidence.Ran+r.Evidence.Changed+len(r.Files) > 0 {
+	if r.Functions != nil {
+		line += "; " + r.proofSummary()
+	} else if r.Evidence.Ran+r.Evidence.Changed+len(r.Files) > 0 {
 		line += "; " + r.Evidence.String()
 	}
 	return strings.ReplaceAll(Printable(line), "\n", " ")

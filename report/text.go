@@ -44,7 +44,7 @@ func (r *Report) Text(color bool) string {
 		sections = append(sections, "\n"+Table(table))
 	}
 	for _, file := range r.Files {
-		if len(r.Files) == 1 && file.Ran {
+		if len(r.Files) == 1 && file.Ran && r.Functions == nil {
 			sections = append(sections, file.text())
 		}
 	}
@@ -54,6 +54,7 @@ func (r *Report) Text(color bool) string {
 	if len(r.Reasons) > 1 || len(r.Reasons) == 1 && r.Verdict == Fail {
 		sections = append(sections, "\nInconclusive:\n  "+strings.Join(r.Reasons, "\n  ")+"\n")
 	}
+	sections = append(sections, r.solverNote())
 	if r.Coverage != nil {
 		sections = append(sections, "\n"+r.Coverage.String()+"\n")
 	}
@@ -79,11 +80,11 @@ func (r *Report) tables() [][][]string {
 	}
 	files := [][]string{{"file", "verdict", "changed", "never reached", "eligible calls rewritten"}}
 	for _, f := range r.Files {
-		if len(r.Files) > 1 {
+		if len(r.Files) > 1 && r.Functions == nil {
 			files = append(files, []string{f.Path, string(f.Verdict), fmt.Sprint(f.Changed), fmt.Sprint(f.Unreached), f.rewritten()})
 		}
 	}
-	return slices.DeleteFunc([][][]string{stages, known, files, r.Skipped.table(), benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
+	return slices.DeleteFunc([][][]string{stages, known, files, r.proofTable(), r.Skipped.table(), benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
 }
 
 func (k Known) state() string {

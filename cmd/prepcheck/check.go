@@ -12,6 +12,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -20,11 +21,14 @@ type fileChecker struct {
 	checkFlags
 	reportFlags
 	knownFlags
+	proofsOnly bool
 }
 
-func (f *fileChecker) register(c *cobra.Command) {
-	f.checkFlags.register(c.Flags(), check.DefaultLimits)
-	f.registerRunner(c.Flags())
+func (f *fileChecker) register(c *cobra.Command, limits outcome.Limits) {
+	f.checkFlags.register(c.Flags(), limits)
+	if !f.proofsOnly {
+		f.registerRunner(c.Flags())
+	}
 	f.registerInput(c.Flags())
 	f.knownFlags.register(c.Flags())
 	f.reportFlags.register(c.Flags())
@@ -46,7 +50,7 @@ in it is checked, and NAME.before.json is checked against NAME.after.json.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return f.run(args[0], append(args, "")[1]) },
 	}
-	f.register(c)
+	f.register(c, check.DefaultLimits)
 	return c
 }
 
@@ -90,6 +94,9 @@ func (f *fileChecker) run(before, after string) error {
 	if err != nil {
 		return err
 	}
+	if f.proofsOnly {
+		forProofs(checker)
+	}
 	entries, err := f.entries(before, after)
 	reader, readerErr := f.reader()
 	if err != nil || readerErr != nil {
@@ -108,7 +115,7 @@ func (f *fileChecker) run(before, after string) error {
 		return err
 	}
 	source := &pipeline.List{Checker: checker, Programs: reader.Programs(entries...)}
-	triage := &pipeline.Triage{Spellings: spellings, Jobs: f.jobs, NoShrink: true, NoFold: true, Known: known, Out: f.out, Reproduce: f.reproduce}
+	triage := &pipeline.Triage{Spellings: spellings, Jobs: f.jobs, NoShrink: !f.proofsOnly, NoFold: true, Known: known, Out: f.out, Reproduce: f.reproduce}
 	var bar progress
 	loop := pipeline.Pipeline{Triage: triage}
 	if len(entries) > 1 {
@@ -120,6 +127,9 @@ func (f *fileChecker) run(before, after string) error {
 		return errors.Join(tally.Unreadable...)
 	}
 	r.Tally, r.Findings, r.Files, r.Known = tally.Tally, triage.Findings(), source.Files, known.Listed()
+	if f.proofsOnly {
+		r.ListProofs()
+	}
 	r.Coverage = checker.Subject.Coverage()
 	r.BadInput, r.Seconds = tally.BadInput(), time.Since(began).Seconds()
 	return f.finish(r, cmp.Or(err, f.acceptFindings(r), triage.Flush()))

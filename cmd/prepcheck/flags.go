@@ -130,6 +130,7 @@ type checkFlags struct {
 	checks, waive    []string
 	engine, spelling string
 	base, runner     string
+	solver           string
 	jobs             int
 	wholeProgram     bool
 }
@@ -144,6 +145,7 @@ func (f *checkFlags) register(flags *pflag.FlagSet, limits outcome.Limits) {
 	flags.String("compiler", "", "the `path` of a Hakorune executable, to check it on source programs; an optimizer may follow it")
 	flags.StringVar(&f.base, "base", "", "an earlier version of the optimizer, as a `command`, or of the compiler; report only what got worse")
 	flags.BoolVar(&f.wholeProgram, "whole-program", false, "the optimizer reasons from all calls of a function, so other arguments need not work")
+	flags.StringVar(&f.solver, "solver", "", "the `command` of an SMT solver, such as cvc5, or none (default z3, if it is installed)")
 	flags.IntVarP(&f.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "how many things to do at once")
 }
 
@@ -180,6 +182,8 @@ func (f *checkFlags) checker() (*check.Checker, []mir.Spelling, error) {
 	c.Checks, checksErr = check.ParseChecks(f.checks)
 	c.Waive, waiveErr = interp.ParseDifferences(f.waive)
 	c.Subject, subjectErr = f.subject()
+	solver, solverErr := f.solverCommand()
+	c.Solver, subjectErr = solver, errors.Join(subjectErr, solverErr)
 	base, baseErr := f.baseOptimizer()
 	c.Base = pipeline.SubjectOf(base)
 	if f.flags.Changed("runner") {
@@ -216,7 +220,7 @@ func (f *checkFlags) reproduce(paths ...string) string {
 	for _, path := range paths {
 		words = append(words, command.Quoted(path))
 	}
-	names := []string{"config", "timeout", "runner", "checks", "engine", "waive", "entry", "whole-program"}
+	names := []string{"config", "timeout", "runner", "checks", "engine", "waive", "entry", "whole-program", "solver"}
 	if len(paths) == 1 {
 		names = append([]string{"compiler", "optimizer", "persistent", "base", "passes", "from-env", "helpers"}, names...)
 	}

@@ -47,6 +47,7 @@ Ctrl-C ends the campaign with a summary.`,
 	flags.DurationVar(&f.campaign.Time, "time", 0, "run for this long instead")
 	c.MarkFlagsMutuallyExclusive("count", "time")
 	flags.IntVar(&f.campaign.MaxFindings, "max-findings", 0, "stop at this many different findings")
+	flags.IntVar(&f.campaign.ProofEffort, "proof-effort", 1, "multiplies the solver's share of the time, which is about 3%; 0 gives it none")
 	flags.StringVar(&f.shard, "shard", "", "check only the share `i/n` of the programs; see prepcheck merge")
 	flags.BoolVar(&f.stats, "stats", false, "also describe the programs, and how often each rewrite fired")
 	flags.BoolVar(&f.noShrink, "no-shrink", false, "report failing programs as they are")

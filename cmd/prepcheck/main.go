@@ -57,7 +57,7 @@ Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 		Version: versionText(), SilenceUsage: true, SilenceErrors: true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(verifyCommand(), fuzzCommand(), checkCommand(), shrinkCommand(), explainCommand(), benchCommand(),
+	root.AddCommand(verifyCommand(), fuzzCommand(), checkCommand(), proveCommand(), shrinkCommand(), explainCommand(), benchCommand(),
 		runCommand(), optCommand(), buildCommand(), genCommand(), corpusCommand(), mutantsCommand(), mergeCommand(), initCommand())
 	addCompletion(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })

@@ -70,6 +70,7 @@ func (v *verifier) configure(dirs []string) error {
 		g.Optimizer = nil
 	}
 	g.Checks, g.Waive, g.Limits, g.WholeProgram = checker.Checks, checker.Waive, checker.Limits, checker.WholeProgram
+	g.Solver = append([]string{}, checker.Solver...)
 	g.Known, g.Reproduce = v.knownFolder(), func(path string) string { return v.reproduce(path) }
 	g.Engine, g.Spellings, g.Jobs, g.Out = fuzz.EngineName(v.engine), spellings, v.jobs, v.out
 	g.Generator, g.Seed, g.Dirs = generator, v.generator.seed, append(g.Dirs, dirs...)

@@ -63,6 +63,10 @@ type Pipeline struct {
 	Progress func(*Tally)
 	// BetweenBatches, if set, is called by each worker whenever it has finished a batch.
 	BetweenBatches func()
+	// ProofEffort multiplies the solver's budget for generated programs, which at 1 is about 3% of the time. With 0 it has none.
+	ProofEffort int
+
+	probing probing
 }
 
 // work is a batch on its way from a worker to the triage.
@@ -205,6 +209,10 @@ func (p *Pipeline) take(ctx, running context.Context, w *work, source Source, ta
 
 func (p *Pipeline) takeOne(ctx context.Context, checker *check.Checker, checked *Checked, source Source, tally *Tally) (err error) {
 	defer func() { err = internalError(recover(), checked.Program) }()
+	err = p.probe(ctx, checker, checked)
+	if err != nil {
+		return err
+	}
 	tally.add(checked, p.add(ctx, checker, checked))
 	source.Learn(checked)
 	return nil

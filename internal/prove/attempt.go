@@ -69,7 +69,8 @@ func (p *Prover) newAttempt(ctx context.Context, pl plan, known *facts.Module, b
 func (a *attempt) guarded(work func()) (stopped *stop) {
 	steps := a.Builder.Steps
 	defer func() {
-		a.Prover.Steps -= steps - max(a.Builder.Steps, 0)
+		spent := steps - max(a.Builder.Steps, 0)
+		a.Prover.Steps, a.work = a.Prover.Steps-spent, a.work+spent
 		switch r := recover().(type) {
 		case nil:
 		case *stop:

@@ -64,11 +64,11 @@ func (x *executor) boxMethod(name string, self *term.Term, args []*term.Term) *t
 		isBuiltin := mir.Methods(mir.TypeString, name) != nil || mir.Methods(mir.TypeArray, name) != nil || mir.Methods(mir.TypeMap, name) != nil
 		switch {
 		case self.Op != term.Fresh && (x.facts.MayBeForeign(self.Sites) || !isBuiltin):
-			return x.happen(&event{label: x.methodLabel(method), args: withSelf, heap: x.heap, changes: true, isAnswered: true})
+			return x.happen(&event{label: "unknown method " + name, args: withSelf, heap: x.heap, changes: true, isAnswered: true})
 		case name == "birth" || name == "toString" || name == "getField" || name == "setField":
 			return x.builtinMethod(mir.TypeBox, name, self, args)
 		case method.IsUnmodelled() || mir.Methods(mir.TypeBox, name) != nil && x.isBox(self, mir.ConsoleBox) != term.False:
-			return x.happen(&event{label: x.methodLabel(method), args: withSelf, heap: x.heap})
+			return x.happen(&event{label: "built-in method " + name, args: withSelf, heap: x.heap})
 		}
 		return x.trap()
 	})

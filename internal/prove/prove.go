@@ -56,6 +56,7 @@ type Prover struct {
 	before, after *side
 	// obstacle is why no function can be proved, if there is such a reason.
 	obstacle string
+	work     int64
 	hasWeak  bool
 	models   map[string]model
 	tables   map[*mir.Table]*term.Func
@@ -78,6 +79,14 @@ func New(before, after *mir.Module, options Options) *Prover {
 	}
 	p.obstacle = p.findObstacle()
 	return p
+}
+
+// Work is the number of steps so far, with the solver's share. A nil Prover has done none.
+func (p *Prover) Work() int64 {
+	if p == nil {
+		return 0
+	}
+	return p.work
 }
 
 func (p *Prover) findObstacle() string {

@@ -27,6 +27,12 @@ const (
 	DefaultResources = 3_000_000
 )
 
+// What a question counts as in Work: its start, and what it may use.
+const (
+	stepsPerQuestion = 100_000
+	resourcesPerStep = 4
+)
+
 // maxScript bounds the bytes of a question.
 const maxScript = 2 << 20
 
@@ -62,7 +68,7 @@ func (p *Prover) Solve(ctx context.Context, name string, help Help) (Result, err
 	if first == nil {
 		return Result{Proved: true}, nil
 	}
-	reason = first.reason + s.last
+	first.reason += s.last
 	if !first.outOfSteps && p.tryVariants(ctx, name, plan{solving: s}, first) {
 		return Result{Proved: true}, nil
 	}
@@ -72,7 +78,7 @@ func (p *Prover) Solve(ctx context.Context, name string, help Help) (Result, err
 			p.carryOut(ctx, name, plan{solving: s, search: true, trips: trips, inlines: everything})
 		}
 	}
-	return Result{Reason: reason, Input: s.input}, s.err
+	return Result{Reason: first.reason, Input: s.input}, s.err
 }
 
 func everything(string) bool { return true }
@@ -105,8 +111,12 @@ func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 			return false
 		}
 		a.replay(script)
-		if a.preferPlain(script) && a.ask(script) == smt.Satisfiable {
-			a.replay(script)
+		for _, prefer := range [2]func(*smt.Script){a.preferPlain, a.preferTelling} {
+			size := script.Size()
+			prefer(script)
+			if script.Size() > size && a.ask(script) == smt.Satisfiable {
+				a.replay(script)
+			}
 		}
 		if !script.Loose {
 			break
@@ -124,6 +134,7 @@ func (a *attempt) ask(script *smt.Script) smt.Answer {
 		a.giveUp("a question for the solver would be longer than the limit of %d bytes", maxScript)
 	}
 	s.Questions--
+	a.work += stepsPerQuestion + s.Resources/resourcesPerStep
 	answer, err := s.Solver.Check(a.ctx, script, s.Resources)
 	a.checkSolver(err)
 	return answer
@@ -142,6 +153,7 @@ func (a *attempt) replay(script *smt.Script) {
 	a.checkSolver(err)
 	input, allowed := a.inputOf(script.Terms, model)
 	if allowed && s.Differs(input) {
+		simplify(&input, s.Differs)
 		s.input = &input
 		panic(&stop{reason: fmt.Sprint("it differs on ", input)})
 	}
@@ -153,9 +165,8 @@ const (
 	plainText   = 24
 )
 
-// preferPlain adds to a script that its model be one that an input can be made of. It reports whether there was anything to add.
-func (a *attempt) preferPlain(script *smt.Script) bool {
-	size := script.Size()
+// preferPlain adds to a script that its model be one that an input can be made of.
+func (a *attempt) preferPlain(script *smt.Script) {
 	for _, t := range script.Terms {
 		switch {
 		case t.Op == term.Var:
@@ -173,5 +184,16 @@ func (a *attempt) preferPlain(script *smt.Script) bool {
 			script.Assert(a.Between(t, term.Range{Max: plainText}))
 		}
 	}
-	return script.Size() > size
+}
+
+// preferTelling asks for strings that are not empty, as the solver does not know that joining those shows nothing.
+func (a *attempt) preferTelling(script *smt.Script) {
+	for _, t := range script.Terms {
+		if t.Op != term.Concat {
+			continue
+		}
+		for _, part := range t.Args {
+			script.Assert(a.Same(part, a.String("")).Not())
+		}
+	}
 }

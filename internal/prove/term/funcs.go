@@ -48,7 +48,12 @@ func (b *Builder) Apply(f *Func, args ...*Term) *Term {
 }
 
 // Holds is Apply for a function that gives a bool.
-func (b *Builder) Holds(f *Func, args ...*Term) Cond { return b.IsTrue(b.Apply(f, args...)) }
+func (b *Builder) Holds(f *Func, args ...*Term) Cond {
+	if b.splits(args[0]) {
+		return b.anyCase(args[0], func(first *Term) Cond { return b.Holds(f, append([]*Term{first}, args[1:]...)...) })
+	}
+	return b.IsTrue(b.Apply(f, args...))
+}
 
 func onInts(name, smt string, bound func(x, y Range) Range, eval func(x, y int64) int64) *Func {
 	return &Func{Name: name, Gives: mir.TypeInt, SMT: smt, bound: bound, within: AnyInt, Eval: func(args []mir.Const) mir.Const {

@@ -1,0 +1,320 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/changes"
+	"github.com/prepcheck/prepcheck/internal/prove"
+	"github.com/prepcheck/prepcheck/internal/prove/smt"
+	"github.com/prepcheck/prepcheck/internal/trial"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// ProofVerdict is the prover's answer for a function.
+type ProofVerdict string
+
+// The verdicts.
+const (
+	IsProved  ProofVerdict = "proved"
+	IsRefuted ProofVerdict = "refuted" // the two sides were run on an input, and differ
+	IsUnknown ProofVerdict = "unknown"
+)
+
+// Proof is what the prover made of one changed function.
+type Proof struct {
+	Function string       `json:"name"`
+	Verdict  ProofVerdict `json:"verdict"`
+	// Reason names the instruction and the fact that was lacking, or the input that refutes; or it says that a run is the proof.
+	Reason   string `json:"reason,omitempty"`
+	BySolver bool   `json:"by_solver,omitempty"`
+	// Waived is set if it is proved only with the waived differences allowed.
+	Waived bool `json:"waived,omitempty"`
+	// LacksSolver is set if it is unknown, and there was no solver to ask.
+	LacksSolver bool `json:"lacks_solver,omitempty"`
+}
+
+// DefaultSolver returns the command of Z3, or nil if that is not installed.
+func DefaultSolver() []string {
+	_, err := exec.LookPath("z3")
+	if err != nil {
+		return nil
+	}
+	return []string{"z3"}
+}
+
+// proofs is the prover's work on one result.
+type proofs struct {
+	// exact is asked first, and then lenient, which is nil without waivers.
+	exact, lenient *prove.Prover
+	list           []Proof
+	byName         map[string]*Proof
+	all            bool // every changed function is proved
+}
+
+// programEntry returns the function in which the whole program starts, or nil for a library.
+func (c *Checker) programEntry(r *Result) *mir.Function {
+	if r.Before.Main() == nil && (c.Entry == "" || !c.trusts(r)) {
+		return nil
+	}
+	entry, _ := r.Before.Entry(c.Entry) // the reader has seen to it
+	return entry
+}
+
+// trusts reports whether the optimizer may reason from the whole program.
+func (c *Checker) trusts(r *Result) bool {
+	return c.WholeProgram || !r.Given && c.Subject.Traits().WholeProgram
+}
+
+func (c *Checker) newProofs(r *Result, options prove.Options) *proofs {
+	entry := c.programEntry(r)
+	if entry != nil && (c.Entry != "" || r.Input.Args != nil) { // and so its arguments need not be a command line
+		options.Entry = entry.Name
+	}
+	p := &proofs{exact: prove.New(r.Before, r.After, options), byName: map[string]*Proof{}}
+	if c.Waive != 0 {
+		options.Waive = c.Waive
+		p.lenient = prove.New(r.Before, r.After, options)
+	}
+	return p
+}
+
+// proveAll does what needs no solver, once for each result.
+func (c *Checker) proveAll(ctx context.Context, r *Result) *proofs {
+	if r.proofs != nil {
+		return r.proofs
+	}
+	p := c.newProofs(r, prove.Options{})
+	for _, name := range p.exact.Changed(ctx) {
+		p.list = append(p.list, p.prove(ctx, name))
+	}
+	for i := range p.list {
+		p.byName[p.list[i].Function] = &p.list[i]
+	}
+	p.settle(r)
+	r.proofs = p
+	return p
+}
+
+func (p *proofs) prove(ctx context.Context, name string) Proof {
+	result := p.exact.Prove(ctx, name)
+	waived := !result.Proved && p.lenient != nil
+	if waived {
+		result = p.lenient.Prove(ctx, name)
+	}
+	if result.Proved {
+		return Proof{Function: name, Verdict: IsProved, Waived: waived}
+	}
+	return Proof{Function: name, Verdict: IsUnknown, Reason: result.Reason}
+}
+
+// settle gives the result its proofs. That a function is gone is right only if all that may have called it is.
+func (p *proofs) settle(r *Result) {
+	p.all = !slices.ContainsFunc(p.list, func(proof Proof) bool { return proof.Verdict != IsProved })
+	r.Proofs = slices.Clone(p.list)
+	kept := r.After.ByName()
+	differs := map[string]bool{}
+	for _, e := range r.Evidence {
+		differs[e.Function] = e.Ground == Differs
+	}
+	for i, proof := range r.Proofs {
+		if differs[proof.Function] { // the findings say how
+			r.Proofs[i] = Proof{Function: proof.Function, Verdict: IsRefuted}
+		}
+		_, isKept := kept[proof.Function]
+		if !isKept && !p.all && proof.Verdict == IsProved {
+			r.Proofs[i] = Proof{Function: proof.Function, Verdict: IsUnknown, Reason: "it is gone, and not every function that may call it is proved"}
+		}
+	}
+}
+
+// covers reports whether a changed function needs no other evidence.
+func (p *proofs) covers(f *changes.Function) bool {
+	if f.Code[changes.Before] == nil || f.Code[changes.After] == nil {
+		return p.all
+	}
+	return p.byName[f.Name] != nil && p.byName[f.Name].Verdict == IsProved
+}
+
+// proveFirst reports whether the proofs leave nothing to run. If they do not, it makes the runs that were put off.
+func (c *Checker) proveFirst(ctx context.Context, r *Result) bool {
+	r.postponed = false
+	if r.After != nil && c.proveAll(ctx, r).all && r.Compared {
+		r.noteProofs()
+		return true
+	}
+	c.runOriginal(ctx, r)
+	if r.Compared {
+		c.judgeModule(ctx, r, r.After)
+	}
+	if !r.Compared && r.After != nil {
+		r.noteProofs()
+	}
+	return false
+}
+
+// noteProofs makes the proofs all that the result's verdict rests on, besides its findings.
+func (r *Result) noteProofs() {
+	r.Inconclusive, r.Evidence = "", nil
+	for _, proof := range r.Proofs {
+		r.Waived = r.Waived || proof.Waived
+		if proof.Verdict == IsUnknown {
+			r.Inconclusive = cmp.Or(r.Inconclusive, proof.Function+" is not proved: "+proof.Reason)
+		}
+	}
+}
+
+// How much the solver may do for one function: where a proof is what was asked for, and where it is one piece of evidence.
+var (
+	fullHelp  = prove.Help{Questions: prove.DefaultQuestions, Resources: prove.DefaultResources}
+	quickHelp = prove.Help{Questions: 24, Resources: 500_000}
+)
+
+// replaySteps bounds a run on a solver's model, most of which lead nowhere.
+const replaySteps = 2_000_000
+
+// solve asks the solver about a function that is not proved. It returns an input on which the sides differ, if it finds one.
+func (q *inquiry) solve(ctx context.Context, proof *Proof, help prove.Help) ([]outcome.Input, error) {
+	if len(q.Solver) == 0 {
+		proof.LacksSolver = true
+		return nil, nil
+	}
+	solver, err := smt.New(q.Solver)
+	if err != nil {
+		return nil, err
+	}
+	defer solver.Close()
+	brief := *q.Checker
+	brief.Limits.Steps = min(replaySteps, cmp.Or(q.Limits.Steps, replaySteps))
+	replayer := &inquiry{Checker: &brief, r: q.r}
+	help.Solver, help.Differs = solver, func(input outcome.Input) bool {
+		replayed, err := replayer.again(ctx, q.on(input), Equiv)
+		return err == nil && len(replayed.Findings) > 0
+	}
+	result, err := cmp.Or(q.proofs.lenient, q.proofs.exact).Solve(ctx, proof.Function, help)
+	switch {
+	case err != nil || ctx.Err() != nil:
+		return nil, cmp.Or(context.Cause(ctx), err)
+	case result.Proved:
+		*proof = Proof{Function: proof.Function, Verdict: IsProved, BySolver: true, Waived: q.proofs.lenient != nil}
+	case result.Input != nil:
+		return []outcome.Input{*result.Input}, nil
+	default:
+		proof.Reason = result.Reason
+	}
+	return nil, nil
+}
+
+// askSolver adds to what trying has found. It reports whether that settles the function's evidence.
+func (q *inquiry) askSolver(ctx context.Context, f *changes.Function, found *trial.Found, e *Evidence) (bool, error) {
+	proof := q.proofs.byName[f.Name]
+	if proof == nil || len(found.Differing) > 0 {
+		return false, nil
+	}
+	inputs, err := q.solve(ctx, proof, quickHelp)
+	switch {
+	case err != nil:
+		return true, err
+	case proof.Verdict == IsProved:
+		e.Ground = Proved
+		return true, nil
+	case len(inputs) > 0 && q.isProgramInput(inputs[0]):
+		e.Ground = Differs
+		_, err = q.show(ctx, inputs)
+		return true, err
+	}
+	found.Differing = inputs
+	return false, nil
+}
+
+// isProgramInput reports whether an input starts the program with a command line.
+func (q *inquiry) isProgramInput(input outcome.Input) bool {
+	if q.entry == nil || input.Entry != q.entry.Name {
+		return false
+	}
+	isNoString := func(v outcome.Value) bool { return v.Type != mir.TypeString }
+	for i, arg := range input.Args {
+		if i == 0 && (arg.Type != mir.TypeArray || slices.ContainsFunc(arg.Contents.Items, isNoString)) || i > 0 && arg.Type != mir.TypeNull {
+			return false
+		}
+	}
+	return true
+}
+
+// decide gives a verdict to each function that is not proved yet, where proofs are all that is asked for.
+func (q *inquiry) decide(ctx context.Context, changed []*changes.Function) error {
+	open := 0
+	for _, proof := range q.proofs.list {
+		if proof.Verdict != IsProved {
+			open++
+		}
+	}
+	for i := range q.proofs.list {
+		proof := &q.proofs.list[i]
+		if proof.Verdict == IsProved {
+			continue
+		}
+		err := q.decideOne(ctx, proof, changed, open == 1)
+		if err != nil {
+			return err
+		}
+	}
+	q.proofs.settle(q.r)
+	q.r.noteProofs()
+	return nil
+}
+
+func (q *inquiry) decideOne(ctx context.Context, proof *Proof, changed []*changes.Function, isOnlyOne bool) error {
+	for _, shown := range q.r.All() {
+		if isOnlyOne && (shown.Find(Mismatch) != nil || shown.Find(Hang) != nil) {
+			proof.refute(shown)
+			return nil
+		}
+	}
+	if q.closed && q.r.Input.IsZero() && q.r.agreed && proof.Function == q.entry.Name {
+		*proof = Proof{Function: proof.Function, Verdict: IsProved, Reason: "it reads no input, and its only run is the same", Waived: q.r.Waived}
+		return nil
+	}
+	inputs, err := q.solve(ctx, proof, fullHelp)
+	if err != nil || proof.Verdict == IsProved {
+		return err
+	}
+	at := slices.IndexFunc(changed, func(f *changes.Function) bool { return f.Name == proof.Function })
+	switch {
+	case at < 0 || inputs != nil:
+	case changed[at].Code[changes.After] != nil:
+		inputs = q.trial(ctx, changed[at]).Differing
+	case q.entry == nil:
+		inputs = []outcome.Input{{Entry: proof.Function}}
+	}
+	known := len(q.r.More)
+	_, dismissed, err := q.confirmAny(ctx, inputs)
+	switch {
+	case len(q.r.More) > known:
+		proof.refute(q.r.More[known])
+	case dismissed == nil || len(dismissed.Findings) == 0:
+	case q.r.Given && !q.trusting:
+		dismissed.Findings[0].Message += "\nThe program was not seen to make this call. If the optimizer reasons from the whole program, say --whole-program."
+		q.r.More = append(q.r.More, dismissed)
+		proof.refute(dismissed)
+	default:
+		proof.Reason += "; it differs on " + dismissed.Input.String() + ", but the program may never make that call"
+	}
+	return err
+}
+
+// confirmAny is confirm, but takes the program's own inputs as they are.
+func (q *inquiry) confirmAny(ctx context.Context, inputs []outcome.Input) (shown bool, dismissed *Result, err error) {
+	if len(inputs) > 0 && q.isProgramInput(inputs[0]) {
+		shown, err = q.show(ctx, inputs)
+		return shown, nil, err
+	}
+	return q.confirm(ctx, inputs)
+}
+
+func (p *Proof) refute(shown *Result) {
+	*p = Proof{Function: p.Function, Verdict: IsRefuted, Reason: "it differs on " + cmp.Or(shown.Input.String(), "the program's own run")}
+}
