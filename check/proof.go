@@ -294,9 +294,11 @@ func (q *inquiry) decideOne(ctx context.Context, proof *Proof, changed []*change
 	_, dismissed, err := q.confirmAny(ctx, inputs)
 	switch {
 	case len(q.r.More) > known:
+		q.r.More[known] = q.pruned(ctx, q.r.More[known])
 		proof.refute(q.r.More[known])
 	case dismissed == nil || len(dismissed.Findings) == 0:
 	case q.r.Given && !q.trusting:
+		dismissed = q.pruned(ctx, dismissed)
 		dismissed.Findings[0].Message += "\nThe program was not seen to make this call. If the optimizer reasons from the whole program, say --whole-program."
 		q.r.More = append(q.r.More, dismissed)
 		proof.refute(dismissed)
@@ -304,6 +306,24 @@ func (q *inquiry) decideOne(ctx context.Context, proof *Proof, changed []*change
 		proof.Reason += "; it differs on " + dismissed.Input.String() + ", but the program may never make that call"
 	}
 	return err
+}
+
+// pruned leaves a pair that differs on a call only the functions which that call can reach. Without the optimizer, that is all the shrinking there is.
+func (q *inquiry) pruned(ctx context.Context, shown *Result) *Result {
+	if !shown.Given || shown.Input.Entry == "" || shown.After.Function(shown.Input.Entry) == nil {
+		return shown
+	}
+	var sides [2]*mir.Module
+	for i, m := range [2]*mir.Module{shown.Before, shown.After} {
+		callable := changes.Callable(m, m.Function(shown.Input.Entry))
+		sides[i] = m.Clone()
+		sides[i].Functions = slices.DeleteFunc(sides[i].Functions, func(f *mir.Function) bool { return !callable[f.Name] })
+	}
+	smaller, err := q.again(ctx, Case{Before: sides[0], After: sides[1], Input: shown.Input}, Equiv)
+	if err != nil || len(smaller.Findings) == 0 || !outcome.Equivalent(&smaller.Actual, &shown.Actual) {
+		return shown
+	}
+	return smaller
 }
 
 // confirmAny is confirm, but takes the program's own inputs as they are.

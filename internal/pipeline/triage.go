@@ -132,6 +132,9 @@ func (t *Triage) file(ctx context.Context, failure Failure, program Program) *co
 	f, sameKind := failure.found(), t.ofOneKind(failure.Kind)
 	looks := key{f.Kind, f.Stage, failure.Result.Cause(ctx, f)}
 	standsAlone := t.NoShrink && looks.cause.IsVague() && len(sameKind) < mostOfKind
+	if t.NoFold && !t.NoShrink {
+		failure = failure.Shrink(ctx, t.Jobs, nil)
+	}
 	if t.NoFold || failure.Result.Given || standsAlone {
 		return t.list(ctx, failure, failure.Finding(ctx), program)
 	}

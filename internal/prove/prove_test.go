@@ -42,9 +42,8 @@ func TestMain(m *testing.M) {
 }
 
 // solver returns nil if there is none.
-func solver(t *testing.T, differs func(outcome.Input) bool) *prove.Help {
+func solver(differs func(outcome.Input) bool) *prove.Help {
 	if z3Missing != nil {
-		t.Log(z3Missing)
 		return nil
 	}
 	return &prove.Help{Solver: z3, Differs: differs, Questions: prove.DefaultQuestions, Resources: prove.DefaultResources}
@@ -115,7 +114,7 @@ func testPair(t *testing.T, text string) {
 		}
 	}
 	before, after := mir.MustParseText(sides[0]), mir.MustParseText(sides[1])
-	help := solver(t, func(input outcome.Input) bool { return options.Waive == 0 && differs(before, after, input) })
+	help := solver(func(input outcome.Input) bool { return options.Waive == 0 && differs(before, after, input) })
 	if help == nil && want != "proved" {
 		want, reason = "unknown", ""
 	}

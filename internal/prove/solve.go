@@ -33,6 +33,9 @@ const (
 	resourcesPerStep = 4
 )
 
+// costOfNoAnswer is how many more questions one counts as if it used all its resources.
+const costOfNoAnswer = 15
+
 // maxScript bounds the bytes of a question.
 const maxScript = 2 << 20
 
@@ -137,6 +140,9 @@ func (a *attempt) ask(script *smt.Script) smt.Answer {
 	a.work += stepsPerQuestion + s.Resources/resourcesPerStep
 	answer, err := s.Solver.Check(a.ctx, script, s.Resources)
 	a.checkSolver(err)
+	if answer == smt.Unknown {
+		s.Questions -= costOfNoAnswer
+	}
 	return answer
 }
 

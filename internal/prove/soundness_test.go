@@ -17,7 +17,7 @@ import (
 
 var (
 	wrongPairs  = flag.Int("wrong-pairs", 400, "how many pairs that differ TestNoFalseProof makes")
-	solvedShare = flag.Int("solve-every", 100, "one in so many of them also goes to the solver")
+	solvedShare = flag.Int("solve-every", 40, "one in so many of them also goes to the solver")
 	seed        = flag.Uint64("seed", 1, "the seed of the random tests")
 )
 
@@ -146,10 +146,12 @@ func TestNoFalseProof(t *testing.T) {
 				continue
 			}
 			counts[kind]++
-			var help *prove.Help
-			if (counts["planted"]+counts["edited"])%*solvedShare == 0 {
-				help = solver(t, func(outcome.Input) bool { return false })
+			help := solver(func(outcome.Input) bool { return true }) // the first model ends the work
+			if help != nil && (counts["planted"]+counts["edited"])%*solvedShare == 0 {
+				help.Resources /= 10
 				counts["also with the solver"]++
+			} else {
+				help = nil
 			}
 			if provesAll(t, prove.New(program, after, prove.Options{Entry: entry}), help) {
 				t.Fatalf("proved, but differs on %s:\n%s\n%s", input, program.Text(), after.Text())
@@ -221,7 +223,7 @@ func openWitness(before, after *mir.Module) (*mir.Module, *mir.Module) {
 
 func refutes(t *testing.T, before, after *mir.Module) bool {
 	p := prove.New(before, after, prove.Options{Entry: before.Main().Name})
-	help := solver(t, func(input outcome.Input) bool { return differs(before, after, input) })
+	help := solver(func(input outcome.Input) bool { return differs(before, after, input) })
 	if help == nil {
 		t.Skip("z3 is not installed")
 	}
