@@ -19,7 +19,7 @@ const stepsPerInstr = 15
 // not prove, and adds to More what the optimizer gets wrong in a program that makes the call which it finds.
 // It returns the work done, in the prover's steps, which are the same on any machine.
 func (c *Checker) Probe(ctx context.Context, r *Result) (steps int64, err error) {
-	if len(c.Solver) == 0 || c.Checks&Equiv == 0 || !r.agreed || !r.Changed || len(r.Findings) > 0 {
+	if len(c.Solver) == 0 || c.Checks&Equiv == 0 || r.Source != nil || !r.agreed || !r.Changed || len(r.Findings) > 0 {
 		return 0, nil
 	}
 	q := &inquiry{Checker: c, r: r, entry: c.programEntry(r), trusting: c.trusts(r), proofs: c.newProofs(r, prove.Options{Steps: probeSteps})}

@@ -69,6 +69,8 @@ func (f *fileChecker) entries(before, after string) ([]corpus.Entry, error) {
 	switch {
 	case after != "" && f.typed("compiler", "optimizer", "passes", "spelling", "base"):
 		return nil, errors.New("AFTER is the optimizer's output, so there is nothing for --compiler, --optimizer, --passes, --spelling or --base to do")
+	case after == "" && f.proofsOnly && f.flags.Changed("compiler"):
+		return nil, errors.New("prove takes no --compiler; give it the compiler's MIR with and without NYASH_MIR_DISABLE_OPT=1, as BEFORE and AFTER")
 	case after != "" && isFolder(before):
 		return nil, fmt.Errorf("%s is a folder, so it takes no AFTER", before)
 	case isFolder(before):

@@ -28,7 +28,7 @@ The exit code is 0 if all are proved, 1 if one is refuted, and else 3.`,
 	}
 	// Programs are run only to show a difference, so the limits are a campaign's.
 	f.register(c, fuzz.Limits)
-	for _, name := range []string{"checks", "engine"} {
+	for _, name := range []string{"checks", "engine", "compiler"} {
 		_ = c.Flags().MarkHidden(name)
 	}
 	return c
