@@ -99,7 +99,8 @@ func (f *function) rangeTrap() func() mir.Value {
 }
 
 func (f *function) checked(op mir.Operator, typeName string, a, b mir.Value) mir.Value {
-	in := f.Define(mir.OpChecked, typeName, a, b)
+	kind, _ := op.CheckedOp()
+	in := f.Define(kind, typeName, a, b)
 	in.Operator = op
 	return in.Dst
 }
@@ -120,6 +121,7 @@ func (f *function) checkedArithmetic() {
 		result = f.checked(mir.Add, name, small, f.Int(t.Max()-3))
 	}
 	f.Print(result)
+	f.Print(f.checked(oneOf(f, mir.Lt, mir.Eq, mir.Ge), name, small, f.Int(t.Max())))
 	f.observeInt(f.with(mir.Add, result, 4))
 }
 
@@ -133,6 +135,8 @@ func (f *function) overflowTrap() func() mir.Value {
 		op, a = mir.Sub, f.Int(t.Min())
 	case 1: // an identity, on an operand that does not fit
 		name, a, b = "u8", f.hidden(mir.Int(256)), f.Int(0)
+	case 2: // a comparison, of an operand that does not fit
+		op, name, a = oneOf(f, mir.Lt, mir.Ne), "usize", f.hidden(mir.Int(-1))
 	}
 	if f.chance(50) {
 		f.Print(f.Apply(op, a, b))

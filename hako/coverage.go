@@ -40,6 +40,9 @@ func (p *Program) Coverage(m *mir.Module, ran func(mir.Source) bool) Coverage {
 			withCode[in.Source().Path][in.Source().Line] = true
 		}
 	}
+	for line := range p.unreachable {
+		withCode[line.Path][line.Line] = true
+	}
 	var coverage Coverage
 	for _, file := range slices.Backward(p.Files) {
 		numbers := slices.Sorted(maps.Keys(withCode[file.Path]))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/prepcheck/prepcheck/mir"
@@ -24,6 +25,8 @@ type Program struct {
 
 	used  map[*Using]*File
 	lines map[string][]string // by path
+	// unreachable holds the lines whose code the lowering has dropped, as nothing leads there.
+	unreachable map[mir.Source]bool
 }
 
 // Main returns the file that uses the others.
@@ -170,6 +173,12 @@ func (l *loader) resolve(file *File, using *Using) (string, error) {
 	problem := "there is no such file beside this one, and no hako.toml above it"
 	if len(paths) > 0 {
 		problem = "no file has that name in " + paths[0]
+	}
+	for _, path := range slices.Backward(paths) {
+		listed := l.manifests[path].listed(using.Target)
+		if listed != "" {
+			problem = fmt.Sprintf("%s gives %s for it, and there is no such file", path, shortest(listed))
+		}
 	}
 	return "", &Error{file.Path, using.Pos, fmt.Sprintf("using %s: %s", using.Target, problem)}
 }

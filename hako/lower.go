@@ -15,13 +15,20 @@ const MaxInstructions = 5_000_000
 const entryName = "main"
 
 // Lower returns the program as a valid module: all of the main file, and of the others what that can reach.
-// It starts in Main.main, or else in the main file's statements. The error is an *Error.
+// It starts in Main.main, or else in the main file's statements. With neither it is a library, and has no entry.
+// The error is an *Error.
 func (p *Program) Lower() (module *mir.Module, err error) {
 	defer catchRefusal(&err)
 	m := newModuleLowering(p)
 	m.entry = m.findEntry()
-	m.need(m.entry)
-	return m.finish(), nil
+	if m.entry != nil {
+		m.need(m.entry)
+	}
+	module = m.finish()
+	if len(module.Functions) == 0 {
+		refuse(p.Main().Path, Pos{1, 1}, "there is no Main.main, and no other function or statement")
+	}
+	return module, nil
 }
 
 // LowerMethod is Lower with another entry, `Box.method`, which must be static. It also returns
@@ -50,17 +57,27 @@ type moduleLowering struct {
 }
 
 func newModuleLowering(p *Program) *moduleLowering {
+	p.unreachable = map[mir.Source]bool{}
 	return &moduleLowering{names: declare(p), program: p, needed: map[*function]bool{}, called: map[string]bool{}}
 }
 
+// findEntry returns nil for a library.
 func (m *moduleLowering) findEntry() *function {
 	main := m.program.Main()
-	for _, f := range m.byMethod["main"] {
+	for _, f := range slices.Backward(m.byMethod["main"]) {
 		inMain := f.box != nil && f.box.Name == "Main"
 		if inMain && (f.box.Kind == StaticBox || len(f.Params) == 0) || (inMain || f.box == nil) && len(main.Script) == 0 {
 			f.name = entryName
 			return f
 		}
+	}
+	if len(main.Script) == 0 {
+		for _, box := range main.Boxes {
+			if box.Name == "Main" && box.Kind == StaticBox {
+				refuse(main.Path, box.Pos, "the static box Main has no method main")
+			}
+		}
+		return nil
 	}
 	start := Pos{1, 1}
 	return &function{&Method{Pos: start, Body: &Block{start, main.Script}}, entryName, main, nil}
@@ -146,7 +163,11 @@ func (m *moduleLowering) declarations() mir.Declarations {
 func declaration(box *Box) mir.Box {
 	declared := mir.Box{Name: box.Name}
 	for _, field := range box.Fields {
-		declared.Fields = append(declared.Fields, mir.Field{Name: field.Name, Type: field.Type})
+		typ := field.Type
+		if box.Kind == Record { // nothing checks what a record holds
+			typ = ""
+		}
+		declared.Fields = append(declared.Fields, mir.Field{Name: field.Name, Type: typ})
 	}
 	return declared
 }
@@ -158,23 +179,29 @@ type lowering struct {
 	*function
 	b *mir.Builder
 	// blocks holds the reachable blocks in source order. Code after a jump is lowered, for its errors, and dropped.
-	blocks    []*mir.Block
-	reachable bool
-	variables []variable
-	changes   []change
-	scope     *scope
-	loop      *loopExits
-	inHandler bool
-	me        mir.Value
-	defs      map[mir.Value]*mir.Instr
-	types     map[mir.Value]string // the declared types that are known
-	at        Pos                  // of the node that is being lowered
+	blocks     []*mir.Block
+	reachable  bool
+	variables  []variable
+	changes    []change
+	scope      *scope
+	loop       *loopExits
+	inHandler  bool
+	inValue    bool // within a block whose value is used, which nothing may jump out of
+	loopDepth  int
+	skipped    bool // nothing leads to the statement that is being lowered
+	me         mir.Value
+	defs       map[mir.Value]*mir.Instr
+	exact      map[mir.Value]string // the exact types of parameters and of fields
+	knownBoxes map[mir.Value]*Box
+	records    map[mir.Value]*record
+	at         Pos // of the node that is being lowered
 }
 
 func (m *moduleLowering) lowerFunction(f *function) *mir.Function {
 	l := &lowering{
 		moduleLowering: m, function: f, b: mir.NewFunction(f.name, 0), reachable: true, at: f.Pos,
-		defs: map[mir.Value]*mir.Instr{}, types: map[mir.Value]string{},
+		defs: map[mir.Value]*mir.Instr{}, exact: map[mir.Value]string{},
+		knownBoxes: map[mir.Value]*Box{}, records: map[mir.Value]*record{},
 	}
 	l.blocks = []*mir.Block{l.b.Block}
 	l.openScope()
@@ -192,12 +219,14 @@ func (m *moduleLowering) lowerFunction(f *function) *mir.Function {
 	for id, block := range lowered.Blocks {
 		lowered.SetBlockID(block.Label, int64(id))
 	}
+	checkExactOperations(lowered, l.exact)
 	return lowered
 }
 
 func (l *lowering) parameters() {
 	if l.hasReceiver() && l.function != l.entry {
-		l.me = l.parameter("me", l.box.Name)
+		l.me = l.parameter("me", "")
+		l.knownBoxes[l.me] = l.box
 	}
 	for _, param := range l.Params {
 		l.declareVariable(param.Name, l.parameter(param.Name, param.Type))
@@ -211,7 +240,11 @@ func (l *lowering) parameter(name, typ string) mir.Value {
 	f := l.b.Func
 	v := f.NewValue()
 	f.Params, f.ParamNames = append(f.Params, v), append(f.ParamNames, name)
-	l.types[v] = typ
+	l.noteType(v, typ)
+	declared := l.recordNamed(typ)
+	if declared != nil {
+		l.records[v] = &record{Box: declared}
+	}
 	return v
 }
 
@@ -231,6 +264,9 @@ func (l *lowering) effect(op mir.Op, name string, args ...mir.Value) *mir.Instr 
 	}
 	in := l.b.Effect(op, name, args...)
 	in.SetSource(mir.Source{Path: l.file.Path, Line: l.at.Line})
+	if l.skipped {
+		l.program.unreachable[in.Source()] = true
+	}
 	return in
 }
 

@@ -3,6 +3,7 @@ package hako
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -38,11 +39,11 @@ func (l *lowering) methodCall(e *MethodCall) mir.Value {
 		return l.staticCall(owner, e)
 	}
 	receiver := l.expr(e.Receiver)
-	return l.unlessNull(e.Optional, receiver, func() mir.Value {
+	return l.unlessNull(e.Optional, e.Receiver, receiver, func(receiver mir.Value) mir.Value {
 		if (e.Name == "is" || e.Name == "as") && len(e.Args) == 1 && isString(e.Args[0]) {
 			return l.typeOperation(e.Name == "is", receiver, e.Args[0])
 		}
-		return l.callMethod(receiver, e.Name, l.exprs(e.Args)...)
+		return l.callMethod(receiver, e.Name, l.arguments(e.Args, l.byMethod[e.Name]...)...)
 	})
 }
 
@@ -60,7 +61,7 @@ func (l *lowering) staticCall(owner string, e *MethodCall) mir.Value {
 	case f != nil && e.Name == mir.Factory:
 		return l.callFactory(f, l.exprs(e.Args))
 	case f != nil:
-		return l.callFunction(f, l.exprs(e.Args)...)
+		return l.callFunction(f, l.arguments(e.Args, f)...)
 	case l.enums[owner] != nil:
 		l.fail("a variant is written %s::%s", owner, e.Name)
 	case l.brands[owner] && e.Name == "unwrap" && len(e.Args) == 1:
@@ -87,6 +88,7 @@ func (l *lowering) call(e *Call) mir.Value {
 	f := l.bareCallee(e)
 	switch {
 	case e.Extern:
+		l.needNamed(e.Name, argc)
 		return l.callExtern(e.Name, l.exprs(e.Args)...)
 	case l.brands[e.Name] && argc == 1:
 		return l.expr(e.Args[0])
@@ -97,11 +99,19 @@ func (l *lowering) call(e *Call) mir.Value {
 	case isVariable:
 		l.fail("calling a value is not supported")
 	case f != nil:
-		return l.callFunction(f, l.exprs(e.Args)...)
+		return l.callFunction(f, l.arguments(e.Args, f)...)
 	case mir.ExternNamed(e.Name) == nil:
 		l.fail("there is no function %s with %d parameters, or it is not supported", e.Name, argc)
 	}
 	return l.callExtern(e.Name, l.exprs(e.Args)...)
+}
+
+// needNamed asks for the function that an externcall may name, with or without its count of parameters.
+func (l *lowering) needNamed(name string, argc int) {
+	f := cmp.Or(l.functions[name], l.functions[name+"/"+strconv.Itoa(argc)])
+	if f != nil {
+		l.need(f)
+	}
 }
 
 // bareCallee finds `f(…)`: a function, a method of this static box, or that of the only static box to have one.
@@ -154,45 +164,6 @@ func (l *lowering) construct(box *Box, args []mir.Value) mir.Value {
 
 func (l *lowering) allocate(box *Box) mir.Value {
 	made := l.define(mir.OpNewBox, box.Name).Dst
-	l.types[made] = box.Name
-	return made
-}
-
-func (l *lowering) newRecord(e *NewRecord) mir.Value {
-	record := l.boxes[e.Record]
-	if record == nil || record.Kind != Record {
-		l.fail("there is no record %s", e.Record)
-	}
-	return l.fillRecord(record, e.Entries, func(field string) mir.Value {
-		l.fail("the field %s of %s is missing", field, e.Record)
-		return mir.NoValue
-	})
-}
-
-func (l *lowering) with(e *With) mir.Value {
-	base := l.expr(e.Base)
-	record := l.boxes[l.types[base]]
-	if record == nil || record.Kind != Record {
-		l.fail("with is not supported on a value that is not known to be a record")
-	}
-	return l.fillRecord(record, e.Entries, func(field string) mir.Value { return l.readField(base, field) })
-}
-
-// fillRecord makes a record of the entries, and asks for the fields that they leave out.
-func (l *lowering) fillRecord(record *Box, entries []Entry, missing func(field string) mir.Value) mir.Value {
-	made := l.allocate(record)
-	given := map[string]bool{}
-	for _, entry := range entries {
-		if record.fieldType(entry.Key) == "" || given[entry.Key] {
-			l.fail("%s is no field of %s, or is given twice", entry.Key, record.Name)
-		}
-		given[entry.Key] = true
-		l.effect(mir.OpFieldSet, entry.Key, made, l.expr(entry.Value))
-	}
-	for _, field := range record.Fields {
-		if !given[field.Name] {
-			l.effect(mir.OpFieldSet, field.Name, made, missing(field.Name))
-		}
-	}
+	l.knownBoxes[made] = box
 	return made
 }

@@ -1,21 +1,21 @@
 package hako
 
-import (
-	"slices"
-
-	"github.com/prepcheck/prepcheck/mir"
-)
+import "github.com/prepcheck/prepcheck/mir"
 
 var unaryOperators = map[string]mir.Operator{"-": mir.Neg, "!": mir.Not, "~": mir.BitNot}
 
 // expr lowers an expression, and returns its value.
 func (l *lowering) expr(expr Expr) mir.Value {
 	defer l.moveTo(l.moveTo(expr.Position()))
+	return l.noRecord(l.exprOrRecord(expr))
+}
+
+// exprOrRecord is expr, for the few places where a record may stand.
+func (l *lowering) exprOrRecord(expr Expr) mir.Value {
+	defer l.moveTo(l.moveTo(expr.Position()))
 	switch e := expr.(type) {
 	case *Literal:
-		value := l.constant(e.Value)
-		l.types[value] = e.Type
-		return value
+		return l.constant(e.Value)
 	case *Name:
 		return l.variables[l.slotOf(e.Name)].value
 	case *Me:
@@ -24,11 +24,7 @@ func (l *lowering) expr(expr Expr) mir.Value {
 		}
 		return l.me
 	case *Block:
-		value := l.block(e)
-		if value == mir.NoValue {
-			return l.null()
-		}
-		return value
+		return l.blockExpression(e)
 	case *Assign:
 		return l.assign(e)
 	case *Unary:
@@ -43,7 +39,7 @@ func (l *lowering) expr(expr Expr) mir.Value {
 		return l.methodCall(e)
 	case *FieldOf:
 		owner := l.fieldOwner(e)
-		return l.unlessNull(e.Optional, owner, func() mir.Value { return l.readField(owner, e.Name) })
+		return l.unlessNull(e.Optional, e.Owner, owner, func(owner mir.Value) mir.Value { return l.readField(owner, e.Name) })
 	case *Index:
 		return l.index(e)
 	case *New:
@@ -61,10 +57,26 @@ func (l *lowering) expr(expr Expr) mir.Value {
 	case *Check:
 		return l.check(e)
 	case *Match:
-		return l.match(e)
+		return l.match(e, l.expr)
 	}
 	l.fail("%T is no expression", expr)
 	return mir.NoValue
+}
+
+func (l *lowering) blockExpression(block *Block) mir.Value {
+	loop, inValue := l.loop, l.inValue
+	l.loop, l.inValue = nil, true
+	value := l.blockValue(block)
+	l.loop, l.inValue = loop, inValue
+	return value
+}
+
+func (l *lowering) blockValue(block *Block) mir.Value {
+	value := l.block(block)
+	if value == mir.NoValue {
+		return l.null()
+	}
+	return value
 }
 
 // later puts off lowering e until its arm is reached.
@@ -84,47 +96,38 @@ func (l *lowering) binary(e *Binary) mir.Value {
 	}
 	left := l.expr(e.Left)
 	if e.Op == "??" {
-		return l.either(l.whetherNull(left), l.later(e.Right), func() mir.Value { return left })
+		return l.either(l.whetherNull(left), l.later(e.Right), func() mir.Value { return l.again(e.Left, left) })
 	}
-	right := l.expr(e.Right)
-	operator := mir.OperatorNamed(e.Op)
-	typ := l.commonType([]mir.Value{left, right})
-	if operator == mir.Shr {
-		typ = l.types[left]
-	}
-	if !isChecked(operator, typ) {
-		return l.apply(operator, left, right)
-	}
-	in := l.define(mir.OpChecked, typ, left, right)
-	in.Operator = operator
-	l.types[in.Dst] = typ
-	return in.Dst
+	return l.apply(mir.OperatorNamed(e.Op), left, l.expr(e.Right))
 }
 
-// isChecked reports whether the operator traps, on that type, where it would else wrap.
-func isChecked(operator mir.Operator, typ string) bool {
-	exact, isExact := mir.IntTypeNamed(typ)
-	if operator == mir.Shr {
-		return isExact && !exact.Signed
+// again evaluates the left side of `??` or `?.` once more, as Hakorune writes it out twice.
+// Where that could change nothing, it keeps the first value.
+func (l *lowering) again(e Expr, first mir.Value) mir.Value {
+	if l.onlyReads(e) {
+		return first
 	}
-	return isExact && (operator == mir.Add || operator == mir.Sub || operator == mir.Mul)
+	return l.expr(e)
 }
 
-// commonType returns the declared type that all the values have, or "".
-func (l *lowering) commonType(values []mir.Value) string {
-	typ := l.types[values[0]]
-	if slices.ContainsFunc(values, func(v mir.Value) bool { return l.types[v] != typ }) {
-		return ""
+func (l *lowering) onlyReads(e Expr) bool {
+	switch e := e.(type) {
+	case *Literal, *Name, *Me:
+		return true
+	case *FieldOf:
+		return l.byMethod[getterPrefix+e.Name] == nil && l.onlyReads(e.Owner)
+	case *Binary:
+		return l.onlyReads(e.Left) && l.onlyReads(e.Right)
 	}
-	return typ
+	return false
 }
 
-// unlessNull lowers what follows a dot. After `?.`, a null owner skips it.
-func (l *lowering) unlessNull(optional bool, owner mir.Value, access func() mir.Value) mir.Value {
+// unlessNull lowers what follows a dot, after e has given the owner. After `?.`, a null owner skips it.
+func (l *lowering) unlessNull(optional bool, e Expr, owner mir.Value, access func(owner mir.Value) mir.Value) mir.Value {
 	if !optional {
-		return access()
+		return access(owner)
 	}
-	return l.either(l.whetherNull(owner), l.null, access)
+	return l.either(l.whetherNull(owner), l.null, func() mir.Value { return access(l.again(e, owner)) })
 }
 
 func (l *lowering) fieldOwner(e *FieldOf) mir.Value {
@@ -135,15 +138,18 @@ func (l *lowering) fieldOwner(e *FieldOf) mir.Value {
 	case l.boxes[name] != nil:
 		l.fail("a field of a static box is not supported")
 	}
-	return l.expr(e.Owner)
+	return l.exprOrRecord(e.Owner)
 }
 
 // readField calls the getter on a box that has one, and else reads the stored field.
 func (l *lowering) readField(owner mir.Value, name string) mir.Value {
+	if l.records[owner] != nil {
+		return l.readRecord(owner, name)
+	}
 	getters := l.byMethod[getterPrefix+name]
 	if getters == nil {
 		value := l.define(mir.OpFieldGet, name, owner).Dst
-		l.types[value] = l.boxes[l.types[owner]].fieldType(name)
+		l.noteType(value, l.knownBoxes[owner].fieldType(name))
 		return value
 	}
 	c := l.newChoice()
@@ -187,8 +193,8 @@ func (l *lowering) check(e *Check) mir.Value {
 	zero := l.constant(mir.Int(0))
 	result := l.constant(mir.Int(1))
 	for _, entry := range e.Entries {
-		fails := l.apply(mir.Not, l.expr(entry.Value))
-		result = l.define(mir.OpSelect, "", fails, zero, result).Dst
+		holds := l.expr(entry.Value)
+		result = l.define(mir.OpSelect, "", holds, result, zero).Dst
 	}
 	return result
 }

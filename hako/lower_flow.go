@@ -116,7 +116,6 @@ func (l *lowering) place(at *label) {
 		}
 		phi := l.newPhi(slot)
 		at.fill(phi, slot)
-		l.types[phi.Dst] = l.commonType(phi.Args)
 	}
 }
 
@@ -124,6 +123,10 @@ func (l *lowering) place(at *label) {
 func (l *lowering) newPhi(slot int) *mir.Instr {
 	phi := l.define(mir.OpPhi, "")
 	setVariable(phi, l.variables[slot].name)
+	held := l.records[l.variables[slot].value]
+	if held != nil { // and so on every path, as assign sees to
+		l.records[phi.Dst] = &record{Box: held.Box}
+	}
 	l.set(slot, phi.Dst)
 	return phi
 }
@@ -141,6 +144,7 @@ func (l *lowering) condition(e Expr, yes, no *label) {
 	binary, _ := e.(*Binary)
 	if binary == nil || binary.Op != "&&" && binary.Op != "||" {
 		l.branch(l.expr(e), yes, no)
+		l.forgetBoxes()
 		return
 	}
 	right := l.newLabel()

@@ -6,18 +6,18 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// match tries the arms in order, and the default last.
-func (l *lowering) match(e *Match) mir.Value {
+// match tries the arms in order, and the default last. lowerArm lowers what follows `=>`.
+func (l *lowering) match(e *Match, lowerArm func(Expr) mir.Value) mir.Value {
 	enum := l.enumOf(e)
 	subject := l.expr(e.Subject)
 	c := l.newChoice()
 	for _, arm := range e.Arms {
 		next := l.newLabel()
-		l.arm(arm, enum, subject, c, next)
+		l.arm(arm, enum, subject, c, next, lowerArm)
 		l.place(next)
 	}
 	if e.Default != nil {
-		l.give(c, l.expr(e.Default))
+		l.give(c, lowerArm(e.Default))
 	} else {
 		l.checkExhaustive(e, enum)
 		l.give(c, l.callExtern("panic", l.constant(mir.String("no arm matches"))))
@@ -25,7 +25,7 @@ func (l *lowering) match(e *Match) mir.Value {
 	return l.chosen(c)
 }
 
-func (l *lowering) arm(arm *Arm, enum *Enum, subject mir.Value, c choice, next *label) {
+func (l *lowering) arm(arm *Arm, enum *Enum, subject mir.Value, c choice, next *label, lowerArm func(Expr) mir.Value) {
 	defer l.moveTo(l.moveTo(arm.Pos))
 	l.openScope()
 	switch {
@@ -43,7 +43,7 @@ func (l *lowering) arm(arm *Arm, enum *Enum, subject mir.Value, c choice, next *
 	if arm.Guard != nil {
 		l.goOnIf(l.expr(arm.Guard), next)
 	}
-	l.give(c, l.expr(arm.Value))
+	l.give(c, lowerArm(arm.Value))
 	l.closeScope()
 }
 
@@ -156,5 +156,6 @@ func (l *lowering) guardLet(s *GuardLet) {
 	l.block(s.Else)
 	l.jump(end)
 	l.place(end)
+	l.forgetBoxes()
 	l.bindPayload(s.Pattern, enum, subject)
 }

@@ -72,7 +72,7 @@ func (l *lowering) named(name string, value mir.Value) mir.Value {
 	in := l.defs[value]
 	if in == nil || in.Source().Variable != "" {
 		in = l.define(mir.OpCopy, "", value)
-		l.types[in.Dst] = l.types[value]
+		l.knownBoxes[in.Dst], l.records[in.Dst] = l.knownBoxes[value], l.records[value]
 	}
 	setVariable(in, name)
 	return in.Dst

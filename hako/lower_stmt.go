@@ -24,11 +24,14 @@ func (l *lowering) block(block *Block) mir.Value {
 // stmt lowers a statement, and returns its value or NoValue.
 func (l *lowering) stmt(stmt Stmt) mir.Value {
 	defer l.moveTo(l.moveTo(stmt.Position()))
+	outer := l.skipped
+	l.skipped = !l.reachable
+	defer func() { l.skipped = outer }()
 	switch s := stmt.(type) {
 	case *Block:
 		return l.block(s)
 	case *ExprStmt:
-		return l.expr(s.Value)
+		return l.wholeStatement(s.Value)
 	case *Assign:
 		return l.assign(s)
 	case *Local:
@@ -67,16 +70,34 @@ func (l *lowering) stmt(stmt Stmt) mir.Value {
 }
 
 func (l *lowering) local(s *Local) mir.Value {
-	value := l.named(s.Name, l.exprOrNull(s.Value))
+	value := l.named(s.Name, l.firstValue(s.Value))
 	l.declareVariable(s.Name, value)
 	return value
 }
 
-func (l *lowering) exprOrNull(e Expr) mir.Value {
+func (l *lowering) firstValue(e Expr) mir.Value {
 	if e == nil {
 		return l.null()
 	}
-	return l.expr(e)
+	return l.exprOrRecord(e)
+}
+
+// wholeStatement lowers an expression that is all of a statement. If that is a match, its arms may jump out.
+func (l *lowering) wholeStatement(e Expr) mir.Value {
+	match, isMatch := e.(*Match)
+	if !isMatch {
+		return l.expr(e)
+	}
+	defer l.moveTo(l.moveTo(match.Pos))
+	return l.match(match, l.statementArm)
+}
+
+func (l *lowering) statementArm(e Expr) mir.Value {
+	block, isBlock := e.(*Block)
+	if !isBlock {
+		return l.wholeStatement(e)
+	}
+	return l.noRecord(l.blockValue(block))
 }
 
 func (l *lowering) assign(s *Assign) mir.Value {
@@ -91,10 +112,16 @@ func (l *lowering) assign(s *Assign) mir.Value {
 		if l.variables[slot].readOnly {
 			l.fail("%s is the index of a range, and cannot be assigned", target.Name)
 		}
-		value = l.named(target.Name, l.expr(source))
+		value = l.named(target.Name, l.exprOrRecord(source))
+		if l.recordType(value) != l.recordType(l.variables[slot].value) {
+			l.fail("%s must hold one type of record from its declaration on, or none", target.Name)
+		}
 		l.set(slot, value)
 	case *FieldOf:
 		owner := l.fieldOwner(target)
+		if l.records[owner] != nil {
+			l.fail("a field of a record cannot be assigned; make another record with `with`")
+		}
 		value = l.expr(source)
 		l.effect(mir.OpFieldSet, target.Name, owner, value)
 	case *Index:
@@ -124,15 +151,19 @@ func (l *lowering) ifStatement(s *If) {
 		l.jump(end)
 	}
 	l.place(end)
+	l.forgetBoxes()
 }
 
 func (l *lowering) returnStatement(s *Return) {
 	if l.inHandler {
 		l.fail("a cleanup cannot return")
 	}
+	if l.inValue {
+		l.fail("return cannot leave a block whose value is used")
+	}
 	value := mir.NoValue
 	if s.Value != nil {
-		value = l.expr(s.Value)
+		value = l.wholeStatement(s.Value)
 	}
 	l.runHandlers(nil)
 	l.ret(value)
@@ -145,6 +176,9 @@ type loopExits struct {
 }
 
 func (l *lowering) exitRound(word string, target func(*loopExits) *label) {
+	if l.loop == nil && l.inValue {
+		l.fail("%s cannot leave a block whose value is used", word)
+	}
 	if l.loop == nil {
 		l.fail("%s is in no loop", word)
 	}
@@ -189,7 +223,9 @@ func (l *lowering) repeat(carried []int, round func(head, end *label)) {
 	for _, slot := range carried {
 		phis = append(phis, l.newPhi(slot))
 	}
+	l.loopDepth++
 	round(head, end)
+	l.loopDepth--
 	l.changed(head) // takes in the phis, should nothing jump back
 	for i, slot := range carried {
 		head.fill(phis[i], slot)

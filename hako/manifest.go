@@ -172,6 +172,9 @@ func within(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// listed returns the file that the manifest gives for a name, whether or not it exists, or "".
+func (m *manifest) listed(target string) string { return m.modules[cmp.Or(m.aliases[target], target)] }
+
 // resolve returns the file that a `using` in the folder dir names, or "".
 func (m *manifest) resolve(target, dir string) string {
 	target = cmp.Or(m.aliases[target], target)

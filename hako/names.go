@@ -42,7 +42,7 @@ var prelude = []*Enum{
 	{Name: "Result", Variants: []Variant{{"Ok", []string{"T"}}, {"Err", []string{"E"}}}},
 }
 
-// declare indexes a program. Of two boxes, enums or methods with one name, the later one counts.
+// declare indexes a program. Of two enums or methods with one name, the later one counts.
 func declare(program *Program) *names {
 	n := &names{
 		boxes: map[string]*Box{}, aliases: map[string]string{}, enums: map[string]*Enum{}, tables: map[string]bool{},
@@ -65,10 +65,11 @@ func declare(program *Program) *names {
 			n.add(&function{method, functionName(nil, method.Name, len(method.Params)), file, nil})
 		}
 		for _, box := range file.Boxes {
-			if n.boxes[box.Name] == box {
-				n.declareMethods(file, box)
-			}
+			n.declareMethods(file, box)
 		}
+	}
+	for _, f := range n.all {
+		n.byMethod[f.ownName()] = append(n.byMethod[f.ownName()], f)
 	}
 	return n
 }
@@ -110,27 +111,63 @@ func (n *names) bindAlias(file *File, using *Using, used *File) {
 	n.aliases[alias] = statics[0]
 }
 
+// declareMethods adds those of one declaration. Boxes of one name pool their methods, and have the fields of the last.
 func (n *names) declareMethods(file *File, box *Box) {
+	last := n.boxes[box.Name]
+	checkRedeclaration(file, box, last)
 	methods := slices.Clone(box.Methods)
 	for _, delegate := range box.Delegates {
+		if slices.ContainsFunc(methods, func(m *Method) bool { return m.ownName() == delegate.Name }) {
+			refuse(file.Path, delegate.Pos, "%s already has a method %s; expose this one as another name", box.Name, delegate.Name)
+		}
 		methods = append(methods, n.forwarder(file, box, delegate))
 	}
 	initializer := initializerOf(box)
-	if initializer != nil {
+	if initializer != nil && box == last {
 		methods = append(methods, initializer)
 	}
 	for _, method := range lastOfEachName(methods) {
-		n.add(&function{method, functionName(box, method.ownName(), len(method.Params)), file, box})
+		n.add(&function{method, functionName(box, method.ownName(), len(method.Params)), file, last})
 	}
 }
 
-func (n *names) add(f *function) {
-	if n.functions[f.name] != nil {
-		refuse(f.file.Path, f.Pos, "%s is also declared in %s", f.Name, n.functions[f.name].file.Path)
+// checkRedeclaration refuses a box that would leave a constructor behind when the last of its name replaces it.
+func checkRedeclaration(file *File, box, last *Box) {
+	if box.Kind != last.Kind {
+		refuse(file.Path, box.Pos, "%s is declared as a %s, and again as a %s", box.Name, box.Kind, last.Kind)
 	}
-	n.functions[f.name] = f
-	n.byMethod[f.ownName()] = append(n.byMethod[f.ownName()], f)
-	n.all = append(n.all, f)
+	for _, argc := range box.constructors() {
+		if !slices.Contains(last.constructors(), argc) {
+			refuse(file.Path, box.Pos, "a box that is declared again with other constructors, as %s is, is not supported", box.Name)
+		}
+	}
+}
+
+// constructors lists how many parameters each birth has. Without any, first values of fields count as one with none.
+func (b *Box) constructors() []int {
+	var counts []int
+	for _, method := range b.Methods {
+		if method.Name == "birth" {
+			counts = append(counts, len(method.Params))
+		}
+	}
+	if counts == nil && initializerOf(b) != nil {
+		return []int{0}
+	}
+	return counts
+}
+
+func (n *names) add(f *function) {
+	earlier := n.functions[f.name]
+	switch {
+	case earlier == nil:
+		n.functions[f.name] = f
+		n.all = append(n.all, f)
+	case f.box == nil:
+		refuse(f.file.Path, f.Pos, "%s is also declared in %s", f.Name, earlier.file.Path)
+	default:
+		*earlier = *f
+	}
 }
 
 func (m *Method) ownName() string {

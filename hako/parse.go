@@ -1,9 +1,11 @@
 package hako
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,9 +18,29 @@ const MaxNesting = 1000
 // Parse reads one file, in UTF-8 or, with a byte order mark, UTF-16. The error is an *Error.
 func Parse(path string, source []byte) (file *File, err error) {
 	defer catchRefusal(&err)
+	checkEncoding(path, source)
 	p := &parser{scanner: scanner{path: path, rest: decode(source), at: Pos{1, 1}}}
 	p.advance()
 	return p.file(), nil
+}
+
+// checkEncoding refuses the first byte that is not UTF-8, as decode would replace it.
+func checkEncoding(path string, source []byte) {
+	isUTF16 := bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff"))
+	if isUTF16 || utf8.Valid(source) {
+		return
+	}
+	valid := 0
+	for {
+		r, size := utf8.DecodeRune(source[valid:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		valid += size
+	}
+	before := scanner{rest: decode(source[:valid]), at: Pos{1, 1}}
+	before.take(len(before.rest))
+	refuse(path, before.at, "the byte %#x is not UTF-8; save the file as UTF-8", source[valid])
 }
 
 func decode(source []byte) string {
@@ -33,6 +55,8 @@ type parser struct {
 	tok     token
 	depth   int
 	usings  []*Using // they may stand among any statements, and hold for the whole file
+	// inDeclaration says that a cleanup which follows belongs to a declaration, and not to its value.
+	inDeclaration bool
 }
 
 // unsupportedWords names the constructs that are left out, by the keyword that starts them.

@@ -180,7 +180,10 @@ func (p *parser) getter(head *Field) *Method {
 		return getter
 	}
 	at := p.tok.Pos
-	getter.Body = &Block{at, []Stmt{&Return{at, p.expr()}}}
+	getter.Body = &Block{at, []Stmt{&Return{at, p.declaredValue()}}}
+	if p.at("cleanup") {
+		p.unsupported("a cleanup after a computed field's =>")
+	}
 	return getter
 }
 

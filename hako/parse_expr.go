@@ -20,7 +20,18 @@ const (
 	postfixPrecedence = 13
 )
 
-func (p *parser) expr() Expr {
+func (p *parser) expr() Expr { return p.exprIn(false) }
+
+// declaredValue reads the value of a declaration, and leaves a cleanup after it.
+func (p *parser) declaredValue() Expr { return p.exprIn(true) }
+
+// lastOperand reads an expression that ends the enclosing one.
+func (p *parser) lastOperand() Expr { return p.exprIn(p.inDeclaration) }
+
+func (p *parser) exprIn(declaration bool) Expr {
+	outer := p.inDeclaration
+	p.inDeclaration = declaration
+	defer func() { p.inDeclaration = outer }()
 	defer p.ascendTo(p.depth)
 	p.descend()
 	value := p.ternary()
@@ -64,7 +75,7 @@ func (p *parser) ternary() Expr {
 	at := p.advance().Pos
 	then := p.expr()
 	p.expect(":")
-	return &Ternary{at, cond, then, p.expr()}
+	return &Ternary{at, cond, then, p.lastOperand()}
 }
 
 // binary reads operands joined by operators of at least that precedence.
@@ -109,12 +120,23 @@ func (p *parser) postfix() Expr {
 			value = &With{at, value, p.recordEntries()}
 		case p.continues("("):
 			p.unsupported("calling a value")
+		case p.continues("cleanup") && !p.inDeclaration:
+			return p.protected(value)
 		default:
 			return value
 		}
 		p.descend()
 	}
 }
+
+// protected reads the cleanup after an expression. It runs at once, and the whole gives null.
+func (p *parser) protected(value Expr) Expr {
+	at := value.Position()
+	body := &Block{at, []Stmt{&ExprStmt{at, value}}}
+	return &Block{at, []Stmt{p.withCleanup(body), nullStatement(at)}}
+}
+
+func nullStatement(at Pos) Stmt { return &ExprStmt{at, &Literal{Pos: at}} }
 
 // selection reads a dot and the field or call after it.
 func (p *parser) selection(owner Expr) Expr {
@@ -157,7 +179,7 @@ func (p *parser) primary() Expr {
 	case p.accept("none"):
 		return &NewVariant{at, "Option", "None", nil}
 	case p.accept("some"):
-		return &NewVariant{at, "Option", "Some", []Expr{p.expr()}}
+		return &NewVariant{at, "Option", "Some", []Expr{p.lastOperand()}}
 	}
 	return p.literal("an expression")
 }

@@ -33,7 +33,7 @@ func (p *parser) appendStatement(stmts []Stmt) []Stmt {
 		head := p.fieldHead()
 		local := &Local{Pos: head.Pos, Name: head.Name, Type: head.Type}
 		if p.accept("=") {
-			local.Value = p.expr()
+			local.Value = p.declaredValue()
 		}
 		stmts = append(stmts, local)
 		if local.Value != nil || !p.accept(",") {
@@ -82,24 +82,39 @@ func (p *parser) withCleanup(body *Block) Stmt {
 	return &Cleanup{body.Pos, body, p.block()}
 }
 
-func (p *parser) ifStatement() *If {
+func (p *parser) ifStatement() Stmt {
+	at := p.expect("if")
+	if p.accept("some") {
+		return p.ifSome(at)
+	}
+	return &If{at, p.expr(), p.block(), p.elsePart()}
+}
+
+func (p *parser) elsePart() Stmt {
 	defer p.ascendTo(p.depth)
-	stmt := &If{Pos: p.expect("if")}
-	if p.at("some") {
-		p.unsupported("if some")
-	}
-	stmt.Cond = p.expr()
-	stmt.Then = p.block()
 	if !p.accept("else") {
-		return stmt
+		return nil
 	}
-	if p.at("if") {
-		p.descend()
-		stmt.Else = p.ifStatement()
-	} else {
-		stmt.Else = p.block()
+	if !p.at("if") {
+		return p.block()
 	}
-	return stmt
+	p.descend()
+	return p.ifStatement()
+}
+
+// ifSome reads the rest of `if some name = value { } else { }`, as a match that gives no value.
+func (p *parser) ifSome(at Pos) *Block {
+	pattern := &Shape{at, "Option", "Some", []string{p.name()}}
+	p.expect("=")
+	subject := p.expr()
+	then := &Arm{Pos: at, Shape: pattern, Value: p.block()}
+	otherwise := &Block{Pos: at}
+	rest := p.elsePart()
+	if rest != nil {
+		otherwise.Stmts = []Stmt{rest}
+	}
+	match := &Match{at, subject, []*Arm{then}, otherwise}
+	return &Block{at, []Stmt{&ExprStmt{at, match}, nullStatement(at)}}
 }
 
 func (p *parser) guard(at Pos) Stmt {

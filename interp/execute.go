@@ -115,6 +115,8 @@ func (m *machine) evaluate(in *mir.Instr, site *site, regs []value) value {
 		return args[2]
 	case mir.OpChecked:
 		return checked(in.Operator, in.Name, args[0], args[1])
+	case mir.OpCheckedCompare:
+		return m.checkedCompare(in.Operator, in.Name, args[0], args[1])
 	case mir.OpNewBox:
 		return m.newBox(in.Name, args)
 	case mir.OpFieldGet:

@@ -69,7 +69,7 @@ func Evaluate(in *mir.Instr, operands []mir.Const) (result mir.Const, ok bool) {
 		result = mir.Bool(m.compare(in.Operator, regs[0], regs[1]))
 	case mir.OpBranch:
 		result = mir.Bool(truth(regs[0]))
-	case mir.OpUnop, mir.OpSelect, mir.OpChecked, mir.OpTypeCheck, mir.OpTypeCast, mir.OpMethod:
+	case mir.OpUnop, mir.OpSelect, mir.OpChecked, mir.OpCheckedCompare, mir.OpTypeCheck, mir.OpTypeCast, mir.OpMethod:
 		result = m.evaluate(&local, &site{}, regs).asConst()
 	default:
 		return result, false

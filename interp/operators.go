@@ -96,6 +96,14 @@ func checked(op mir.Operator, typeName string, a, b value) value {
 	return trap(outcome.TrapType, "%s %s %s does not fit %s", a.brief(), op, b.brief(), typeName)
 }
 
+func (m *machine) checkedCompare(op mir.Operator, typeName string, a, b value) value {
+	t, _ := mir.IntTypeNamed(typeName)
+	if !fitsType(t, a) || !fitsType(t, b) {
+		return trap(outcome.TrapType, "an operand of %s %s %s does not fit %s", a.brief(), op, b.brief(), typeName)
+	}
+	return boolValue(m.compare(op, a, b))
+}
+
 func exactResult(op mir.Operator, a, b int64) *big.Int {
 	x, y := big.NewInt(a), big.NewInt(b)
 	switch op {

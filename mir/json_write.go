@@ -173,7 +173,7 @@ func (w *jsonWriter) keyedParts(in *Instr, from *origin) {
 // particulars writes the keys that jsonKeys does not describe.
 func (w *jsonWriter) particulars(in *Instr, from *origin) {
 	switch in.Op {
-	case OpBinop, OpCompare, OpUnop, OpChecked:
+	case OpBinop, OpCompare, OpUnop, OpChecked, OpCheckedCompare:
 		w.text("operation", in.Operator.String())
 	case OpTypeCheck, OpTypeCast:
 		w.text("operation", in.Op.String())

@@ -9,6 +9,7 @@ package mir
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Dialect is the way a module spells its calls.
@@ -87,16 +88,25 @@ func (m *Module) Entry(name string) (*Function, error) {
 		if f := m.Function(name); f != nil {
 			return f, nil
 		}
-		return nil, fmt.Errorf("no function named %q", name)
+		return nil, m.noSuchFunction(name)
 	}
 	main := m.Main()
 	if main != nil {
 		return main, nil
 	}
-	if len(m.Functions) == 1 {
+	if len(m.Functions) == 1 && !m.Functions[0].FromSource { // source without a main is a library
 		return m.Functions[0], nil
 	}
 	return nil, ErrNoEntry
+}
+
+func (m *Module) noSuchFunction(name string) error {
+	for _, f := range m.Functions {
+		if strings.HasPrefix(f.Name, name+"/") {
+			return fmt.Errorf("no function named %q, but there is %q", name, f.Name)
+		}
+	}
+	return fmt.Errorf("no function named %q", name)
 }
 
 // HasOp reports whether some instruction of the module has that op.

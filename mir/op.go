@@ -25,6 +25,7 @@ const (
 	OpCallValue           // as OpCall, with the name in the string Args[0] and the arguments after it
 
 	OpChecked        // as OpBinop, but the operands and the result must fit the IntType Name
+	OpCheckedCompare // as OpCompare, but the operands must fit the IntType Name
 	OpVariantMake    // Dst = the Variant of the enum Name, holding Args[0] if there is one
 	OpVariantTag     // Dst = the tag of Args[0], which must be of the enum Name
 	OpVariantProject // Dst = what Args[0] holds, which must be that Variant of the enum Name
@@ -102,6 +103,8 @@ var ops = [NumOps]opInfo{
 	OpChecked: {"checked", defines, twoArgs, Ints, MayTrap, jsonKeys{"binop", keys("lhs", "rhs"), nil, ""}},
 	OpSelect:  {"select", defines, threeArgs, AnyType, MayTrap, jsonKeys{"select", keys("cond", "then_val", "else_val"), nil, ""}},
 	OpPhi:     {"phi", defines, anyCount, AnyType, Pure, jsonKeys{}},
+
+	OpCheckedCompare: {"checked_compare", defines, twoArgs, Bools, MayTrap, jsonKeys{"compare", keys("lhs", "rhs"), nil, ""}},
 
 	OpJump:   {"jump", neverDefines, anyCount, 0, Pure, jsonKeys{"jump", nil, keys("target"), ""}},
 	OpBranch: {"branch", neverDefines, oneArg, 0, MayTrap, jsonKeys{"branch", keys("cond"), keys("then", "else"), ""}},

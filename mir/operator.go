@@ -90,5 +90,10 @@ func (o Operator) IsEquality() bool { return o == Eq || o == Ne }
 // IsDivision reports whether the operator is / or %.
 func (o Operator) IsDivision() bool { return o == Div || o == Mod }
 
-// canBeChecked reports whether an OpChecked can have the operator.
-func (o Operator) canBeChecked() bool { return o == Add || o == Sub || o == Mul || o == Shr }
+// CheckedOp returns the kind of instruction that applies the operator in an exact type, if there is one.
+func (o Operator) CheckedOp() (op Op, exists bool) {
+	if o.Op() == OpCompare {
+		return OpCheckedCompare, true
+	}
+	return OpChecked, o == Add || o == Sub || o == Mul || o == Shr
+}

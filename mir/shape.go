@@ -66,9 +66,10 @@ func (in *Instr) isWellFormed() bool {
 		return in.Const.Type.Set().Within(Scalars)
 	case OpBinop, OpCompare, OpUnop:
 		return in.Operator.Op() == in.Op
-	case OpChecked:
+	case OpChecked, OpCheckedCompare:
 		_, exact := IntTypeNamed(in.Name)
-		return exact && in.Operator.canBeChecked()
+		op, exists := in.Operator.CheckedOp()
+		return exact && exists && op == in.Op
 	case OpUnsupported:
 		return in.origin != nil
 	default:

@@ -217,10 +217,11 @@ func (p *textParser) operands(in *Instr) {
 			in.Name = p.name()
 		}
 		in.Args = append(in.Args, p.arguments()...)
-	case OpChecked:
+	case OpChecked, OpCheckedCompare:
+		op := in.Op
 		p.infix(in)
 		p.expect(",")
-		in.Op, in.Name = OpChecked, p.name()
+		in.Op, in.Name = op, p.name()
 	case OpJump:
 		in.Labels = []Label{p.label()}
 	case OpBranch:

@@ -106,7 +106,7 @@ func (f *Function) operationText(in *Instr) string {
 		operands = in.Const.String()
 	case OpBinop, OpCompare:
 		return f.valueText(in.Args[0]) + " " + in.Operator.String() + " " + f.valueText(in.Args[1])
-	case OpChecked:
+	case OpChecked, OpCheckedCompare:
 		operands = f.valueText(in.Args[0]) + " " + in.Operator.String() + " " + f.valuesText(in.Args[1:], in.Name)
 	case OpUnop:
 		keyword, operands = in.Operator.String(), f.valuesText(in.Args)

@@ -110,6 +110,9 @@ func opCases() (cases []oddCase) {
 		for _, operator := range []mir.Operator{mir.Add, mir.Sub, mir.Mul, mir.Shr} {
 			add(mir.Instr{Op: mir.OpChecked, Operator: operator, Name: name}, mir.Ints, mir.Ints)
 		}
+		for _, operator := range []mir.Operator{mir.Eq, mir.Lt, mir.Ge} {
+			add(mir.Instr{Op: mir.OpCheckedCompare, Operator: operator, Name: name}, mir.Ints, mir.Ints)
+		}
 	}
 	for _, name := range []string{mir.StringBox, mir.IntegerBox, mir.BoolBox, mir.NullBox, mir.ConsoleBox, mir.MapBox, "Point", "FileBox", "Unknown"} {
 		for _, op := range []mir.Op{mir.OpNewBox, mir.OpTypeCheck, mir.OpTypeCast} {

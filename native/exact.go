@@ -27,6 +27,13 @@ func (l *lowerer) checked(in *mir.Instr, a, b operand) operand {
 	return result
 }
 
+func (l *lowerer) checkedCompare(in *mir.Instr, a, b operand) operand {
+	t, _ := mir.IntTypeNamed(in.Name)
+	l.needRange(t.Min(), t.Max(), a)
+	l.needRange(t.Min(), t.Max(), b)
+	return boolOperand(l.compare(in, a, b))
+}
+
 func (l *lowerer) staticLoad(name string, index operand) operand {
 	table := l.analysis.Symbols.Table(name)
 	switch {

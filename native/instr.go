@@ -55,6 +55,8 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 		return l.call(in)
 	case mir.OpChecked:
 		return l.checked(in, a, b)
+	case mir.OpCheckedCompare:
+		return l.checkedCompare(in, a, b)
 	case mir.OpVariantMake:
 		return l.makeVariant(in)
 	case mir.OpVariantTag:

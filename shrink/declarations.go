@@ -48,14 +48,14 @@ func shortenDeclarations(s *subject) []edit {
 	return edits
 }
 
-// dropChecks makes checked arithmetic plain.
+// dropChecks makes checked arithmetic and comparisons plain.
 func dropChecks(s *subject) []edit {
 	var edits []edit
 	for at, in := range s.instrs {
-		if in.Op == mir.OpChecked {
+		if in.Op == mir.OpChecked || in.Op == mir.OpCheckedCompare {
 			edits = append(edits, func(d *draft) {
 				_, checked := at.in(d.Module)
-				checked.Op, checked.Name = mir.OpBinop, ""
+				checked.Op, checked.Name = checked.Operator.Op(), ""
 			})
 		}
 	}

@@ -90,7 +90,7 @@ func cost(m *mir.Module) int {
 				total += min(bits.Len64(uint64(in.Const.Bits))+len(in.Const.Text), 9)
 			case mir.OpCopy, mir.OpJump, mir.OpRet:
 				total += 10
-			case mir.OpChecked:
+			case mir.OpChecked, mir.OpCheckedCompare:
 				total += 21
 			default:
 				total += 20

@@ -115,6 +115,8 @@ func answer(returned outcome.Value, input []byte) ([]byte, error) {
 		return []byte(returned.Text), nil
 	case mir.TypeNull: // Hakorune's AotPrep takes that for "nothing to change"
 		return input, nil
+	case mir.TypeInt: // to an engine, exit(n) is a return of n from the entry
+		return nil, &command.Failure{Message: fmt.Sprintf("gave no text: it called exit(%d), or returned that int", returned.Bits)}
 	default:
 		return nil, &command.Failure{Message: "returned something that is not text: " + returned.Type.String()}
 	}

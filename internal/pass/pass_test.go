@@ -40,7 +40,7 @@ func TestAPassFails(t *testing.T) {
 	for mood, want := range map[string]string{
 		"trap": "trapped at testdata/moods.hako:20",
 		"spin": "gave no answer in 200ms",
-		"int":  "returned something that is not text: int",
+		"int":  "gave no text: it called exit(7), or returned that int",
 		"cut":  "wrote something that is not MIR",
 	} {
 		o := optimizer(t, "MOOD="+mood+" testdata/moods.hako")

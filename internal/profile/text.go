@@ -89,7 +89,7 @@ func ofInstr(in *mir.Instr, symbols *mir.Symbols) Traits {
 		return operatorTraits[in.Operator]
 	case mir.OpUnop:
 		return Bits
-	case mir.OpChecked:
+	case mir.OpChecked, mir.OpCheckedCompare:
 		return Checked
 	case mir.OpVariantMake, mir.OpVariantTag, mir.OpVariantProject:
 		return Variants

@@ -162,7 +162,7 @@ func (u *usage) note(w *want, n node, in *mir.Instr) []node {
 			return result
 		}
 		w.types = append(w.types, mir.TypeBool)
-	case mir.OpBinop, mir.OpCompare, mir.OpChecked, mir.OpUnop, mir.OpStaticLoad:
+	case mir.OpBinop, mir.OpCompare, mir.OpChecked, mir.OpCheckedCompare, mir.OpUnop, mir.OpStaticLoad:
 		w.noteOperator(in, u.constantsAmong(n.f, in))
 	case mir.OpFieldGet, mir.OpFieldSet:
 		if position > 0 {

@@ -110,7 +110,7 @@ func (a *Analysis) transfer(n *node) Fact {
 		return fact
 	case mir.OpBinop:
 		return scalar(binopTypes(n.Operator, n.arg(0).Types, n.arg(1).Types))
-	case mir.OpCompare, mir.OpTypeCheck, mir.OpChecked, mir.OpStaticLoad:
+	case mir.OpCompare, mir.OpTypeCheck, mir.OpChecked, mir.OpCheckedCompare, mir.OpStaticLoad:
 		return scalar(n.Op.Gives())
 	case mir.OpUnop:
 		return scalar(unopTypes(n.Operator, n.arg(0).Types))
