@@ -116,6 +116,9 @@ func (n *names) declareMethods(file *File, box *Box) {
 	last := n.boxes[box.Name]
 	checkRedeclaration(file, box, last)
 	methods := slices.Clone(box.Methods)
+	if box != last {
+		methods = slices.DeleteFunc(methods, func(m *Method) bool { return m.Name == "birth" })
+	}
 	for _, delegate := range box.Delegates {
 		if slices.ContainsFunc(methods, func(m *Method) bool { return m.ownName() == delegate.Name }) {
 			refuse(file.Path, delegate.Pos, "%s already has a method %s; expose this one as another name", box.Name, delegate.Name)

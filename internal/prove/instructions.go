@@ -33,6 +33,8 @@ func (x *executor) evaluate(node int, in *mir.Instr) *term.Term {
 		return x.unop(in.Operator, args[0])
 	case mir.OpChecked:
 		return x.checked(in.Operator, in.Name, args[0], args[1])
+	case mir.OpCheckedCompare:
+		return x.checkedCompare(in.Operator, in.Name, args[0], args[1])
 	case mir.OpSelect:
 		x.need(x.Is(args[0], mir.Scalars))
 		return x.Choose(x.isTruthy(args[0]), args[1], args[2])

@@ -219,6 +219,12 @@ func (x *executor) checked(op mir.Operator, typeName string, a, b *term.Term) *t
 	})
 }
 
+func (x *executor) checkedCompare(op mir.Operator, typeName string, a, b *term.Term) *term.Term {
+	t, _ := mir.IntTypeNamed(typeName)
+	x.need(x.And(x.fits(a, t), x.fits(b, t)))
+	return x.Bool(x.compare(op, a, b))
+}
+
 // text is what printing v shows.
 func (x *executor) text(v *term.Term) *term.Term { return x.textWith(v, "null") }
 

@@ -45,6 +45,9 @@ func operations() []operation {
 		for _, operator := range []string{"+", "-", "*", ">>"} {
 			add("checked %1 "+operator+" %2, "+exact, mir.Ints, mir.Ints)
 		}
+		for _, operator := range []string{"==", "<"} {
+			add("checked_compare %1 "+operator+" %2, "+exact, mir.Ints, mir.Ints)
+		}
 	}
 	for _, name := range []string{"Integer", "Float", "Bool", "String", "Null", "Array", "MapBox", "WeakRef", "Unknown", "Point"} {
 		add("check %1, "+name, mir.Boxes)

@@ -34,7 +34,7 @@ func (s *solver) transfer(f *function, in *mir.Instr, args []Fact) Fact {
 			return Fact{Types: mir.Bools}
 		}
 		return args[0].only(in.Operator.Takes())
-	case mir.OpCompare, mir.OpChecked, mir.OpTypeCheck, mir.OpVariantTag, mir.OpStaticLoad, mir.OpJump, mir.OpBranch, mir.OpNop, mir.OpDebug:
+	case mir.OpCompare, mir.OpChecked, mir.OpCheckedCompare, mir.OpTypeCheck, mir.OpVariantTag, mir.OpStaticLoad, mir.OpJump, mir.OpBranch, mir.OpNop, mir.OpDebug:
 		return Fact{Types: in.Op.Gives()}
 	case mir.OpRet:
 		s.returns(f, append(args, Fact{Types: mir.Nulls})[0])
