@@ -89,7 +89,7 @@ func TestRefusalsSayWhatAndWhere(t *testing.T) {
 		"box A from B { }":                                "line 1, column 7: inheritance (from) is not supported",
 		"try { } catch (e) { }":                           "line 1, column 9: catch is not supported",
 		"box A { weak parent }":                           "line 1, column 9: a weak reference is not supported",
-		"box A { once x: i64 { return 1 } }":              "line 1, column 9: a once, birth_once or block-first field is not supported",
+		"box A { once x: i64 { return 1 } }":              "line 1, column 9: a once or block-first field is not supported",
 		"print('é' + y)":                                  "line 1, column 13: there is no variable y; declare it with local",
 		"local a  local a":                                "line 1, column 16: a is declared twice in one block",
 		"{ local a } a = 1":                               "line 1, column 13: there is no variable a; declare it with local",

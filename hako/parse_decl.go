@@ -115,24 +115,48 @@ func (p *parser) box(at Pos, kind BoxKind) *Box {
 		p.unsupported("implements")
 	}
 	p.expect("{")
+	var eager []*Field
 	for !p.accept("}") {
-		p.member(box)
+		if p.at("birth_once") && p.modifies() {
+			eager = append(eager, p.birthOnce(box))
+		} else {
+			p.member(box)
+		}
 		p.accept(",")
 	}
+	box.Fields = append(box.Fields, eager...) // they get their values after all the others
 	return box
+}
+
+// modifies reports whether a word such as `get` is a modifier. It is one before a name on its line, and else a name itself.
+func (p *parser) modifies() bool {
+	next := p.peek(1)
+	return next.isWord() && next.Line == p.tok.Line
+}
+
+// birthOnce writes out `birth_once x: T => e`. It adds a method for e and a getter, and returns the hidden field.
+func (p *parser) birthOnce(box *Box) *Field {
+	at := p.advance().Pos
+	compute := p.getter(p.fieldHead())
+	name := compute.Name
+	compute.Name, compute.Getter = "__compute_birth_"+name, false
+	stored := &Field{Pos: at, Name: "__birth_" + name, Value: &MethodCall{Pos: at, Receiver: &Me{at}, Name: compute.Name}}
+	read := &Return{at, &FieldOf{Pos: at, Owner: &Me{at}, Name: stored.Name}}
+	getter := &Method{Pos: at, Name: name, Result: compute.Result, Getter: true, Body: &Block{at, []Stmt{read}}}
+	box.Methods = append(box.Methods, compute, getter)
+	return stored
 }
 
 func (p *parser) member(box *Box) {
 	at, next := p.tok.Pos, p.peek(1)
-	// Words such as `get` are modifiers before a name on their line, and else names themselves.
-	modifies := next.isWord() && next.Line == at.Line
+	modifies := p.modifies()
 	visibility := p.at("public") || p.at("private")
 	switch {
 	case p.skipRune():
 	case p.at("static"):
 		p.unsupported("a static member or initializer")
-	case p.at("{"), modifies && (p.at("once") || p.at("birth_once")):
-		p.unsupported("a once, birth_once or block-first field")
+	case p.at("{"), modifies && p.at("once"):
+		p.unsupported("a once or block-first field")
 	case (visibility || p.at("init")) && next.is("{"):
 		p.advance()
 		p.advance()
