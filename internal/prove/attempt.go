@@ -55,7 +55,11 @@ type stop struct {
 }
 
 func (p *Prover) newAttempt(ctx context.Context, pl plan, known *facts.Module, before, after *mir.Function) *attempt {
-	steps := min(p.StepsEach*int64(before.Size()+after.Size()+minSize), maxSteps, p.Steps)
+	most := int64(maxSteps)
+	if pl.coarse {
+		most = maxCoarseSteps
+	}
+	steps := min(stepsEach*int64(before.Size()+after.Size()+minSize), most, p.Steps)
 	a := &attempt{
 		Builder: term.NewBuilder(steps), Prover: p, plan: pl, ctx: ctx, facts: known, function: before, leftOut: term.False,
 		hints:    hints{idsSurvive(before, after), map[int64]*term.Term{}, map[*term.Term]bool{}, map[*term.Term][]*term.Term{}},

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/prepcheck/prepcheck/internal/prove/facts"
 	"github.com/prepcheck/prepcheck/internal/prove/term"
@@ -29,17 +30,20 @@ type Options struct {
 	Entry string
 	// Waive makes the optimized side's hot helpers behave like their methods in these respects.
 	Waive interp.Differences
-	// Steps bounds the work on the whole pair, and StepsEach that of one attempt for each
-	// instruction of a function. They count the same on any machine, and 0 means the default.
-	Steps, StepsEach int64
+	// Steps, unless 0, bounds the work on the whole pair. It counts the same on any machine.
+	Steps int64
 }
 
-// The default bounds on an attempt. A function counts as minSize instructions more than it has.
+// The bounds on an attempt, for each instruction and in all. A function counts as minSize instructions more than it has.
 const (
-	defaultStepsEach = 500
-	minSize          = 200
-	maxSteps         = 20_000_000
+	stepsEach      = 500
+	minSize        = 200
+	maxSteps       = 5_000_000
+	maxCoarseSteps = 25_000_000
 )
+
+// longFunction is the size past which the coarse attempt, which is the quicker, comes first.
+const longFunction = 600
 
 // Result is what became of one function.
 type Result struct {
@@ -70,12 +74,9 @@ func New(before, after *mir.Module, options Options) *Prover {
 	if options.Steps == 0 {
 		options.Steps = math.MaxInt64
 	}
-	if options.StepsEach == 0 {
-		options.StepsEach = defaultStepsEach
-	}
 	p := &Prover{
 		Options: options, before: newSide(before, 0), after: newSide(after, options.Waive),
-		hasWeak: before.HasOp(mir.OpWeakNew) || after.HasOp(mir.OpWeakNew), models: externModels, tables: map[*mir.Table]*term.Func{},
+		hasWeak: usesWeak(before) || usesWeak(after), models: externModels, tables: map[*mir.Table]*term.Func{},
 	}
 	p.obstacle = p.findObstacle()
 	return p
@@ -133,20 +134,18 @@ func (p *Prover) Prove(ctx context.Context, name string) Result {
 	case p.after.functions[name] == nil:
 		return Result{Proved: true} // whatever called it has changed, and has its own verdict
 	}
-	first := p.carryOut(ctx, name, plan{})
-	if first == nil || !first.outOfSteps && p.tryVariants(ctx, name, plan{}, first) {
+	coarsely := sync.OnceValue(func() *stop { return p.carryOut(ctx, name, plan{coarse: true}) })
+	if p.before.functions[name].Size() > longFunction && coarsely() == nil {
 		return Result{Proved: true}
 	}
-	if first.outOfSteps {
-		second := p.carryOut(ctx, name, plan{coarse: true})
-		if second == nil {
-			return Result{Proved: true}
-		}
-		if !second.isLimit {
-			first.reason += "; with fewer facts, " + second.reason
-		}
+	failure := p.carryOut(ctx, name, plan{})
+	switch {
+	case failure == nil, failure.outOfSteps && coarsely() == nil, !failure.outOfSteps && p.tryVariants(ctx, name, plan{}, failure):
+		return Result{Proved: true}
+	case failure.outOfSteps && !coarsely().isLimit:
+		failure.reason += "; with fewer facts, " + coarsely().reason
 	}
-	return Result{Reason: first.reason}
+	return Result{Reason: failure.reason}
 }
 
 func (p *Prover) whyNot(name string) string {

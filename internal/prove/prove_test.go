@@ -194,16 +194,16 @@ func longFunction(piece string, instructions int) *mir.Module {
 		}
 		text.WriteString(strings.NewReplacer(pairs...).Replace(piece))
 	}
-	text.WriteString("ret %3\n}\nfunc g() {\nb0:\nret\n}\n")
+	text.WriteString("ret %3\n}\nfunc g(%1) {\nb0:\nret %1\n}\n")
 	return mir.MustParseText(text.String())
 }
 
 var longShapes = map[string]string{
 	"arithmetic": "%{0} = const 3;%{1} = %{-1} * %{0};%{2} = %{1} ^ %1;%{9} = %{2} + %{0};",
-	"untyped":    "%{0} = const 3;%{1} = field_get %1, x;%{2} = %{1} + %2;call print(%{2});%{3} = call g();%{9} = %{-1} + %{3};",
+	"untyped":    "%{0} = const 3;%{1} = field_get %1, x;%{2} = %{1} + %2;call print(%{2});%{3} = call g(%{1});%{9} = %{-1} + %{3};",
 	"branches":   "%{0} = const 3;%{1} = %{-1} < %1;branch %{1}, b{1}, b{next};b{1}:\ncall print(%{0});jump b{next};b{next}:\n%{9} = %{-1} + %{0};",
 	"stores":     "%{0} = const 3;%{1} = %1 & %{-1};%3.set(%{1}, %{0});%{2} = %3.get(%{-1});call print(%{2});%{9} = %{1} + %{0};",
-	"loops":      "%{0} = const 1;jump b{1};b{1}:\n%{9} = phi [%{-1}, b{0}], [%{2}, b{1}];%{2} = %{9} + %{0};%3.push(%{2});%{3} = %{2} < %1;branch %{3}, b{1}, b{next};b{next}:\n",
+	"loops":      "%{0} = const 1;jump b{1};b{1}:\n%{9} = phi [%{-1}, b{0}], [%{2}, b{1}];%{2} = %{9} + %{0};%3.push(%{2});%{4} = %1 ^ %{-1};%{3} = %{2} < %{4};branch %{3}, b{1}, b{next};b{next}:\n",
 }
 
 func TestWorkIsBoundedByTheSize(t *testing.T) {
@@ -216,6 +216,16 @@ func TestWorkIsBoundedByTheSize(t *testing.T) {
 		t.Logf("%s: %s, %d steps for each instruction", name, got, each)
 		if got != "proved" && !strings.Contains(result.Reason, "limit") || each > 1100 {
 			t.Errorf("%s: %s after %d steps for each instruction: %s", name, got, each, result.Reason)
+		}
+	}
+}
+
+func TestTheEndOfALongFunctionCounts(t *testing.T) {
+	for name, piece := range longShapes {
+		before := longFunction(piece, 300)
+		after := mir.MustParseText(strings.Replace(before.Text(), "ret %3\n", "ret %2\n", 1))
+		if provesAll(t, prove.New(before, after, prove.Options{}), nil) {
+			t.Errorf("%s: another result is proved", name)
 		}
 	}
 }

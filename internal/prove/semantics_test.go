@@ -352,6 +352,7 @@ func TestTermsAgreeWithTheInterpreter(t *testing.T) {
 			p.before.waived = variant.waive
 			a := p.newAttempt(t.Context(), plan{coarse: variant.coarse}, p.factsFor(m.Functions[0]), m.Functions[0], m.Functions[0])
 			a.Builder.Steps = math.MaxInt64
+			p.hasWeak = false // no argument is a weak reference
 			a.lead(m.Functions[0])
 			for range 100 {
 				compared += count(agreesOnce(t, r, a, o, variant.waive))

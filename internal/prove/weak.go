@@ -14,6 +14,19 @@ import (
 // weakBox is a name that no box has.
 const weakBox = "\xffweak"
 
+// usesWeak reports whether a module makes weak references, or expects to be given one.
+func usesWeak(m *mir.Module) bool {
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			testsType := in.Op == mir.OpTypeCheck || in.Op == mir.OpTypeCast
+			if in.Op == mir.OpWeakNew || in.Op == mir.OpWeakLoad || testsType && mir.Target(in.Name) == mir.Weaks {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // watched reports whether v may be a weak reference, or lead to one or to its target.
 func (x *executor) watched(v *term.Term) bool {
 	return x.hasWeak && v.Types.Has(mir.References) && x.facts.Watched(v.Sites)

@@ -2,6 +2,7 @@ package term
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
@@ -132,13 +133,28 @@ func (b *Builder) Is(v *Term, types mir.TypeSet) Cond {
 	if known {
 		return result
 	}
-	if v.Op == Cases && !b.Coarse {
+	if b.showsTypes(v) {
 		result = b.anyCase(v, func(arg *Term) Cond { return b.Is(arg, types) })
 	} else {
 		result = b.askType(v, types)
 	}
 	b.typeTests[typeTest{v, types}] = result
 	return result
+}
+
+// showsTypes reports whether v is a choice whose type is told from its cases. With several
+// of unknown type, the diagram would need a node for each way to combine their types.
+func (b *Builder) showsTypes(v *Term) bool {
+	if v.Op != Cases || b.Coarse {
+		return false
+	}
+	unknown := 0
+	for _, arg := range v.Args {
+		if bits.OnesCount16(uint16(arg.Types)) > 2 {
+			unknown++
+		}
+	}
+	return unknown <= 1
 }
 
 // askType takes the first type whose atom holds, so that the diagram itself knows that a value has just one.
@@ -184,7 +200,7 @@ func (b *Builder) As(v *Term, types mir.TypeSet) *Term {
 	if result != nil {
 		return result
 	}
-	if v.Op == Cases && !b.Coarse {
+	if b.showsTypes(v) {
 		result = b.eachCase(v, func(arg *Term) *Term {
 			if !arg.Types.Has(types) {
 				return nil

@@ -35,7 +35,7 @@ type diagrams struct {
 
 	atoms     []*Term
 	decisions []decision
-	unique    map[decision]Cond
+	unique    []Cond // a hash table of the decisions, with True for a free place
 	cache     []cached
 	implied   map[Cond]*literal
 }
@@ -43,7 +43,7 @@ type diagrams struct {
 func newDiagrams(steps int64) diagrams {
 	return diagrams{
 		Steps: steps, atoms: []*Term{nil}, decisions: []decision{{}},
-		unique: map[decision]Cond{}, cache: make([]cached, 128), implied: map[Cond]*literal{},
+		unique: make([]Cond, 128), cache: make([]cached, 128), implied: map[Cond]*literal{},
 	}
 }
 
@@ -70,16 +70,43 @@ func (d *diagrams) decide(level int32, yes, no Cond) Cond {
 	}
 	negated := yes & 1
 	node := decision{level, yes ^ negated, no ^ negated}
-	c, known := d.unique[node]
-	if !known {
+	place := d.find(node)
+	c := *place
+	if c == True {
 		c = Cond(2 * len(d.decisions))
-		d.unique[node] = c
-		d.decisions = append(d.decisions, node)
-		if len(d.decisions) > len(d.cache)/2 {
-			d.cache = make([]cached, 4*len(d.cache))
+		*place, d.decisions = c, append(d.decisions, node)
+		if len(d.decisions) > len(d.unique)/2 {
+			d.grow()
 		}
 	}
 	return c ^ negated
+}
+
+func mix(a, b, c Cond) uint64 {
+	return (uint64(a)*0x9e3779b97f4a7c15 + uint64(b)*0xc2b2ae3d27d4eb4f + uint64(c)*0x165667b19e3779f9) >> 32
+}
+
+// find returns the place that a decision has or would get. A map takes three times as long.
+func (d *diagrams) find(node decision) *Cond {
+	for at := mix(Cond(node.level), node.yes, node.no); ; at++ {
+		place := &d.unique[at&uint64(len(d.unique)-1)]
+		if *place == True || d.decisions[*place>>1] == node {
+			return place
+		}
+	}
+}
+
+// maxCache keeps the cache to 32 MB.
+const maxCache = 1 << 20
+
+func (d *diagrams) grow() {
+	d.unique = make([]Cond, 4*len(d.unique))
+	for i := 1; i < len(d.decisions); i++ {
+		*d.find(d.decisions[i]) = Cond(2 * i)
+	}
+	if len(d.cache) < maxCache {
+		d.cache = make([]cached, 4*len(d.cache))
+	}
 }
 
 func (d *diagrams) level(c Cond) int32 { return d.decisions[c>>1].level }
@@ -100,8 +127,7 @@ func (d *diagrams) Split(c Cond) (atom *Term, yes, no Cond) {
 }
 
 func (d *diagrams) slot(a, b, c Cond) *cached {
-	h := (uint64(a)*0x9e3779b97f4a7c15 + uint64(b)*0xc2b2ae3d27d4eb4f + uint64(c)*0x165667b19e3779f9) >> 32
-	return &d.cache[h&uint64(len(d.cache)-1)]
+	return &d.cache[mix(a, b, c)&uint64(len(d.cache)-1)]
 }
 
 // If returns the condition that is then where c holds, and otherwise elsewhere.

@@ -90,7 +90,7 @@ func (b *Builder) equal(c Cond, x, y *Term) bool {
 	}
 	if x.Op == Cases {
 		for i, arg := range x.Args {
-			if !b.Equal(b.And(c, b.Brief(x.Guards[i])), arg, y) {
+			if !b.Equal(b.And(c, x.Guards[i]), arg, y) {
 				return false
 			}
 		}
