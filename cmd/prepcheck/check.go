@@ -12,7 +12,6 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
-	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -24,8 +23,8 @@ type fileChecker struct {
 	proofsOnly bool
 }
 
-func (f *fileChecker) register(c *cobra.Command, limits outcome.Limits) {
-	f.checkFlags.register(c.Flags(), limits)
+func (f *fileChecker) register(c *cobra.Command) {
+	f.checkFlags.register(c.Flags(), check.DefaultLimits)
 	if !f.proofsOnly {
 		f.registerRunner(c.Flags())
 	}
@@ -50,7 +49,7 @@ in it is checked, and NAME.before.json is checked against NAME.after.json.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return f.run(args[0], append(args, "")[1]) },
 	}
-	f.register(c, check.DefaultLimits)
+	f.register(c)
 	return c
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
@@ -26,7 +25,7 @@ func corpusCommand() *cobra.Command {
 		Use: "replay", Short: "Check every case", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return replayer.run(dir, "") },
 	}
-	replayer.register(replay, check.DefaultLimits)
+	replayer.register(replay)
 	c.AddCommand(&cobra.Command{
 		Use: "add PATH...", Short: "Add findings, folders of them, or files of MIR", Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, paths []string) error { return addCases(dir, paths) },

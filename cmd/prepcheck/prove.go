@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/fuzz"
 )
 
 func proveCommand() *cobra.Command {
@@ -26,8 +25,7 @@ The exit code is 0 if all are proved, 1 if one is refuted, and else 3.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return f.run(args[0], append(args, "")[1]) },
 	}
-	// Programs are run only to show a difference, so the limits are a campaign's.
-	f.register(c, fuzz.Limits)
+	f.register(c)
 	for _, name := range []string{"checks", "engine", "compiler"} {
 		_ = c.Flags().MarkHidden(name)
 	}
