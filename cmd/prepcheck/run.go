@@ -14,6 +14,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
@@ -65,6 +66,10 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 			}
 			flags.entry = cmp.Or(flags.entry, input.Entry)
 			m, err := flags.readProgram(args[0])
+			if errors.Is(err, mir.ErrNoEntry) && hako.IsSource(args[0]) { // Hakorune runs a library as an empty program
+				warn("%v", err)
+				return nil
+			}
 			if err == nil && optimize {
 				m, err = flags.optimize(m)
 			}
