@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -22,18 +23,26 @@ type Program struct {
 	Answer string
 }
 
-// Module returns the program.
-func (p Program) Module() *mir.Module { return mir.MustParseText(read(p.Name + ".mir")) }
+// Module returns the program. One that is kept only as source is lowered by package hako.
+func (p Program) Module() *mir.Module {
+	text, err := files.ReadFile(p.Name + ".mir")
+	if err == nil {
+		return mir.MustParseText(string(text))
+	}
+	source := p.Name + hako.Extension
+	return must(hako.Lower(must(hako.Parse(source, []byte(read(source))))))
+}
 
 // Twin returns the source of a benchmark's twin in C.
 func (p Program) Twin() []byte { return []byte(read("twins/" + path.Base(p.Name) + ".c")) }
 
-func read(name string) string {
-	contents, err := files.ReadFile(name)
+func read(name string) string { return string(must(files.ReadFile(name))) }
+
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err) // the files are part of the program
 	}
-	return string(contents)
+	return value
 }
 
 func programsIn(folders ...string) []Program {
@@ -55,7 +64,13 @@ func Programs() []Program { return programsIn("programs", "semantics", "readers"
 func Benchmarks() []Program { return programsIn("benchmarks") }
 
 // MoreBenchmarks lists programs of other shapes, which show whether the speed of those is general.
-func MoreBenchmarks() []Program { return programsIn("benchmarks/more") }
+func MoreBenchmarks() []Program {
+	var programs []Program
+	for _, answer := range must(fs.Glob(files, "benchmarks/more/*.out")) {
+		programs = append(programs, Named(strings.TrimSuffix(answer, ".out")))
+	}
+	return programs
+}
 
 // Named returns a built-in program. It panics if there is none of that name.
 func Named(name string) Program {
