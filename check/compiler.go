@@ -113,7 +113,8 @@ func (r *Result) reportFault(fault *compiler.Fault) {
 	}
 	kind := map[compiler.FaultKind]Kind{compiler.Crashed: Crash, compiler.Refused: Crash, compiler.Unverified: Invalid, compiler.TimedOut: Hang}[fault.Kind]
 	f := r.report(kind, "the compiler %s", fault.Message)
-	f.Runaway, f.cause = fault.Kind == compiler.TimedOut, corpus.Cause{Symptom: corpus.Miscompiled, What: fault.Gist}
+	f.Runaway, f.Telling = fault.Kind == compiler.TimedOut, fault.Telling
+	f.cause = corpus.Cause{Symptom: corpus.Miscompiled, What: fault.Gist}
 }
 
 // WrongResult is the symptom of compiled code that runs, but not as it should.
@@ -141,7 +142,6 @@ func (c *Checker) judgeVM(ctx context.Context, r *Result, run *compiler.Run) {
 		c.judgeModule(ctx, r, r.Before)
 	}
 	reference, printed := r.Actual, serialNumber.ReplaceAll(run.Stdout, []byte(" instance>"))
-	stopped := run.Error != "" || run.Overflowed
 	const stepsWithin = compiler.StepBudget / 4 // the two do not count alike
 	switch {
 	case bytes.Equal(printed, reference.Output) && endsAlike(&reference, run):
@@ -156,17 +156,14 @@ func (c *Checker) judgeVM(ctx context.Context, r *Result, run *compiler.Run) {
 	}
 	f := r.report(Engine, "the VM differs from the interpreter %s", outcome.FirstDifference(&reference, &r.Actual))
 	f.cause = corpus.Cause{Symptom: corpus.Miscompiled, What: WrongResult}
-	if stopped && !run.OutOfSteps && bytes.HasPrefix(reference.Output, printed) {
-		f.cause.What = strings.TrimSuffix("stops: "+run.Error, ": ")
-	}
 }
 
 func endsAlike(reference *outcome.Outcome, run *compiler.Run) bool {
 	if reference.End == outcome.Trapped {
-		return run.Error != "" && !run.OutOfSteps || run.Overflowed && reference.Trap == outcome.TrapDepth
+		return run.Trapped && !run.OutOfSteps || run.Overflowed && reference.Trap == outcome.TrapDepth
 	}
 	isInt := reference.Value.Type == mir.TypeInt
-	if run.Error != "" || isInt && run.Result != "" && run.Result != strconv.FormatInt(reference.Value.Bits, 10) {
+	if run.Trapped || isInt && run.Result != "" && run.Result != strconv.FormatInt(reference.Value.Bits, 10) {
 		return false
 	}
 	return run.Status == reference.ExitCode()
@@ -178,7 +175,7 @@ func (r *Result) sourceSignature(f *Finding) corpus.Signature {
 	way := []string{f.Stage, f.cause.What}
 	if f.Kind == Mismatch || f.Kind == Engine {
 		ending := r.Actual.Ending()
-		if r.Actual.End == outcome.Trapped || f.cause.What != WrongResult || strings.Contains(ending, "the error ") {
+		if r.Actual.End == outcome.Trapped || strings.Contains(ending, "the error ") {
 			ending = "stopped"
 		}
 		way = append(way, string(r.Actual.Output), ending)

@@ -40,6 +40,8 @@ type Finding struct {
 	Unrepeatable bool
 	// Refusal is the command's message, if it turned the module down and did not crash.
 	Refusal string
+	// Telling is set if a compiler's message names the bug, whatever the program.
+	Telling bool
 	// FromWrongValue is set by Result.Cause if it found the instruction at which the programs part.
 	FromWrongValue bool
 	// cause is set where the finding itself says what Result.Cause is to.

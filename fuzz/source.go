@@ -22,12 +22,8 @@ type written struct {
 	next uint64 // the index of the next program
 }
 
-const (
-	// The first epochs are short, as there is most to learn then.
-	firstEpoch, longestEpoch = 8, 128
-	// A program may have a combination that is to be avoided with one chance in this many.
-	retryOneIn = 24
-)
+// The first epochs are short, as there is most to learn then.
+const firstEpoch, longestEpoch = 8, 128
 
 func (w *written) NextEpoch() iter.Seq[pipeline.Batch] {
 	shards := max(w.Shards, 1)
@@ -40,25 +36,25 @@ func (w *written) NextEpoch() iter.Seq[pipeline.Batch] {
 	if len(indexes) == 0 {
 		return nil
 	}
-	var avoided []constructs.Combination
+	var lessons []pipeline.Lesson
 	if !w.Fixed {
-		avoided = w.Combinations()
+		lessons = w.Lessons()
 	}
 	checker := w.checkerFor(native.Quick)
 	return func(yield func(pipeline.Batch) bool) {
 		for part := range slices.Chunk(indexes, 4) {
-			if !yield(pipeline.Batch{Checker: checker, Programs: func() []pipeline.Program { return w.write(part, avoided) }}) {
+			if !yield(pipeline.Batch{Checker: checker, Programs: func() []pipeline.Program { return w.write(part, lessons) }}) {
 				return
 			}
 		}
 	}
 }
 
-func (w *written) write(indexes []uint64, avoided []constructs.Combination) []pipeline.Program {
+func (w *written) write(indexes []uint64, lessons []pipeline.Lesson) []pipeline.Program {
 	var programs []pipeline.Program
 	for _, index := range indexes {
 		options := SourceOptions(w.Generator)
-		options.Avoid = avoiding(avoided, gen.Seed(^w.Seed, index))
+		options.Avoid = avoiding(lessons, gen.Seed(^w.Seed, index))
 		source, m, err := compiler.FromTree(hakogen.Generate(gen.Seed(w.Seed, index), options))
 		if err != nil {
 			panic(fmt.Sprintf("program %d of seed %d is not valid: %v", index, w.Seed, err))
@@ -69,8 +65,16 @@ func (w *written) write(indexes []uint64, avoided []constructs.Combination) []pi
 	return programs
 }
 
-func avoiding(combinations []constructs.Combination, choices gen.Source) func(*hako.File) bool {
-	avoided := slices.DeleteFunc(slices.Clone(combinations), func(constructs.Combination) bool { return choices.Intn(retryOneIn) == 0 })
+// avoiding picks the combinations that one program does without. The surer one is to fail, the likelier it is picked:
+// of the programs that would have had it, about one in fifty is still to fail by it.
+func avoiding(lessons []pipeline.Lesson, choices gen.Source) func(*hako.File) bool {
+	tolerated := 2 / float64(1+choices.Intn(100))
+	var avoided []constructs.Combination
+	for _, lesson := range lessons {
+		if lesson.FailureRate() > tolerated {
+			avoided = append(avoided, lesson.Combination)
+		}
+	}
 	if len(avoided) == 0 {
 		return nil
 	}

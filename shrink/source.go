@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"context"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/compiler"
@@ -68,7 +69,7 @@ func (r *sourceReducer) examine(file *hako.File, limits outcome.Limits) *program
 
 func (r *sourceReducer) candidate(from *program, edits []tree.Edit) *program {
 	file := tree.Pruned(tree.Join(edits...).Apply(from.file))
-	if sourceCost(file) >= r.best.cost || profile.BrokenBy(tree.Bodies(file)...)&^r.mayBreak != 0 || openEnds(file) > openEnds(r.best.file) {
+	if sourceCost(file) >= r.best.cost || profile.BrokenBy(tree.Bodies(file)...)&^r.mayBreak != 0 || oddities(file) > oddities(r.best.file) {
 		return nil
 	}
 	was, limits := r.best, r.setup.Limits
@@ -90,8 +91,9 @@ func (*sourceReducer) isLarge(p *program) bool { return p.module.Size() > largeS
 func (r *sourceReducer) holds(p *program) bool { return r.predicate(r.ctx, p.Source, p.module) }
 func (r *sourceReducer) improved(p *program)   { r.progress(p.Source) }
 
-// openEnds counts the blocks that must end in a certain way and do not: Hakorune leaves their values open, or refuses them.
-func openEnds(file *hako.File) int {
+// oddities counts what would lay a bug report open to doubt: blocks that do not end as they must,
+// fields and methods of a number, and arguments that no birth takes.
+func oddities(file *hako.File) int {
 	count := 0
 	for _, method := range tree.Methods(file) {
 		if method.Name != "birth" && !leaves(method.Body.Stmts) {
@@ -104,7 +106,24 @@ func openEnds(file *hako.File) int {
 			count++
 		}
 	}
-	for _, e := range operands(bodies) {
+	for call := range tree.All[*hako.MethodCall](bodies...) {
+		literal, is := call.Receiver.(*hako.Literal)
+		if is && literal.Value.Type == mir.TypeInt && call.Name != "toString" {
+			count++
+		}
+	}
+	for field := range tree.All[*hako.FieldOf](bodies...) {
+		literal, is := field.Owner.(*hako.Literal)
+		if is && literal.Value.Type == mir.TypeInt {
+			count++
+		}
+	}
+	for made := range tree.All[*hako.New](bodies...) {
+		if len(made.Args) > 0 && !slices.ContainsFunc(tree.Methods(file), func(m *hako.Method) bool { return m.Name == "birth" }) {
+			count++
+		}
+	}
+	for _, e := range tree.Operands(bodies...) {
 		block, isBlock := e.(*hako.Block)
 		if isBlock && (len(block.Stmts) == 0 || !tree.Is[*hako.ExprStmt](block.Stmts[len(block.Stmts)-1])) {
 			count++
@@ -157,6 +176,10 @@ func nodeCost(node hako.Node) int {
 		}
 	case *hako.Assign:
 		return 10 + 15*len(n.Op)
+	case *hako.New:
+		if n.Box != "ArrayBox" {
+			return 8
+		}
 	case *hako.Local:
 		return 10 + len(n.Type)
 	case *hako.Continue, *hako.Return:

@@ -14,31 +14,6 @@ var sourceCuts = []func(*program) []tree.Edit{dropOuterStatements, dropVariables
 // blocks lists those of statements, outer ones first.
 func (p *program) blocks() []*hako.Block { return slices.Collect(tree.All[*hako.Block](p.bodies...)) }
 
-// operands lists the expressions whose values are used, outer ones first.
-func operands(bodies []*hako.Block) []hako.Expr {
-	var all []hako.Expr
-	for node := range tree.All[hako.Node](bodies...) {
-		switch n := node.(type) {
-		case *hako.Block, *hako.Cleanup, *hako.Fini:
-		case *hako.Assign:
-			all = append(all, n.Value)
-		case *hako.If:
-			all = append(all, n.Cond)
-		case *hako.Loop:
-			all = append(all, n.Cond)
-		case *hako.GuardLet:
-			all = append(all, n.Value)
-		case *hako.RangeLoop:
-			all = append(all, n.From, n.To)
-		default:
-			for _, child := range hako.Children(node) {
-				all = append(all, child.(hako.Expr))
-			}
-		}
-	}
-	return all
-}
-
 // isNeeded reports whether a statement is one that others cannot do without: a declaration, or the last exit of a body.
 func isNeeded(block *hako.Block, at int, isBody bool) bool {
 	stmt := block.Stmts[at]
@@ -213,7 +188,7 @@ func inlined(callee *hako.Method, call *hako.MethodCall) []hako.Stmt {
 // hoistOperands puts a part of an expression in its place.
 func hoistOperands(p *program) []tree.Edit {
 	var edits []tree.Edit
-	for _, e := range operands(p.bodies) {
+	for _, e := range tree.Operands(p.bodies...) {
 		for _, child := range hako.Children(e) {
 			switch part := child.(type) {
 			case *hako.ExprStmt:

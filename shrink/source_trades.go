@@ -84,7 +84,7 @@ func constantOperands(p *program) []tree.Edit {
 	conditions := p.conditions()
 	var edits []tree.Edit
 	for _, with := range []mir.Const{mir.Int(0), mir.Int(1), mir.Int(2), mir.String("a"), mir.Bool(true), mir.Bool(false)} {
-		for _, e := range operands(p.bodies) {
+		for _, e := range tree.Operands(p.bodies...) {
 			if !slices.Contains(conditions, e) && couldGive(e, with) {
 				edits = append(edits, tree.Expr(e, &hako.Literal{Value: with}))
 			}
@@ -165,7 +165,14 @@ func plainerThan(stmt hako.Stmt) []hako.Stmt {
 		}
 		return []hako.Stmt{&hako.Local{Name: s.Name, Value: s.Value}, &hako.PrintStmt{Value: s.Value}}
 	case *hako.ExprStmt:
-		return []hako.Stmt{printZero}
+		plainer := []hako.Stmt{printZero}
+		for _, part := range hako.Children(s.Value) {
+			operand, is := part.(hako.Expr)
+			if is {
+				plainer = append(plainer, &hako.PrintStmt{Value: operand})
+			}
+		}
+		return plainer
 	case *hako.PrintStmt:
 		assign, is := s.Value.(*hako.Assign)
 		if is {
@@ -214,7 +221,7 @@ func substituted(value hako.Expr, callee *hako.Method, call *hako.MethodCall) ha
 
 func plainExpressions(p *program) []tree.Edit {
 	var edits []tree.Edit
-	for _, e := range operands(p.bodies) {
+	for _, e := range tree.Operands(p.bodies...) {
 		for _, plainer := range plainerExpressions(e) {
 			edits = append(edits, tree.Expr(e, plainer))
 		}
@@ -231,6 +238,8 @@ func plainerExpressions(expr hako.Expr) []hako.Expr {
 		return []hako.Expr{&hako.Binary{Op: "+", Left: e.Left, Right: e.Right}}
 	case *hako.MethodCall:
 		return []hako.Expr{&hako.MethodCall{Receiver: e.Receiver, Name: e.Name, Args: e.Args}}
+	case *hako.New, *hako.Map, *hako.Array:
+		return []hako.Expr{&hako.New{Box: "ArrayBox"}}
 	case *hako.Block:
 		return []hako.Expr{asValue(e)}
 	case *hako.Match:
@@ -281,7 +290,7 @@ func moveOut(p *program) []tree.Edit {
 	return edits
 }
 
-// plainDeclarations drops types, first values and parameters.
+// plainDeclarations drops types, first values, parameters, and the methods that no call names.
 func plainDeclarations(p *program) []tree.Edit {
 	var edits []tree.Edit
 	for _, box := range p.file.Boxes {
@@ -292,6 +301,9 @@ func plainDeclarations(p *program) []tree.Edit {
 		}
 	}
 	for _, method := range tree.Methods(p.file) {
+		if method.Name == "birth" || method.Name == "toString" {
+			edits = append(edits, tree.Edit{Methods: map[*hako.Method]*hako.Method{method: {Name: "unused", Body: method.Body}}})
+		}
 		untyped := &hako.Method{Name: method.Name, Getter: method.Getter, Body: method.Body}
 		for i, param := range method.Params {
 			untyped.Params = append(untyped.Params, hako.Param{Name: param.Name})

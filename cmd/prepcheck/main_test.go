@@ -12,11 +12,13 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/prepcheck/prepcheck/internal/standin"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"prepcheck": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"prepcheck": main, "standin": standin.Main}) }
 
 // exits runs prepcheck, and requires the exit code that is its first argument.
 func exits(ts *testscript.TestScript, _ bool, args []string) {

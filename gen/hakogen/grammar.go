@@ -131,8 +131,8 @@ var ints = []rule{
 		#box.minus($box)
 		#box1.mix(#box1, $plainint)
 		Lib.poke(#box)`)},
-	{8, assignments, 0, lines("(@int = $int)\n@int1 + (@int1 = $plainint) + @int1\nLib.add(@int1, (@int1 = $plainint))")},
-	{4, assignments | sugar, 0, lines("{ $simple; $int }\n{ local $name1 = $int; $name1 + 1 }\n{ local @int1 = $small; @int1 }")},
+	{8, assignments, notInLoops, lines("(@int = $int)\n@int1 + (@int1 = $plainint) + @int1\nLib.add(@int1, (@int1 = $plainint))")},
+	{4, assignments | sugar, notInLoops, lines("{ $simple; $int }\n{ local $name1 = $int; $name1 + 1 }\n{ local @int1 = $small; @int1 }")},
 	{3, sugar, notInLoops, lines("TABLE[$small]\ncheck \"c\" { \"a\": $bool, \"b\": $bool }\n$plainint |> Lib.add($plainint)")},
 	{5, nulls, notInLoops, lines("null ?? $int\n$int ?? $int\nLib.nothing() ?? $int\n#box?.v\n#box?.bump($int)")},
 }
@@ -142,7 +142,7 @@ var bools = []rule{
 	{8, logic, 0, lines("$cond && $cond\n$cond || $cond\n!$cond\n$bool == $bool\n$int && $int\n!$int\n$plainstr || $bool")},
 	{4, logic | calls, 0, lines("$test && Lib.trace($plainbool)\n$test || Lib.trace($plainbool)\nLib.isEven($small)")},
 	{3, logic | arithmetic, 0, lines("#int1 != 0 && 6 / #int1 > 1\n#int1 == 0 || 6 / #int1 > 1")},
-	{4, logic | assignments, 0, lines("$test && (@int = $plainint) > 0\n$test || (@int = $plainint) > 0")},
+	{4, logic | assignments, notInLoops, lines("$test && (@int = $plainint) > 0\n$test || (@int = $plainint) > 0")},
 	{3, texts, 0, lines("$str $compare $str\n$str.contains($str)\n$str.startsWith($word)\n$str == $int")},
 	{3, floats, 0, lines("$float $compare $float\n$float == $int\n!$float")},
 	{3, maps, 0, lines("#map.has($word)\n#map.has($plainint)")},
@@ -160,7 +160,7 @@ var conditions = []rule{
 	{3, calls | logic, 0, lines("$test && Lib.trace($counter) > 0\n$test || Lib.trace($counter) > 0")},
 	{2, arrays, 0, lines("#array.get(0) $compare $plainint")},
 	{2, texts, 0, lines("#str == $word\n#text.substring($counter, 2) == $word")},
-	{2, assignments, 0, lines("(@int = $plainint) $compare $small")},
+	{2, assignments, notInLoops, lines("(@int = $plainint) $compare $small")},
 	{8, 0, profile.OddCondition, lines("$bool\n$bool\n$counter % 2 == $bit\n$int")},
 }
 

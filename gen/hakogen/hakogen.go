@@ -21,7 +21,7 @@ import (
 
 // Options steers Generate. The zero value gives the default.
 type Options struct {
-	// Sections is roughly the number of nests and runs of statements in a program.
+	// Sections is the most nests and runs of statements in a program.
 	Sections int
 	// Depth is the deepest that loops nest.
 	Depth int
@@ -31,7 +31,7 @@ type Options struct {
 
 // The defaults of Options.
 const (
-	DefaultSections = 4
+	DefaultSections = 3
 	DefaultDepth    = 3
 )
 
@@ -42,7 +42,7 @@ func Generate(source gen.Source, options Options) *hako.File {
 	source.Section()
 	main := &hako.Box{Kind: hako.StaticBox, Name: "Main"}
 	worker := *library().worker
-	left := 1 + g.Intn(2*options.Sections-1)
+	left := 1 + g.Intn(options.Sections)
 	var calls []string
 	for left > 1 && g.chance(50) {
 		sections := 1 + g.Intn(min(left-1, 2))

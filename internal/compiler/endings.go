@@ -3,6 +3,7 @@ package compiler
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/command"
@@ -27,6 +28,8 @@ type Fault struct {
 	Kind FaultKind
 	// Message goes on from "the compiler". Gist says the same without what is particular to the program.
 	Message, Gist string
+	// Telling is set if the Gist is so particular that it names one bug.
+	Telling bool
 }
 
 // Run is what the VM did.
@@ -35,10 +38,8 @@ type Run struct {
 	Status int
 	// Ending says in words how it ended.
 	Ending string
-	// Error is the gist of the VM's error, if it stopped with one.
-	Error string
-	// OutOfSteps is set if it stopped at its budget of StepBudget, and Overflowed if its own stack did.
-	OutOfSteps, Overflowed bool
+	// Trapped is set if it stopped with an error, OutOfSteps if that was its StepBudget, and Overflowed if its own stack did.
+	Trapped, OutOfSteps, Overflowed bool
 	// Result is the int that main returned, in full, if the VM said.
 	Result string
 }
@@ -52,8 +53,10 @@ var (
 	vmError    = regexp.MustCompile(`VM error: (.*)`)
 	refusal    = regexp.MustCompile(`(?:MIR compilation error: |Parse error in [^:]*: )(.*)`)
 	declined   = regexp.MustCompile(`\[joinir/freeze\]|\[plan/freeze:(contract|unsupported|unstructured)\]|Unsupported AST node type: LoopRange`)
-	unverified = regexp.MustCompile(`\[emit-mir/direct-verify\](?:.* detail=(.*))?`)
-	panicked   = regexp.MustCompile(`panicked at (\S+?):\d+.*\n(.*)|has overflowed its stack|memory allocation of`)
+	unverified = regexp.MustCompile(`\[emit-mir/direct-verify\](?:.* detail=(\w*))?`)
+	// ruleOfSSA starts the complaints that many bugs lead to.
+	ruleOfSSA = regexp.MustCompile(`^(|Value|Undefined|Invalid|Merge|Use|Block)$`)
+	panicked  = regexp.MustCompile(`panicked at (\S+?):\d+.*\n(.*)|has overflowed its stack|memory allocation of`)
 	// details are names, numbers and dumps of Rust values.
 	details = regexp.MustCompile(`\s*[({].*|\b\w+=\S+|'[^']*'|"[^"]*"|` + "`[^`]*`" + `|%?\b[a-z]*\d+\b`)
 )
@@ -66,26 +69,40 @@ func gist(message string) string {
 
 func faultOf(failure *command.Failure) *Fault {
 	if failure.TimedOut {
-		return &Fault{TimedOut, failure.Message, "gives no answer"}
+		return &Fault{TimedOut, failure.Message, "gives no answer", false}
 	}
-	return &Fault{Crashed, failure.Message, "writes too much"}
+	return &Fault{Crashed, failure.Message, "writes too much", true}
 }
 
 func readFault(ran command.Result) *Fault {
 	refused, crashed := refusal.FindStringSubmatch(ran.Stderr), panicked.FindStringSubmatch(ran.Stderr)
 	switch {
 	case crashed != nil && crashed[1] != "":
-		return &Fault{Crashed, "panicked: " + crashed[2], "panics in " + crashed[1] + ": " + gist(crashed[2])}
+		return &Fault{Crashed, "panicked: " + crashed[2], "panics in " + crashed[1] + ": " + gist(crashed[2]), true}
 	case crashed != nil:
-		return &Fault{Crashed, "ended with " + ran.Ending, "aborts: " + crashed[0]}
+		return &Fault{Crashed, "ended with " + ran.Ending, "aborts: " + crashed[0], true}
 	case refused != nil && declined.MatchString(refused[1]):
-		return &Fault{Declined, "declined a loop: " + refused[1], gist(refused[1])}
+		return &Fault{Declined, "declined a loop: " + refused[1], gist(refused[1]), false}
 	case refused != nil:
-		return &Fault{Refused, fmt.Sprintf("refused a valid program: %.300s", refused[1]), "refuses: " + gist(refused[1])}
+		return &Fault{Refused, fmt.Sprintf("refused a valid program: %.300s", refused[1]), "refuses: " + gist(refused[1]), true}
 	case unverified.MatchString(ran.Stderr):
-		return &Fault{Unverified, "built MIR that its own verifier rejects", "fails its own verifier"}
+		return verifierFault(ran.Stderr)
 	}
-	return &Fault{Crashed, "ended with " + ran.Ending, "ends with " + ran.Ending}
+	return &Fault{Crashed, "ended with " + ran.Ending, "ends with " + ran.Ending, true}
+}
+
+func verifierFault(stderr string) *Fault {
+	fault := &Fault{Kind: Unverified, Message: "built MIR that its own verifier rejects", Gist: "fails its own verifier"}
+	var others []string
+	for _, complaint := range unverified.FindAllStringSubmatch(stderr, -1) {
+		if !ruleOfSSA.MatchString(complaint[1]) {
+			others = append(others, complaint[1])
+		}
+	}
+	if len(others) > 0 {
+		fault.Gist, fault.Telling = fault.Gist+" ("+slices.Min(others)+")", true
+	}
+	return fault
 }
 
 // cutShort is the Ending of a process that went on printing.
@@ -98,7 +115,7 @@ func readRun(ran command.Result) (*Run, *Fault) {
 	case returned != nil:
 		run.Result = returned[1]
 	case stopped != nil:
-		run.Error, run.OutOfSteps = gist(stopped[1]), strings.Contains(stopped[1], "step budget exceeded")
+		run.Trapped, run.OutOfSteps = true, strings.Contains(stopped[1], "step budget exceeded")
 		run.Ending = fmt.Sprintf("the error %.200s", stopped[1])
 	case strings.Contains(ran.Stderr, "has overflowed its stack"):
 		run.Overflowed, run.Ending = true, "a stack overflow"

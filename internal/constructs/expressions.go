@@ -42,15 +42,33 @@ func (w *walker) expr(expr hako.Expr) {
 	}
 }
 
+// condition walks the test of an if or a loop, where a comparison is nothing special.
+func (w *walker) condition(cond hako.Expr) {
+	compared := tree.Comparison(cond)
+	if compared == nil {
+		w.expr(cond)
+		return
+	}
+	w.expr(compared.Left)
+	w.expr(compared.Right)
+}
+
 // operation records an expression that evaluates all its parts.
 func (w *walker) operation(expr hako.Expr) {
 	switch e := expr.(type) {
+	case *hako.Name:
+		if slices.Contains(w.ended, e.Name) {
+			w.noteAt("counter read after its loop", place{})
+		}
 	case *hako.Literal:
 		w.literal(e)
 	case *hako.Unary:
 		w.note("unary " + e.Op)
 	case *hako.Binary:
 		w.operator(e.Op)
+		if tree.Comparison(e) != nil && w.at.loops == 0 {
+			w.note("comparison as a value")
+		}
 	case *hako.Call:
 		w.note("call")
 	case *hako.MethodCall:
@@ -116,8 +134,7 @@ func (w *walker) optional(is bool) {
 func (w *walker) call(e *hako.MethodCall) {
 	w.optional(e.Optional)
 	w.note("call")
-	isBuiltIn := !w.declared[e.Name]
-	if isBuiltIn {
+	if !w.declared[e.Name] {
 		w.note(e.Name + "()")
 	}
 }
@@ -125,6 +142,9 @@ func (w *walker) call(e *hako.MethodCall) {
 // choice records an expression whose arms may not run.
 func (w *walker) choice(construct string, first hako.Expr, arms ...hako.Expr) {
 	w.note(construct)
+	if w.within != "" {
+		w.note(construct + " in " + w.within)
+	}
 	w.expr(first)
 	outer := w.within
 	w.within = construct

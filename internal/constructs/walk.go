@@ -12,6 +12,9 @@ import (
 func Of(file *hako.File) Combination {
 	w := &walker{Combination: Combination{all: set{}}, declared: map[string]bool{}}
 	for _, method := range tree.Methods(file) {
+		if w.declared[method.Name] && method.Name != "birth" {
+			w.note("two methods of one name")
+		}
 		w.declared[method.Name] = true
 	}
 	for _, box := range file.Boxes {
@@ -34,6 +37,7 @@ type walker struct {
 	variables []string
 	outside   int
 	counters  []string // of the loops around
+	ended     []string // the counters of the loops that the method has left
 	// within names the part of an expression that may not run, if the walk is in one.
 	within string
 }
@@ -73,10 +77,16 @@ func (w *walker) box(box *hako.Box) {
 			w.note("computed field")
 		}
 		if method.Name == "birth" || method.Name == "toString" {
-			w.note("own " + method.Name)
+			w.note("own " + method.Name + "()")
+		} else if isBuiltIn(method.Name) {
+			w.note("method with a built-in's name")
 		}
 		w.method(method)
 	}
+}
+
+func isBuiltIn(method string) bool {
+	return slices.ContainsFunc([]mir.Type{mir.TypeArray, mir.TypeMap, mir.TypeString}, func(t mir.Type) bool { return len(mir.Methods(t, method)) > 0 })
 }
 
 func (w *walker) typed(what, typ string) {
@@ -95,7 +105,7 @@ func (w *walker) method(method *hako.Method) {
 	}
 	w.typed("result", method.Result)
 	w.block(method.Body.Stmts)
-	w.variables = nil
+	w.variables, w.ended = nil, nil
 }
 
 func (w *walker) block(stmts []hako.Stmt) {
@@ -177,6 +187,11 @@ func (w *walker) assign(s *hako.Assign) {
 		w.operator(s.Op)
 	}
 	name := tree.Assigned(s)
+	if name != "" && s.Op == "" && tree.NameOf(s.Value) == name {
+		w.note("assignment to itself")
+	} else if name != "" && s.Op == "" && tree.NameOf(s.Value) != "" {
+		w.note("copy of a variable")
+	}
 	switch {
 	case name == "":
 		w.effect()
@@ -202,7 +217,7 @@ func (w *walker) branches(s *hako.If) {
 	if w.at.loops > 0 && tree.Comparison(s.Cond) == nil && !tree.IsLogical(s.Cond) {
 		w.note("plain condition")
 	}
-	w.expr(s.Cond)
+	w.condition(s.Cond)
 	outer := w.at.branch
 	then, otherwise := inIf, inElse
 	if outer != noBranch {
@@ -225,11 +240,16 @@ func (w *walker) loop(s *hako.Loop) {
 		w.nests = append(w.nests, set{})
 	}
 	counter := tree.Counter(s)
+	if at.loops > 0 && !slices.Contains(w.variables[outside:], counter) {
+		w.note("inner counter that outlives the outer loop")
+	}
+	w.ended = slices.DeleteFunc(w.ended, func(name string) bool { return name == counter })
 	w.at, w.outside, w.counters = place{loops: min(at.loops+1, deepestLoop)}, len(w.variables), append(w.counters, counter)
 	w.header(s)
 	w.order(s.Body.Stmts, counter)
 	w.block(s.Body.Stmts)
 	w.at, w.outside, w.counters = at, outside, w.counters[:len(w.counters)-1]
+	w.ended = append(w.ended, counter)
 }
 
 func (w *walker) header(s *hako.Loop) {
@@ -243,7 +263,7 @@ func (w *walker) header(s *hako.Loop) {
 	case compared.Op != "<":
 		w.note("counter test other than <")
 	}
-	w.expr(s.Cond)
+	w.condition(s.Cond)
 }
 
 // order records how the statements of a loop's body follow each other.
@@ -255,6 +275,9 @@ func (w *walker) order(stmts []hako.Stmt, counter string) {
 		}
 		if tree.Has[*hako.Loop](stmt) {
 			loops++
+		}
+		if tree.Is[*hako.Local](stmt) && !(i+1 < len(stmts) && tree.Is[*hako.Loop](stmts[i+1])) {
+			w.note("local")
 		}
 	}
 	if loops > 1 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/constructs"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -35,7 +36,8 @@ type Triage struct {
 	buckets  map[key]*bucket
 	ofKind   map[check.Kind]*backoff
 	misses   backoff
-	lessons  []*lesson
+	lessons  []*Lesson
+	passes   []constructs.Combination // of programs that a compiler got right
 	runaways int
 	saveErr  error
 }
@@ -94,10 +96,11 @@ func (t *Triage) add(ctx context.Context, checker *check.Checker, checked *Check
 	}
 	filed := map[sameFailure]*corpus.Finding{}
 	for _, spelt := range checked.Results {
+		t.notePass(spelt)
 		for which, r := range spelt.All() {
 			for i := range r.Findings {
 				f := &r.Findings[i]
-				if f.Runaway && (!f.IsCompilers() || len(t.Combinations()) == 0) { // a campaign steers round a compiler's hang
+				if f.Runaway && (!f.IsCompilers() || len(t.Lessons()) == 0) { // a campaign steers round a compiler's hang
 					t.runaways++
 				}
 				signature := r.Signature(f)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/mir"
 )
 
 // Rules is a set of the rules that source keeps to for Hakorune to compile its loops.
@@ -70,7 +71,7 @@ func breaks(broken bool, rule Rules) Rules {
 
 func header(loop *hako.Loop) Rules {
 	if tree.IsEndless(loop) {
-		return breaks(!isPlainEndless(loop), OddEndless)
+		return breaks(!isPlainEndless(loop), OddEndless) | steps(loop, tree.Counter(loop))
 	}
 	var broken Rules
 	for inner := range tree.All[*hako.Loop](loop.Body) {
@@ -83,7 +84,30 @@ func header(loop *hako.Loop) Rules {
 		broken |= breaks(tree.Comparison(both.Right) == nil || assignsAny(loop.Body, both.Right), OddHeader)
 	}
 	compared, counter := tree.Comparison(test), tree.Counter(loop)
-	return broken | breaks(compared == nil || counter == "" || tree.NameOf(compared.Left) != counter || !isBound(compared.Right), OddHeader)
+	return broken | breaks(compared == nil || counter == "" || tree.NameOf(compared.Left) != counter || !isBound(compared.Right), OddHeader) | steps(loop, counter)
+}
+
+// steps checks that each new value of the counter comes from its last.
+func steps(loop *hako.Loop, counter string) Rules {
+	for assign := range tree.All[*hako.Assign](loop.Body) {
+		if counter != "" && tree.Assigned(assign) == counter && !isStep(assign) {
+			return OddHeader
+		}
+	}
+	return 0
+}
+
+func isStep(assign *hako.Assign) bool {
+	stride := assign.Value
+	if assign.Op == "" {
+		sum, is := assign.Value.(*hako.Binary)
+		if !is || tree.NameOf(sum.Left) != tree.Assigned(assign) {
+			return false
+		}
+		stride = sum.Right
+	}
+	literal, is := stride.(*hako.Literal)
+	return !is || literal.Value != mir.Int(0)
 }
 
 func isBound(e hako.Expr) bool {
@@ -161,6 +185,8 @@ func isSimple(stmts []hako.Stmt) bool {
 
 func condition(cond hako.Expr) Rules {
 	switch c := cond.(type) {
+	case *hako.Literal:
+		return breaks(c.Value.Type != mir.TypeBool, OddCondition)
 	case *hako.Unary:
 		return condition(c.Operand) | breaks(c.Op != "!", OddCondition)
 	case *hako.Binary:
@@ -181,10 +207,20 @@ func condition(cond hako.Expr) Rules {
 
 func expressions(loop *hako.Loop) Rules {
 	var broken Rules
+	for _, operand := range tree.Operands(loop.Body) {
+		_, isStatement := operand.(hako.Stmt) // an assignment or a block
+		broken |= breaks(isStatement, SugarInLoop)
+	}
 	for node := range tree.All[hako.Node](loop) {
 		switch n := node.(type) {
 		case *hako.Binary:
 			broken |= breaks(slices.Contains([]string{"&", "|", "^", "<<", ">>"}, n.Op), BitsInLoop) | breaks(n.Op == "??", SugarInLoop)
+			if tree.IsLogical(n) {
+				broken |= condition(n)
+			}
+		case *hako.ExprStmt:
+			_, isCall := n.Value.(*hako.MethodCall)
+			broken |= breaks(!isCall, SugarInLoop)
 		case *hako.Match, *hako.Index, *hako.Check, *hako.Cleanup, *hako.Fini, *hako.GuardLet, *hako.NewVariant, *hako.NewRecord:
 			broken |= SugarInLoop
 		case *hako.Ternary:

@@ -133,3 +133,28 @@ func ElseOf(s *hako.If) []hako.Stmt {
 	}
 	return []hako.Stmt{s.Else}
 }
+
+// Operands lists the expressions whose values are used, outer ones first.
+func Operands(bodies ...*hako.Block) []hako.Expr {
+	var all []hako.Expr
+	for node := range All[hako.Node](bodies...) {
+		switch n := node.(type) {
+		case *hako.Block, *hako.Cleanup, *hako.Fini:
+		case *hako.Assign:
+			all = append(all, n.Value)
+		case *hako.If:
+			all = append(all, n.Cond)
+		case *hako.Loop:
+			all = append(all, n.Cond)
+		case *hako.GuardLet:
+			all = append(all, n.Value)
+		case *hako.RangeLoop:
+			all = append(all, n.From, n.To)
+		default:
+			for _, child := range hako.Children(node) {
+				all = append(all, child.(hako.Expr))
+			}
+		}
+	}
+	return all
+}
