@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/changes"
+	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -34,10 +36,24 @@ func (r *Result) isNoWorse(f *Finding, old *Result) bool {
 		return false
 	case f.Kind == Missed:
 		return missedRuns(f.Sites) <= missedRuns(was.Sites)
+	case r.hasSuspects(f) && !r.suspectsAreAsIn(old.After):
+		return false
 	case f.Kind == Mismatch && f.Stage == was.Stage && onlyMends(&r.Expected, &old.Actual, &r.Actual):
 		return true
 	}
-	return old.Signature(was).Excuses(r.Signature(f))
+	return old.signature(was).Excuses(r.signature(f))
+}
+
+// hasSuspects reports whether other inputs may show more than the finding does. It is then
+// the same failure only if the functions that it is about have come out the same.
+func (r *Result) hasSuspects(f *Finding) bool {
+	return len(r.suspects) > 0 && (f.Kind == Mismatch || f.Kind == Hang)
+}
+
+func (r *Result) suspectsAreAsIn(other *mir.Module) bool {
+	return other != nil && !slices.ContainsFunc(changes.Between(other, r.After), func(f *changes.Function) bool {
+		return r.suspects[f.Name] && len(f.Sites) > 0
+	})
 }
 
 // onlyMends reports whether each line of now, and its ending, is either right or as old had it.
@@ -58,10 +74,19 @@ func onlyMends(expected, old, now *outcome.Outcome) bool {
 
 // Signature identifies a finding by its very program and by all that the failure shows.
 func (r *Result) Signature(f *Finding) corpus.Signature {
+	if !r.hasSuspects(f) {
+		return r.signature(f)
+	}
+	suspect := r.After.Clone()
+	suspect.Functions = slices.DeleteFunc(suspect.Functions, func(code *mir.Function) bool { return !r.suspects[code.Name] })
+	return r.signature(f, suspect.Text())
+}
+
+func (r *Result) signature(f *Finding, code ...string) corpus.Signature {
 	if f.IsCompilers() {
 		return r.sourceSignature(f)
 	}
-	way, amount := []string{f.Stage}, int64(0)
+	way, amount := append([]string{f.Stage}, code...), int64(0)
 	actual := &r.Actual
 	switch {
 	case f.Kind == Missed:
@@ -73,6 +98,9 @@ func (r *Result) Signature(f *Finding) corpus.Signature {
 	case actual.Conclusive() || actual.End == outcome.Exited:
 		left := outcome.Digest(append([]outcome.Value{actual.Value}, actual.Arguments...)...)
 		way = append(way, string(actual.Output), string(actual.Errors), string(actual.Events), string(left[:]), actual.Trap.String())
+		if actual.Left != "" {
+			way = append(way, actual.Left)
+		}
 		if actual.End == outcome.Exited {
 			way = append(way, actual.Detail)
 		}

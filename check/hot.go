@@ -137,13 +137,3 @@ func missedRuns(sites []corpus.Site) (runs int64) {
 	}
 	return runs
 }
-
-func hasGenericCallInLoop(f *mir.Function) bool {
-	search := newOriginSearch(f)
-	for node, block := range f.Blocks {
-		if slices.ContainsFunc(block.Instrs, HasHelper) && search.Reachable(node) && search.inLoop(node) {
-			return true
-		}
-	}
-	return false
-}

@@ -91,6 +91,7 @@ type Result struct {
 	options   interp.Options // how both sides are run
 	stage     string
 	proofs    *proofs
+	suspects  map[string]bool    // the functions in which a finding may hide another
 	postponed bool               // nothing is run until the prover has had its turn
 	waive     interp.Differences // with which Actual was found
 	stderr    string

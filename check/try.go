@@ -28,6 +28,7 @@ type inquiry struct {
 	callable         map[string]bool
 	doubts           []string
 	entryTries       int
+	names            *namesInUse
 }
 
 // mostConfirmations bounds the further calls of the optimizer for one function.
@@ -54,8 +55,13 @@ func (c *Checker) try(ctx context.Context, r *Result) error {
 			err = q.tryFunction(ctx, f)
 		}
 	}
-	if err == nil && q.entry == nil && c.Checks&Hot != 0 {
+	if err == nil && c.Checks&Hot != 0 {
 		err = q.tryHotCalls(ctx)
+	}
+	if c.Checks&Equiv != 0 {
+		q.doubtDeclarations()
+		q.doubtEarlyTrap(changed)
+		q.noteSuspects(changed)
 	}
 	q.proofs.settle(r)
 	if len(q.doubts) > 1 {
@@ -73,8 +79,7 @@ func (q *inquiry) tryProgram(ctx context.Context, changed []*changes.Function) e
 	if q.Checks&Equiv == 0 || !slices.ContainsFunc(changed, func(f *changes.Function) bool { return len(f.Sites) > 0 }) {
 		return nil
 	}
-	isOwnRun := r.Input.Entry == "" && r.Input.Args == nil
-	if isOwnRun {
+	if r.isOwnRun() {
 		q.start = r.Input
 	}
 	if r.agreed || r.Waived {
@@ -85,14 +90,11 @@ func (q *inquiry) tryProgram(ctx context.Context, changed []*changes.Function) e
 	}
 	q.search.Watch(ctx, r.Input)
 	q.callable = changes.Callable(r.Before, q.entry)
-	afterEntry, _ := r.After.Entry(q.Entry)
-	asks := r.BeforeProfile.Answered+r.AfterProfile.Answered+len(r.BeforeProfile.Variables)+len(r.AfterProfile.Variables) > 0
-	readsInput := asks || changes.ReadsParameters(r.Before, q.entry) || afterEntry == nil || changes.ReadsParameters(r.After, afterEntry)
-	q.closed = isOwnRun && !readsInput && r.Expected.Conclusive()
+	q.closed = q.hasOneRun()
 	// An optimizer that reasons from the whole program may rely on the arguments that the user has fixed.
 	hasFixedArgs := q.trusting && r.Input.Args != nil && cmp.Or(r.Input.Entry, q.entry.Name) == q.entry.Name
 	if hasFixedArgs {
-		q.start, q.closed = r.Input, !asks && r.Expected.Conclusive()
+		q.start, q.closed = r.Input, !r.asks() && r.Expected.Conclusive()
 	}
 	if q.closed || hasFixedArgs || !r.agreed && !r.Waived {
 		return nil
@@ -101,6 +103,22 @@ func (q *inquiry) tryProgram(ctx context.Context, changed []*changes.Function) e
 	q.entryTries = found.Tries
 	_, err := q.show(ctx, found.Differing)
 	return err
+}
+
+// isOwnRun reports whether the program was started as it is by default.
+func (r *Result) isOwnRun() bool { return r.Input.Entry == "" && r.Input.Args == nil }
+
+// asks reports whether either side has read the environment, or the answer of an event.
+func (r *Result) asks() bool {
+	return r.BeforeProfile.Answered+r.AfterProfile.Answered+len(r.BeforeProfile.Variables)+len(r.AfterProfile.Variables) > 0
+}
+
+// hasOneRun reports whether a whole program reads no input, so that the run that was made is all that it can do.
+func (q *inquiry) hasOneRun() bool {
+	r := q.r
+	afterEntry, _ := r.After.Entry(q.Entry)
+	return q.entry != nil && afterEntry != nil && r.isOwnRun() && r.Expected.Conclusive() && !r.asks() &&
+		!changes.ReadsParameters(r.Before, q.entry) && !changes.ReadsParameters(r.After, afterEntry)
 }
 
 // again checks a case for these checks alone, on the interpreter, and without trying.
@@ -141,7 +159,10 @@ func (q *inquiry) tryFunction(ctx context.Context, f *changes.Function) (err err
 	hasRun := func(side changes.Side, p *interp.Profile) bool {
 		return f.Code[side] != nil && p.Functions[f.Position[side]].Entered()
 	}
+	byName := q.reachedByName(f)
 	switch {
+	case byName != "":
+		e.Ground, q.doubts = Untested, append(q.doubts, byName)
 	case q.proofs.covers(f):
 		e.Ground = Proved
 	case after == nil && q.entry == nil:
@@ -200,6 +221,8 @@ func (q *inquiry) weigh(ctx context.Context, f *changes.Function, e *Evidence) e
 		e.Ground = Differs
 	case dismissed != nil && q.r.Given && (!q.trusting || !outOfReach && !ranAll):
 		e.Ground, doubt = Differs, q.otherArguments(dismissed)
+	case len(f.Entries) > 0 && !onlyRun && !(outOfReach && q.trusting):
+		e.Ground, doubt = Untested, fmt.Sprintf("%s has changed, and no input was found on which that matters to %s", f.Entries[0], f.Name)
 	case ranAll:
 		e.Ground = Run
 	case e.Unreached == 0 && found.Forced == "":
@@ -210,6 +233,9 @@ func (q *inquiry) weigh(ctx context.Context, f *changes.Function, e *Evidence) e
 		at := f.Sites[max(slices.Index(reach, trial.Unreached), slices.Index(reach, slices.Min(reach)))]
 		side := [...]string{changes.Before: "original", changes.After: "optimized module"}[at.Side]
 		e.Ground, doubt = Untested, fmt.Sprintf("no input was found that gets through the changed code in the %s at %s", side, f.Place(at))
+		if at.Answer != 0 {
+			doubt = fmt.Sprintf("no input was found that gets each answer from the changed test or lookup in the %s at %s", side, f.Place(at))
+		}
 		if found.Forced != "" {
 			doubt += "; " + found.Forced
 		}
@@ -263,28 +289,4 @@ func (q *inquiry) confirm(ctx context.Context, inputs []outcome.Input) (shown bo
 		}
 	}
 	return false, dismissed, nil
-}
-
-// tryHotCalls makes the hot check on a library, whose loops no program runs.
-func (q *inquiry) tryHotCalls(ctx context.Context) error {
-	positions := q.r.Before.ByName()
-	for position, after := range q.r.After.Functions {
-		original, kept := positions[after.Name]
-		if !kept || !hasGenericCallInLoop(after) || q.r.Find(Missed) != nil {
-			continue
-		}
-		f := &changes.Function{Name: after.Name, Code: [2]*mir.Function{q.r.Before.Functions[original], after}, Position: [2]int{original, position}}
-		found := q.search.Function(ctx, f, trial.Plan{AnyTypes: true})
-		if found.Busiest == nil {
-			continue
-		}
-		shown, err := q.again(ctx, q.on(*found.Busiest), Hot)
-		if err != nil {
-			return err
-		}
-		if len(shown.Findings) > 0 {
-			q.r.More = append(q.r.More, shown)
-		}
-	}
-	return nil
 }

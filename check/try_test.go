@@ -95,6 +95,23 @@ func TestTrying(t *testing.T) {
 		"dead code behind a guard": {guard + arms + emptyRun, "ret %20", "%21 = %20 + %20~ret %20", "pass"},
 		"what main cannot reach":   {"func main() {~b0:~%1 = new ArrayBox()~%9 = %1.length()" + arms, "42", "43", "pass"},
 		"other arguments":          {half, "%1 / %2", "%1 >> %2", "inconclusive"},
+		"a computed name":          {"func main(%1) {~b0:~%2 = const 0~%3 = %1.get(%2)~%4 = const \"do_\"~%5 = %4 + %3~call %5()~ret~}~func do_it() {~b0:~ret~}", "do_it", "gone", "mismatch"},
+		"a callback":               {"func main() {~b0:~%1 = const \"other\"~extern host.on(%1)~ret~}" + other, other, "", "inconclusive"},
+		"two NaNs":                 {"func f(%1, %2) {~b0:~%3 = %1 < %2~%4 = not %3~ret %4~}" + other, "not %3", "%1 >= %2", "mismatch"},
+		"two zeros":                {"func f(%1, %2) {~b0:~%3 = %1 < %2~%4 = %2 < %1~%5 = select %3, %1, %2~ret %5~}" + other, "%3, %1, %2", "%4, %2, %1", "mismatch"},
+		"a variable that is set":   {"func f(%1) {~b0:~extern env.set(%1, %1)~ret~}" + other, "extern env.set(%1, %1)", "nop", "mismatch"},
+		"a bound on a length":      {"func f(%1) {~b0:~%2 = %1.length()~%3 = const 90~%4 = %2 < %3~ret %4~}" + other, "<", "<=", "mismatch"},
+		"a part of a string":       {"func f(%1) {~b0:~%2 = const 20~%3 = const 23~%4 = %1.substring(%2, %3)~%5 = const \"yes\"~%6 = %4 == %5~ret %6~}" + other, "yes", "yse", "mismatch"},
+		"a far argument":           {"func main(%1) {~b0:~%2 = const 15~%3 = %1.get(%2)~ret %3~}", "15", "16", "mismatch"},
+		"a test that never holds":  {guard + "~ret %9~}" + other, "0001", "0003", "inconclusive"},
+		"a branch never taken":     {guard + arms + other, "0001", "0003", "inconclusive"},
+		"a lookup that never hits": {"func main(%1) {~b0:~%2 = const 70000~%3 = %1.get(%2)~ret %3~}", "70000", "70001", "inconclusive"},
+		"an entry of a table":      {"table S: u16(" + strings.Repeat("1, ", 300) + "77, 1)~func f(%1) {~b0:~%2 = static_data_load %1, S~ret %2~}" + other, "77", "78", "mismatch"},
+		"a range for callers":      {"box A(x: u8)~func f() {~b0:~%1 = new A()~ret %1~}" + other, ": u8", "", "inconclusive"},
+		"a trap before the change": {"func main() {~b0:~%1 = new ArrayBox()~%1.lenght()~%2 = const 42~ret %2~}", "42", "43", "inconclusive"},
+		"an extern that writes":    {"func main() {~b0:~%1 = new ArrayBox()~%2 = %1.length()~extern fs.fill(%1)~%3 = %1.length()~ret %3~}", "ret %3", "ret %2", "mismatch"},
+		"an extern that reads on":  {"func main() {~b0:~%1 = new ArrayBox()~extern host.keep(%1)~%2 = const 42~%1.push(%2)~ret~}", "42", "43", "mismatch"},
+		"a threaded jump":          {"func f(%9) {~b0:~branch %9, b3, b2~b3:" + arms + other, "b3:~branch %9, b1, b2", "b3:~jump b1", "pass"},
 		"a declared range":         {"box A(x: u8)~func A.set/1(%0, %1) {~b0:~field_set %0, %1, x~ret~}" + other, "u8", "u16", "mismatch"},
 	} {
 		before, after := edited(c.text, c.old, c.replacement)
@@ -152,5 +169,48 @@ func TestHotInALibrary(t *testing.T) {
 	}
 	if got := overall(tried(t, check.Checker{Checks: check.DefaultChecks, Subject: pipeline.SubjectOf(aotprep.Optimizer{})}, m, nil)); got != "pass" {
 		t.Errorf("rewritten: %s", got)
+	}
+}
+
+func TestHotCallsThatTheRunDoesNotShow(t *testing.T) {
+	const (
+		start = "~b0:~%2 = new ArrayBox()~%3 = const 0~%4 = const 1~%8 = const 50~"
+		loop  = "~branch %9, b1, b2~b1:~%5 = phi [%3, b0], [%6, b1]~%2.push(%5)~%6 = %5 + %4~%7 = %6 < %8~branch %7, b1, b2~b2:~ret %2~}"
+	)
+	for name, c := range map[string]struct{ text, old, replacement string }{
+		"a variable":  {text: "func main() {" + start + "%10 = const \"M\"~%11 = extern env.get(%10)~%12 = const \"go\"~%9 = %11 == %12" + loop},
+		"an argument": {text: "func main(%1) {" + start + "%9 = %1.length()" + loop},
+		"a wrapper":   {"func w(%0, %1) {~b0:~%0.push(%1)~ret~}~func f(%9) {" + start + "nop" + loop, "%2.push(%5)", "call w(%2, %5)"},
+	} {
+		before, after := edited(c.text, c.old, c.replacement)
+		got := overall(tried(t, check.Checker{Checks: check.DefaultChecks}, before, after))
+		if got != "missed" {
+			t.Errorf("behind %s: %s", name, got)
+		}
+	}
+}
+
+func TestAnOldBugHidesNoOtherInItsFunction(t *testing.T) {
+	m, _ := edited("func main(%1) {~b0:~%2 = %1.length()~branch %2, b1, b2~b1:~%3 = const 22~ret %3~b2:~%4 = const 11~ret %4~}", "", "")
+	spoiling := func(blocks ...int) check.Subject {
+		return pipeline.SubjectOf(prepcheck.Func(func(m *mir.Module) error {
+			for _, b := range blocks {
+				m.Functions[0].Blocks[b].Instrs[0].Const.Bits++
+			}
+			return nil
+		}))
+	}
+	signature := func(subject check.Subject) corpus.Signature {
+		r := tried(t, check.Checker{Subject: subject}, m, nil)
+		return r.Signature(r.Worst())
+	}
+	accepted := signature(spoiling(2))
+	if !accepted.Excuses(signature(spoiling(2))) || accepted.Excuses(signature(spoiling(1, 2))) {
+		t.Error("a known finding must excuse the old bug, and that alone")
+	}
+	same := overall(tried(t, check.Checker{Subject: spoiling(2), Base: spoiling(2)}, m, nil))
+	worse := overall(tried(t, check.Checker{Subject: spoiling(1, 2), Base: spoiling(2)}, m, nil))
+	if same != "pass" || worse != "mismatch" {
+		t.Errorf("against the base: %s with the old bug, and %s with a new one", same, worse)
 	}
 }

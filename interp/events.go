@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -22,11 +21,16 @@ func (m *machine) event(name string, args []value) {
 		halt(outcome.StepLimit, strconv.Itoa(mostEvents)+" events")
 	}
 	m.profile.Events++
-	m.walk(args, weakToo, func(o *object) { m.spend(1 + len(o.items) + len(o.entries) + len(o.text)/bytesPerStep) })
-	passed := export(value{typ: mir.TypeArray, object: &object{items: args}})
+	passed := m.exportAll(args)
+	visible := []outcome.Value{passed}
+	if len(m.lent) > 0 {
+		visible = append(visible, m.exportLent())
+	}
 	shown := passed.String()
-	line := fmt.Sprintf("%s(%s) after %d bytes of output, #%.6x\n", name, shown[1:len(shown)-1], m.printed, outcome.Digest(passed))
+	line := fmt.Sprintf("%s(%s) after %d bytes of output, #%.6x\n", name, shown[1:len(shown)-1], m.printed, outcome.Digest(visible...))
 	m.events = append(m.events, line...)
+	m.lend(args)
+	m.disturbLent()
 }
 
 // answer gives the result of the event that was recorded last.

@@ -33,6 +33,7 @@ func (m *machine) execute(fr *frame) value {
 					m.Compared(regs[in.Args[0]].asConst(), regs[in.Args[1]].asConst())
 				}
 				regs[in.Dst] = boolValue(m.compare(in.Operator, regs[in.Args[0]], regs[in.Args[1]]))
+				site.Gave |= GaveNothing >> regs[in.Dst].bits
 			case mir.OpJump:
 				label = in.Labels[0]
 			case mir.OpBranch:
@@ -53,6 +54,7 @@ func (m *machine) execute(fr *frame) value {
 				return regs[in.Args[0]]
 			default:
 				regs[in.Dst] = m.evaluate(in, site, regs) // a result that nothing names lands in NoValue
+				site.Gave |= answerOf(regs[in.Dst])
 			}
 			if m.watching {
 				m.watch(fr, in)

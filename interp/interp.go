@@ -91,6 +91,7 @@ type machine struct {
 	watching  bool // something must be told of each instruction that has run
 
 	environment object // what env.set has stored
+	lent        []loan // what events were given
 	madeHandle  bool
 	stored      map[*object]bool // what has been in an array or a map, while quirks are noted
 
@@ -139,10 +140,10 @@ func (m *machine) run(entry *function) (result outcome.Outcome) {
 	args := m.adopt(m.Arguments())
 	returned := m.invoke(entry, args)
 	if !m.KeepArguments {
-		return outcome.Outcome{End: outcome.Returned, Value: export(returned)}
+		return outcome.Outcome{End: outcome.Returned, Value: export(returned), Left: m.left()}
 	}
 	all := export(value{typ: mir.TypeArray, object: &object{items: append(args, returned)}}).Contents.Items
-	return outcome.Outcome{End: outcome.Returned, Value: all[len(args)], Arguments: all[:len(args)]}
+	return outcome.Outcome{End: outcome.Returned, Value: all[len(args)], Arguments: all[:len(args)], Left: m.left()}
 }
 
 func halt(end outcome.End, detail string) { panic(stop{outcome.Outcome{End: end, Detail: detail}}) }

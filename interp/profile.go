@@ -49,6 +49,24 @@ type Site struct {
 	Receivers mir.TypeSet
 	// Arms has a bit for each label that a branch went to, the first lowest.
 	Arms uint8
+	// Gave is for comparisons, type checks and calls.
+	Gave Answers
+}
+
+// Answers is a set of the two kinds of result.
+type Answers uint8
+
+// Nothing is false, null or an empty string, which is what a test or a lookup gives when it misses. All else is something.
+const (
+	GaveSomething Answers = 1 << iota
+	GaveNothing
+)
+
+func answerOf(v value) Answers {
+	if v.typ == mir.TypeNull || v.typ == mir.TypeBool && v.bits == 0 || v.typ == mir.TypeString && v.text == "" {
+		return GaveNothing
+	}
+	return GaveSomething
 }
 
 // site is a Site, and what its instruction's name resolves to.

@@ -2,6 +2,7 @@ package outcome
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,9 +22,9 @@ func EndAlike(a, b *Outcome) bool {
 // leaveAlike reports whether a caller would find the same in the arguments and the result, where both runs say.
 func leaveAlike(a, b *Outcome) bool {
 	if a.Arguments == nil || b.Arguments == nil {
-		return true
+		return a.Left == b.Left
 	}
-	return Digest(append([]Value{a.Value}, a.Arguments...)...) == Digest(append([]Value{b.Value}, b.Arguments...)...)
+	return a.Left == b.Left && Digest(append([]Value{a.Value}, a.Arguments...)...) == Digest(append([]Value{b.Value}, b.Arguments...)...)
 }
 
 // Identical reports whether two engines did the same with one program: the
@@ -67,6 +68,9 @@ func FirstDifference(expected, actual *Outcome) Difference {
 		return difference
 	case !bytes.Equal(expected.Events, actual.Events):
 		return firstInEvents(expected, actual)
+	case expected.Ending() == actual.Ending() && expected.Left != actual.Left:
+		leaves := func(o *Outcome) string { return o.Ending() + ", and left " + cmp.Or(o.Left, "nothing") }
+		return Difference{Expected: leaves(expected), Actual: leaves(actual)}
 	case expected.Ending() == actual.Ending() && !leaveAlike(expected, actual):
 		leaves := func(o *Outcome) string { return o.Ending() + ", and left in its arguments " + listed(o.Arguments) }
 		return Difference{Expected: leaves(expected), Actual: leaves(actual)}

@@ -66,6 +66,9 @@ type Outcome struct {
 	Value Value
 	// Arguments is what the entry's arguments hold once it has returned, if the run was asked for that.
 	Arguments []Value
+	// Left describes what else a run that returned has left for others to read: the objects
+	// that its events were given and, if Arguments was asked for, the variables that it set.
+	Left string
 	// Trap is set when End is Trapped.
 	Trap Trap
 	// Detail says more about any other end than Returned, such as the name of

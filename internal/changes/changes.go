@@ -35,6 +35,8 @@ type Function struct {
 	Sites []Site
 	// Twins maps a branch to the one that stands for it on the other side.
 	Twins map[*mir.Instr]*mir.Instr
+	// Entries lists the changed entries of the static tables that it reads.
+	Entries []Entry
 }
 
 // Site is a changed step.
@@ -45,12 +47,16 @@ type Site struct {
 	Arm int
 	// Ends is set if nothing follows it in its block.
 	Ends bool
+	// Answer, if set, is the kind of result that the instruction must give.
+	Answer interp.Answers
 }
 
 // Passed reports whether a run got through the site. An instruction that only trapped has not been tested.
 func (s Site) Passed(ran *interp.FunctionProfile) bool {
 	at := ran.At(s.Block, s.Index)
 	switch {
+	case s.Answer != 0:
+		return at.Gave&s.Answer != 0
 	case s.Arm != 0:
 		return at.Arms&(1<<(s.Arm-1)) != 0
 	case s.Ends:
@@ -86,6 +92,7 @@ func Between(before, after *mir.Module) []*Function {
 			continue
 		}
 		f.compare([2]*reduced{reduce(code, scopes[Before]), reduce(f.Code[After], scopes[After])})
+		f.Entries = changedEntries(code, scopes)
 		if !verbatim || len(f.Sites) > 0 {
 			changed = append(changed, f)
 		}
@@ -104,6 +111,9 @@ func (f *Function) compare(sides [2]*reduced) {
 	for _, naming := range []naming{byID, byOrder} {
 		before, after := outlines(sides, naming)
 		sites := append(before.missingFrom(after, Before), after.missingFrom(before, After)...)
+		if len(sites) > 0 {
+			sites = slices.Concat(sites, before.answersOwed(after, Before), after.answersOwed(before, After))
+		}
 		if naming == byID || len(sites) < len(f.Sites) {
 			f.Sites, f.Twins = sites, twins(before, after)
 		}

@@ -139,7 +139,7 @@ func Callable(m *mir.Module, entry *mir.Function) map[string]bool {
 		}
 	}
 	callable, unlisted := map[string]bool{}, m.Functions
-	for pending := []*mir.Function{entry}; len(pending) > 0; pending = pending[1:] {
+	for pending := append(Callbacks(m), entry); len(pending) > 0; pending = pending[1:] {
 		if callable[pending[0].Name] {
 			continue
 		}

@@ -51,7 +51,7 @@ func LoadKnown(ctx context.Context, dir string, checker check.Checker) (*Known, 
 		state := report.Known{Path: entry.Name(), Kind: listed.Kind, Cause: listed.Cause, Outdated: len(listed.Failures) == 0}
 		signatures := listed.Failures
 		if state.Outdated {
-			signatures, err = ownSignatures(ctx, &checker, listed)
+			signatures, err = allOwnSignatures(ctx, checker, listed)
 		}
 		if err == nil {
 			state.Gone, err = isGone(ctx, &checker, listed)
@@ -84,6 +84,17 @@ func isGone(ctx context.Context, checker *check.Checker, listed *corpus.Finding)
 		return false, err
 	}
 	return today.Find(listed.Kind) == nil && (listed.Kind != corpus.Case || today.Worst() == nil), nil
+}
+
+// allOwnSignatures gives them for a program that is only run, and for the same as a user's file, which is tried.
+func allOwnSignatures(ctx context.Context, checker check.Checker, listed *corpus.Finding) ([]corpus.Signature, error) {
+	run, err := ownSignatures(ctx, &checker, listed)
+	if err != nil || listed.Kind == check.Missed {
+		return run, err
+	}
+	checker.Try = true
+	tried, err := ownSignatures(ctx, &checker, listed)
+	return append(run, tried...), err
 }
 
 // ownSignatures works out those of a finding that lists none, as at format 1, for the programs that it holds.

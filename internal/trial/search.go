@@ -36,7 +36,9 @@ type Search struct {
 	usage    *usage
 
 	changed []*changes.Function
-	reach   map[*changes.Function][]Reach
+	// names holds those of the functions that only one side has.
+	names []string
+	reach map[*changes.Function][]Reach
 	// seen holds some arguments that the program gave each function, by its position.
 	seen map[int][][]outcome.Value
 }
@@ -49,6 +51,9 @@ func NewSearch(before, after *mir.Module, changed []*changes.Function, options i
 		reach: map[*changes.Function][]Reach{}, seen: map[int][][]outcome.Value{},
 	}
 	for _, f := range changed {
+		if f.Code[changes.Before] == nil || f.Code[changes.After] == nil {
+			s.names = append(s.names, changes.PlainName(f.Name))
+		}
 		if len(f.Sites) > 0 {
 			s.changed, s.reach[f] = append(s.changed, f), make([]Reach, len(f.Sites))
 		}
@@ -111,22 +116,25 @@ type Found struct {
 	Differing []outcome.Input
 	// Forced, if set, says how they differ once branches are forced. No input is known to go that way.
 	Forced string
-	// Busiest is the input on which the optimized function made most generic collection calls.
-	Busiest *outcome.Input
 }
 
 // Program tries the entry on other command lines, environments and answers. steps is what its first run took.
 func (s *Search) Program(ctx context.Context, entry *mir.Function, start outcome.Input, steps int64) Found {
 	t := s.newTrial(ctx, entry, nil)
-	t.steps, t.credit, t.mostDiffering = max(t.steps, 2*steps), ByProgram, 1
-	for _, f := range s.modules[changes.Before].Functions {
+	t.mostDiffering = 1
+	t.tryProgram(start, steps)
+	return t.Found
+}
+
+func (t *trial) tryProgram(start outcome.Input, steps int64) {
+	t.steps, t.credit = max(t.steps, 2*steps), ByProgram
+	for _, f := range t.modules[changes.Before].Functions {
 		t.rememberConstants(f)
 	}
 	start.Args = outcome.Setup{Args: start.Args}.Arguments()
 	t.try(start)
 	t.explore(true)
 	t.sweep(true)
-	return t.Found
 }
 
 // Plan says how far to go with a function.
@@ -140,8 +148,14 @@ type Plan struct {
 // Function tries one function, which both sides have, by calling it directly.
 func (s *Search) Function(ctx context.Context, f *changes.Function, plan Plan) Found {
 	t := s.newTrial(ctx, f.Code[changes.Before], f)
+	t.tryFunction(plan)
+	return t.Found
+}
+
+func (t *trial) tryFunction(plan Plan) {
+	f := t.target
 	t.mostDiffering = plan.Differences
-	seen := s.seen[f.Position[changes.Before]]
+	seen := t.seen[f.Position[changes.Before]]
 	for _, args := range seen {
 		for _, slot := range newEditable(outcome.Input{Args: args}).slots {
 			t.remember(slot.Const)
@@ -160,7 +174,6 @@ func (s *Search) Function(ctx context.Context, f *changes.Function, plan Plan) F
 		t.sweep(false)
 		t.force()
 	}
-	return t.Found
 }
 
 // Force runs the entry's changed code that no input has reached.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/changes"
 	"github.com/prepcheck/prepcheck/interp"
@@ -35,11 +36,12 @@ type trial struct {
 	kinds         map[string]bool // of the differences so far
 	kept          []*candidate
 	covered       map[feature]bool
-	busiest       int64
+	last          *candidate // that was tried
+	busiest       []busiest
 	ended         bool // some run of the original has come to its end
 }
 
-// feature is something that a run did: it got so far in a block, or took these arms of its branch.
+// feature is something that a run did: it got so far in a block, took these arms of its branch, or had these answers from a test or a lookup.
 type feature struct {
 	side            changes.Side
 	function, block int
@@ -51,11 +53,34 @@ func (s *Search) newTrial(ctx context.Context, f *mir.Function, target *changes.
 		Search: s, drawer: newDrawer(s.usage, f.Name), ctx: ctx, function: f, target: target, credit: ByTrial,
 		steps: stepsPerTry + 4*int64(f.Size()), kinds: map[string]bool{}, covered: map[feature]bool{},
 	}
+	t.rememberChanges()
 	t.rememberConstants(f)
 	if target != nil {
 		t.rememberConstants(target.Code[changes.After])
 	}
 	return t
+}
+
+// rememberChanges puts first in the pool what leads to a changed entry of a table, or to a function that only one side has.
+func (t *trial) rememberChanges() {
+	const mostNames = 4
+	for _, f := range t.changed {
+		for _, entry := range f.Entries {
+			t.remember(mir.Int(int64(entry.Index)))
+		}
+	}
+	if !t.modules[changes.Before].HasOp(mir.OpCallValue) {
+		return
+	}
+	for _, name := range t.names[:min(len(t.names), mostNames)] {
+		t.remember(mir.String(name))
+		for _, in := range t.function.Instrs() {
+			if in.Op == mir.OpConst && in.Const.Type == mir.TypeString { // the name may be joined from this and an input
+				t.remember(mir.String(strings.TrimPrefix(name, in.Const.Text)))
+				t.remember(mir.String(strings.TrimSuffix(name, in.Const.Text)))
+			}
+		}
+	}
 }
 
 func (t *trial) rememberConstants(f *mir.Function) {
@@ -128,6 +153,7 @@ func (t *trial) fresh() outcome.Input {
 // try runs both sides on an input, and keeps it if it does something new.
 func (t *trial) try(input outcome.Input) bool {
 	c := &candidate{Input: input}
+	t.last = c
 	options := t.optionsFor(input, t.steps)
 	options.Invent, options.Compared = t.inventor(), t.noteComparisons(c)
 	expected, before := t.run(changes.Before, options)
@@ -184,21 +210,6 @@ func (t *trial) judge(input outcome.Input, expected, actual *outcome.Outcome, pr
 	}
 }
 
-func (t *trial) noteCalls(input outcome.Input, after *interp.Profile) {
-	if t.target == nil || len(t.target.Sites) > 0 {
-		return
-	}
-	calls, ran := int64(0), &after.Functions[t.target.Position[changes.After]]
-	for b, block := range t.target.Code[changes.After].Blocks {
-		for i := range block.Instrs {
-			calls += ran.At(b, i).Ordinary
-		}
-	}
-	if calls > t.busiest {
-		t.busiest, t.Busiest = calls, &input
-	}
-}
-
 // noteComparisons keeps a sample of the unequal operands, as hints for the candidate's mutations.
 func (t *trial) noteComparisons(c *candidate) func(a, b mir.Const) {
 	const mostHints = 24
@@ -234,6 +245,11 @@ func (t *trial) cover(side changes.Side, profile *interp.Profile) bool {
 			last := len(block.Instrs) - 1
 			for ran.At(b, last).Runs == 0 {
 				last--
+			}
+			for i, in := range block.Instrs[:last] {
+				if in.Op == mir.OpCompare || in.Op == mir.OpMethod {
+					t.covered[feature{side, position, b, -(i<<2 | int(ran.At(b, i).Gave))}] = true
+				}
 			}
 			repeated := min(ran.At(b, 0).Runs, 3)
 			t.covered[feature{side, position, b, last<<4 | int(ran.At(b, last).Arms)<<2 | int(repeated)}] = true
