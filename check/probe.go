@@ -44,7 +44,7 @@ func (c *Checker) Probe(ctx context.Context, r *Result) (steps int64, err error)
 func (q *inquiry) probe(ctx context.Context, proof *Proof) error {
 	inputs, err := q.solve(ctx, proof, probeHelp)
 	if err == nil {
-		_, _, err = q.confirmAny(ctx, inputs)
+		_, err = q.confirmAny(ctx, inputs)
 	}
 	return err
 }

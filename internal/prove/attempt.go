@@ -11,10 +11,10 @@ import (
 
 // plan is one way to go at a function.
 type plan struct {
-	coarse bool
+	coarse, fine bool
 	// trips, unless 0, has loops unrolled in place of cut: so often, after a trip that may be the last.
 	trips   int
-	inlines func(function string) bool
+	inlines func(*side, *mir.Function) bool
 	// search is set if the aim is an input that tells the sides apart. Runs may then be left out, and nothing is proved.
 	search  bool
 	solving *solving
@@ -31,11 +31,12 @@ type attempt struct {
 	function *mir.Function // the original
 	params   []*term.Term
 
-	events   []*event
-	closed   int // the events before this one are matched
-	undo     []change
-	traps    [2][]narrowing // of the original, and of the optimized side
-	straight map[int64]bool // the original's loops that never go round, by their first block's id
+	events      []*event
+	closed      int // the events before this one are matched
+	undo        []change
+	traps       [2][]narrowing // of the original, and of the optimized side
+	hasStraight bool
+	straight    map[int64]bool // the original's loops that never go round, by their first block's id
 
 	objects []*object
 	byKind  map[objectKind][]*object
@@ -52,6 +53,8 @@ type stop struct {
 	outOfSteps bool
 	// isLimit is set if the reason is the prover's, and not a fact that is lacking.
 	isLimit bool
+	// mayBeFiner is set if a fine plan would know more.
+	mayBeFiner bool
 }
 
 func (p *Prover) newAttempt(ctx context.Context, pl plan, known *facts.Module, before, after *mir.Function) *attempt {
@@ -65,7 +68,7 @@ func (p *Prover) newAttempt(ctx context.Context, pl plan, known *facts.Module, b
 		hints:    hints{idsSurvive(before, after), map[int64]*term.Term{}, map[*term.Term]bool{}, map[*term.Term][]*term.Term{}},
 		straight: map[int64]bool{}, newest: map[*mir.Instr]*term.Term{}, maker: map[*term.Term]*mir.Instr{},
 	}
-	a.Coarse = pl.coarse
+	a.Coarse, a.Fine = pl.coarse, pl.fine
 	return a
 }
 
@@ -78,9 +81,9 @@ func (a *attempt) guarded(work func()) (stopped *stop) {
 		switch r := recover().(type) {
 		case nil:
 		case *stop:
-			stopped = r
+			stopped, r.mayBeFiner = r, a.Hid
 		case term.OutOfSteps:
-			stopped = &stop{fmt.Sprintf("it needs more than the limit of %d steps", steps), true, true}
+			stopped = &stop{reason: fmt.Sprintf("it needs more than the limit of %d steps", steps), outOfSteps: true, isLimit: true}
 		default:
 			panic(r)
 		}

@@ -100,7 +100,7 @@ func (fr *frame) isIn(f *mir.Function) int {
 }
 
 func (x *executor) invoke(f *mir.Function, args []*term.Term) *term.Term {
-	if x.inlines == nil || !x.inlines(f.Name) {
+	if x.inlines == nil || !x.inlines(x.side, f) {
 		passed := make([]*term.Term, x.mostParams(f.Name))
 		for i := range passed {
 			passed[i] = x.argument(args, i)

@@ -27,6 +27,7 @@ type frame struct {
 	returns  []edge
 	caller   *frame
 	depth    int
+	holders  map[mir.Value]int
 	learnt   map[*loop]*invariants
 }
 

@@ -63,6 +63,7 @@ func (x *executor) findInvariants(l *loop, entry edge) {
 		}
 		x.rewind(l, start)
 	}
+	x.hasStraight = x.hasStraight || !inv.repeats
 	if fr.depth == 0 {
 		x.straight[fr.blockID(l.entries[0])] = !inv.repeats
 	}
@@ -164,7 +165,9 @@ func (x *executor) weaken(inv *invariants, e edge, during []*term.Term) bool {
 			first, firsts[class{c.like, value}] = i, i
 		}
 		c.like = first
-		c.varies = c.varies || during != nil && !x.Equal(e.path, value, during[i])
+		if during != nil && !c.varies && value != during[i] {
+			c.varies = x.Coarse || !x.Equal(e.path, value, during[i])
+		}
 		if during == nil || c.varies {
 			c.types |= x.TypesWhere(e.path, value)
 			c.sites |= value.Sites

@@ -118,9 +118,9 @@ func sameBody(a, b *mir.Function) bool {
 // callDepths holds, for each function, the longest chains of calls that lead to it and from it.
 type callDepths struct{ to, from map[*mir.Function]int }
 
-// staysShallow reports whether no run through the named function can reach the limit on nested calls.
-// Only then may a call be inlined, as that takes one from the depth of all that it calls.
-func (s *side) staysShallow(name string) bool {
+// staysShallow reports whether a call from the named function cannot reach the limit on nested calls.
+// Only then may it be inlined, as that takes one from the depth of all that it calls.
+func (s *side) staysShallow(caller string, callee *mir.Function) bool {
 	if s.depths == nil {
 		callees, callers := map[*mir.Function][]*mir.Function{}, map[*mir.Function][]*mir.Function{}
 		for _, f := range s.Module.Functions {
@@ -131,8 +131,7 @@ func (s *side) staysShallow(name string) bool {
 		}
 		s.depths = &callDepths{longestChains(s.Module.Functions, callers), longestChains(s.Module.Functions, callees)}
 	}
-	f := s.functions[name]
-	return s.depths.to[f]+s.depths.from[f] <= outcome.MaxCallDepth
+	return s.depths.to[s.functions[caller]]+s.depths.from[callee] <= outcome.MaxCallDepth
 }
 
 func (s *side) calleesOf(f *mir.Function) []*mir.Function {

@@ -13,10 +13,11 @@ import (
 // object is one that the original makes.
 type object struct {
 	*term.Term
-	loop  *cut
-	id    int64
-	reach term.Cond
-	taken term.Cond // where the optimized side has an object of this name
+	loop     *cut
+	id       int64
+	isNeeded bool
+	reach    term.Cond
+	taken    term.Cond // where the optimized side has an object of this name
 }
 
 type objectKind struct {
@@ -33,13 +34,17 @@ func (x *executor) allocate(t mir.Type, box string) *term.Term {
 	if x.instr.Dst != mir.NoValue && x.frame.depth == 0 && x.idsSurvive {
 		id = x.frame.Func.ValueID(x.instr.Dst)
 	}
+	isNeeded := x.instr.Dst != mir.NoValue && (x.hasWeak || x.instr.Op != mir.OpNewBox || x.frame.isNeeded(x.instr.Dst))
 	if x.leads {
 		made := x.Object(t, box, x.facts.Site(x.instr))
-		x.objects = append(x.objects, &object{made, x.loop, id, x.path, term.False})
+		x.objects = append(x.objects, &object{made, x.loop, id, isNeeded, x.path, term.False})
 		x.newest[x.instr], x.maker[made] = made, x.instr
 		return made
 	}
 	for _, kind := range [2]objectKind{{t.Set(), box, x.loop, id}, {t.Set(), box, x.loop, anyID}} {
+		if kind.id == anyID && !isNeeded {
+			break
+		}
 		for _, o := range x.byKind[kind] {
 			x.Spend(1)
 			if x.And(x.path, o.taken) == term.False && x.And(x.path, o.reach) != term.False {
@@ -51,46 +56,16 @@ func (x *executor) allocate(t mir.Type, box string) *term.Term {
 	return x.Object(t, box, term.AnySite)
 }
 
-// indexObjects lists the original's objects by kind, with those first that some event or store has.
+// indexObjects lists the original's objects by kind.
 func (a *attempt) indexObjects() {
 	a.byKind = map[objectKind][]*object{}
-	if len(a.objects) == 0 {
-		return
-	}
-	used := a.termsInEvents()
-	for _, wanted := range [2]bool{true, false} {
-		for _, o := range a.objects {
-			if used[o.Term] != wanted {
-				continue
-			}
-			kind := objectKind{o.Types, o.Const.Text, o.loop, anyID}
-			a.byKind[kind] = append(a.byKind[kind], o)
-			if o.id != anyID {
-				kind.id = o.id
-				a.byKind[kind] = append(a.byKind[kind], o)
-			}
+	for _, o := range a.objects {
+		byID, inOrder := objectKind{o.Types, o.Const.Text, o.loop, o.id}, objectKind{o.Types, o.Const.Text, o.loop, anyID}
+		if o.id != anyID {
+			a.byKind[byID] = append(a.byKind[byID], o)
+		}
+		if o.isNeeded {
+			a.byKind[inOrder] = append(a.byKind[inOrder], o)
 		}
 	}
-}
-
-func (a *attempt) termsInEvents() map[*term.Term]bool {
-	seen := map[*term.Term]bool{}
-	var visit func(terms []*term.Term)
-	visit = func(terms []*term.Term) {
-		for _, t := range terms {
-			if t != nil && !seen[t] {
-				seen[t] = true
-				visit(t.Args)
-			}
-		}
-	}
-	for _, e := range a.events {
-		visit(e.args)
-		visit(e.heap[:])
-		if e.loop != nil {
-			visit(e.loop.entry.values)
-			visit(e.loop.next.values)
-		}
-	}
-	return seen
 }

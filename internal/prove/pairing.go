@@ -17,6 +17,9 @@ const (
 func (x *executor) pairLoop(l *loop, entry edge) {
 	e := x.loopEvent(l, enterLoop, entry, nil)
 	isStraight := x.frame.depth == 0 && x.idsSurvive && x.straight[x.frame.blockID(l.entries[0])]
+	if !x.idsSurvive && x.hasStraight && x.runsStraight(l, entry) {
+		return
+	}
 	if isStraight || !x.loopComesNext(entry.path) {
 		if !x.proves(x.trip(l, entry).path) {
 			x.fail("the loop at %s may go round where the original has none", e.place)
@@ -48,6 +51,28 @@ func (x *executor) pairLoop(l *loop, entry edge) {
 		x.rewind(l, start)
 	}
 	x.loop = outer
+}
+
+// runsStraight executes a loop as one that never goes round. If it may, that is undone.
+func (x *executor) runsStraight(l *loop, entry edge) (straight bool) {
+	start, saved, solving := x.mark(l), *x, x.solving
+	x.solving = nil
+	defer func() {
+		x.solving = solving
+		r := recover()
+		_, failed := r.(*stop)
+		if r != nil && !failed {
+			panic(r)
+		}
+		if !straight {
+			*x = saved
+			x.rewind(l, start)
+			for _, node := range l.nodes {
+				x.frame.incoming[node] = nil
+			}
+		}
+	}()
+	return x.Impossible(x.trip(l, entry).path)
 }
 
 func (x *executor) loopComesNext(path term.Cond) bool {
@@ -92,7 +117,9 @@ func (x *executor) guesses(l *loop, entry edge, c *cut) [][]int {
 		x.Spend(len(likely))
 		likely = slices.DeleteFunc(likely, func(j int) bool { return !x.provesQuietly(entry.path, entry.values[i], c.entry.values[j]) })
 		outline := fr.outline(phi.Dst, 0, outlineDepth)
-		unlikeliness := func(j int) int { return 2*count(outlines[j] != outline) + count(taken[j]) }
+		unlikeliness := func(j int) int {
+			return 4*count(c.shape.isNeeded(c.phis[j].Dst) != fr.isNeeded(phi.Dst)) + 2*count(outlines[j] != outline) + count(taken[j])
+		}
 		slices.SortStableFunc(likely, func(a, b int) int { return cmp.Compare(unlikeliness(a), unlikeliness(b)) })
 		if len(likely) > 0 {
 			taken[likely[0]] = true

@@ -168,23 +168,32 @@ func (p *Prover) whyNot(name string) string {
 // maxUnsureTrips is how often a loop that has no partner may go round, after a trip that could have been its last.
 const maxUnsureTrips = 4
 
-// tryVariants reports whether a plan that has failed succeeds with calls inlined, or loops unrolled.
+// tryVariants reports whether a plan that has failed succeeds with finer types, calls inlined, or loops unrolled.
 func (p *Prover) tryVariants(ctx context.Context, name string, pl plan, failure *stop) bool {
+	succeeds := func(variant plan) bool { return !pl.solving.isOver() && p.carryOut(ctx, name, variant) == nil }
+	if failure.mayBeFiner && pl.solving == nil && succeeds(plan{fine: true}) {
+		return true
+	}
 	if p.hasWeak { // which can tell one call from another, and one trip from the next
 		return false
 	}
-	uneven := p.unevenCalls(name)
-	if len(uneven) > 0 && p.before.staysShallow(name) && p.after.staysShallow(name) {
-		pl.inlines = func(callee string) bool { return uneven[callee] }
-		if !pl.solving.isOver() && p.carryOut(ctx, name, pl) == nil {
+	uneven, isTooDeep := p.unevenCalls(name), false
+	if len(uneven) > 0 {
+		pl.inlines = func(s *side, callee *mir.Function) bool {
+			isTooDeep = isTooDeep || uneven[callee.Name] && !s.staysShallow(name, callee)
+			return uneven[callee.Name] && s.staysShallow(name, callee)
+		}
+		all := plan{solving: pl.solving, inlines: func(s *side, callee *mir.Function) bool { return s.staysShallow(name, callee) }}
+		if succeeds(pl) || succeeds(all) {
 			return true
 		}
-	} else if len(uneven) > 0 {
-		failure.reason += "; no call is inlined here, as recursion could reach the limit on nested calls"
+	}
+	if isTooDeep {
+		failure.reason += "; a call is not inlined, as recursion could reach the limit on nested calls"
 	}
 	hasLoops := p.before.shapeOf(p.before.functions[name]).hasLoops || p.after.shapeOf(p.after.functions[name]).hasLoops
 	pl.trips = maxUnsureTrips
-	return hasLoops && !pl.solving.isOver() && p.carryOut(ctx, name, pl) == nil
+	return hasLoops && succeeds(pl)
 }
 
 // factsFor returns the facts of the program's own runs if they can reach f, and else those of any call.

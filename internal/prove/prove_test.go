@@ -3,6 +3,7 @@ package prove_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -133,10 +134,10 @@ func optimized(t testing.TB, m *mir.Module) *mir.Module {
 }
 
 // share counts the changed functions that prove without a solver.
-func share(t *testing.T, programs []*mir.Module, wantPercent int) {
+func share(t *testing.T, programs []*mir.Module, optimize func(testing.TB, *mir.Module) *mir.Module, wantPercent int) {
 	proved, changed := 0, 0
 	for _, m := range programs {
-		p := prove.New(m, optimized(t, m), prove.Options{})
+		p := prove.New(m, optimize(t, m), prove.Options{})
 		for _, name := range p.Changed(t.Context()) {
 			changed++
 			if p.Prove(t.Context(), name).Proved {
@@ -159,17 +160,37 @@ func modulesOf(programs []corpus.Program) []*mir.Module {
 }
 
 func TestBuiltInOptimizer(t *testing.T) {
-	t.Run("benchmarks", func(t *testing.T) { share(t, modulesOf(corpus.Benchmarks()), 100) })
+	t.Run("benchmarks", func(t *testing.T) { share(t, modulesOf(corpus.Benchmarks()), optimized, 100) })
 	t.Run("corpus", func(t *testing.T) {
-		share(t, modulesOf(slices.Concat(corpus.Programs(), corpus.Benchmarks(), corpus.MoreBenchmarks())), 95)
+		share(t, modulesOf(slices.Concat(corpus.Programs(), corpus.Benchmarks(), corpus.MoreBenchmarks())), optimized, 95)
 	})
 	t.Run("generated", func(t *testing.T) {
 		var programs []*mir.Module
-		for index := range uint64(*wrongPairs / 4) {
+		for index := range *generated {
 			programs = append(programs, gen.Generate(gen.Seed(*seed, index), gen.Options{}))
 		}
-		share(t, programs, 90)
+		share(t, programs, optimized, 90)
+		share(t, programs, renumbered, 90)
+		share(t, programs, func(t testing.TB, m *mir.Module) *mir.Module { return inlined(optimized(t, m)) }, 50)
 	})
+}
+
+// renumbered is the built-in optimizer, but leaves no id as it was.
+func renumbered(t testing.TB, m *mir.Module) *mir.Module {
+	after := optimized(t, m)
+	renumber(rand.New(rand.NewPCG(1, 1)), after)
+	return after
+}
+
+func renumber(r *rand.Rand, m *mir.Module) {
+	for _, f := range m.Functions {
+		for i, id := range r.Perm(f.NumValues() - 1) {
+			f.SetValueID(mir.Value(i+1), int64(id))
+		}
+		for i, id := range r.Perm(f.NumLabels()) {
+			f.SetBlockID(mir.Label(i), int64(id))
+		}
+	}
 }
 
 func TestUnguardedRewriteOfTheBenchmarks(t *testing.T) {
@@ -214,7 +235,7 @@ func TestWorkIsBoundedByTheSize(t *testing.T) {
 		got, result := verdict(t, p, nil)
 		each := p.Work() / int64(before.Size()+after.Size())
 		t.Logf("%s: %s, %d steps for each instruction", name, got, each)
-		if got != "proved" && !strings.Contains(result.Reason, "limit") || each > 1100 {
+		if got != "proved" || each > 300 {
 			t.Errorf("%s: %s after %d steps for each instruction: %s", name, got, each, result.Reason)
 		}
 	}

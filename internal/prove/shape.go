@@ -10,9 +10,10 @@ import (
 // shape is a function's control flow, in the order that the prover walks it.
 type shape struct {
 	*mir.Flow
-	defs  []mir.Def
-	phis  [][]*mir.Instr // by node
-	steps []step
+	defs   []mir.Def
+	phis   [][]*mir.Instr // by node
+	steps  []step
+	needed []bool
 	// tooDeep is set if loops nest past maxNesting, and then steps is incomplete.
 	tooDeep  bool
 	hasLoops bool
@@ -134,6 +135,29 @@ func (lf *loopFinder) loopOf(nodes []int, depth int) *loop {
 }
 
 func (s *shape) blockID(node int) int64 { return s.Func.BlockID(s.Func.Blocks[node].Label) }
+
+// isNeeded reports whether a value can reach a call, a store, a branch or a result. An optimizer is likely to have dropped any other.
+func (s *shape) isNeeded(v mir.Value) bool {
+	if s.needed != nil {
+		return s.needed[v]
+	}
+	s.needed = make([]bool, len(s.defs))
+	var pending []mir.Value
+	for _, in := range s.Func.Instrs() {
+		if in.Op.IsCall() || in.Op.IsTerminator() || in.Op == mir.OpFieldSet {
+			pending = append(pending, in.Args...)
+		}
+	}
+	for len(pending) > 0 {
+		next := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if !s.needed[next] && s.defs[next].Instr != nil {
+			pending = append(pending, s.defs[next].Instr.Args...)
+		}
+		s.needed[next] = true
+	}
+	return s.needed[v]
+}
 
 // outline is a hash of how a value is computed, which does not depend on ids.
 func (s *shape) outline(v, self mir.Value, depth int) uint64 {

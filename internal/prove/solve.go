@@ -84,7 +84,7 @@ func (p *Prover) Solve(ctx context.Context, name string, help Help) (Result, err
 	return Result{Reason: first.reason, Input: s.input}, s.err
 }
 
-func everything(string) bool { return true }
+func everything(*side, *mir.Function) bool { return true }
 
 // solve reports whether the solver shows that the conditions never hold together.
 // If they mean a difference, it replays the solver's models, and ends the attempt at one that is real.

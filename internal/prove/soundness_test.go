@@ -11,6 +11,7 @@ import (
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/mutants"
 	"github.com/prepcheck/prepcheck/internal/prove"
+	"github.com/prepcheck/prepcheck/internal/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -18,6 +19,7 @@ import (
 var (
 	wrongPairs  = flag.Int("wrong-pairs", 400, "how many pairs that differ TestNoFalseProof makes")
 	solvedShare = flag.Int("solve-every", 40, "one in so many of them also goes to the solver")
+	generated   = flag.Uint64("generated", 100, "how many programs TestBuiltInOptimizer generates")
 	seed        = flag.Uint64("seed", 1, "the seed of the random tests")
 )
 
@@ -130,6 +132,9 @@ func TestNoFalseProof(t *testing.T) {
 			entry = program.Main().Name
 			optimized = optimizedForAnyArguments(t, program)
 		}
+		if index%3 == 0 {
+			optimized = inlined(optimized)
+		}
 		for i := range 16 {
 			kind, after := "edited", optimized.Clone()
 			if i%2 == 0 {
@@ -140,6 +145,9 @@ func TestNoFalseProof(t *testing.T) {
 			}
 			if mir.CheckShape(after) != nil || mir.Validate(after) != nil {
 				continue
+			}
+			if r.IntN(4) == 0 {
+				renumber(r, after)
 			}
 			input, wrong := differsOnSome(r, program, after, entry, args)
 			if !wrong {
@@ -159,6 +167,29 @@ func TestNoFalseProof(t *testing.T) {
 		}
 	}
 	t.Log(counts)
+}
+
+// inlined puts the body of each function that is called by name, and that no box can take over, in place of the call.
+func inlined(m *mir.Module) *mir.Module {
+	callees, after := m.Clone(), m.Clone()
+	symbols := mir.NewSymbols(callees)
+	for _, f := range slices.Concat(callees.Functions, after.Functions) {
+		ssa.DeleteUnreachable(f)
+	}
+	for _, f := range after.Functions {
+		ssa.Expand(f, mir.NewFlow(f).Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
+			callee := symbols.Callee(in).Function
+			if in.Op != mir.OpCall || callee == nil {
+				return false
+			}
+			_, overridable := callee.Overridable()
+			if !overridable {
+				ssa.Inline(b, callee, in.Dst, in.Args)
+			}
+			return !overridable
+		})
+	}
+	return after
 }
 
 // optimizedForAnyArguments hides the entry, so that the optimizer assumes nothing of its parameters.

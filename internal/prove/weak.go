@@ -32,11 +32,22 @@ func (x *executor) watched(v *term.Term) bool {
 	return x.hasWeak && v.Types.Has(mir.References) && x.facts.Watched(v.Sites)
 }
 
+// holder numbers the values that events name, in the order that they come up, so that their ids do not matter.
+func (x *executor) holder(v mir.Value) int {
+	if x.frame.holders == nil {
+		x.frame.holders = map[mir.Value]int{}
+	}
+	if x.frame.holders[v] == 0 {
+		x.frame.holders[v] = len(x.frame.holders) + 1
+	}
+	return x.frame.holders[v]
+}
+
 // hold is told of each value that gets defined.
 func (x *executor) hold(v mir.Value) {
 	if x.hasWeak && x.watched(x.frame.values[v]) {
 		x.guard, x.ok = term.True, term.True
-		x.effect(fmt.Sprint("hold ", x.frame.Func.ValueID(v)), x.frame.values[v])
+		x.effect(fmt.Sprint("hold ", x.holder(v)), x.frame.values[v])
 	}
 }
 
@@ -46,7 +57,7 @@ func (x *executor) release(in *mir.Instr) {
 	}
 	label := "release"
 	for _, v := range in.Args {
-		label += fmt.Sprint(" ", x.frame.Func.ValueID(v))
+		label += fmt.Sprint(" ", x.holder(v))
 	}
 	x.effect(label)
 }

@@ -16,7 +16,7 @@ type function struct {
 	defs    []mir.Def
 	values  []Fact
 	result  Fact
-	callers map[*function]bool
+	callers []*function
 	queued  bool
 }
 
@@ -25,6 +25,7 @@ type solver struct {
 	*Dispatch
 	open        bool // any function may be called from outside
 	reached     []*function
+	calls       map[[2]*function]bool
 	queue       []*function
 	heapChanged bool
 	visits      int
@@ -32,7 +33,7 @@ type solver struct {
 
 func newSolver(d *Dispatch) *solver {
 	m := &Module{functions: map[*mir.Function]*function{}, sites: map[*mir.Instr]term.Sites{}, escaped: outside}
-	return &solver{Module: m, Dispatch: d, visits: visitsPerInstr * d.Module.Size()}
+	return &solver{Module: m, Dispatch: d, calls: map[[2]*function]bool{}, visits: visitsPerInstr * d.Module.Size()}
 }
 
 // OfProgram returns the facts of the runs that start in entry, with a command line
@@ -98,7 +99,7 @@ func (s *solver) enter(callee *mir.Function, args []Fact) *function {
 	f := s.functions[callee]
 	if f == nil {
 		flow := mir.NewFlow(callee)
-		f = &function{Function: callee, flow: flow, defs: flow.Defs(), values: make([]Fact, callee.NumValues()), callers: map[*function]bool{}}
+		f = &function{Function: callee, flow: flow, defs: flow.Defs(), values: make([]Fact, callee.NumValues())}
 		s.functions[callee] = f
 		s.reached = append(s.reached, f)
 		s.enqueue(f)
@@ -118,7 +119,9 @@ func (s *solver) enter(callee *mir.Function, args []Fact) *function {
 func (s *solver) call(caller *function, callee *mir.Function, args []Fact) Fact {
 	s.visits--
 	f := s.enter(callee, args)
-	f.callers[caller] = true
+	if !s.calls[[2]*function{caller, f}] {
+		s.calls[[2]*function{caller, f}], f.callers = true, append(f.callers, caller)
+	}
 	return f.result
 }
 
@@ -147,11 +150,8 @@ func (s *solver) returns(f *function, value Fact) {
 	if !grow(&f.result, value) {
 		return
 	}
-	s.visits -= len(s.reached) / visitsPerInstr
-	for _, caller := range s.reached {
-		if f.callers[caller] {
-			s.enqueue(caller)
-		}
+	for _, caller := range f.callers {
+		s.enqueue(caller)
 	}
 }
 

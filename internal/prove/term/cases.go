@@ -154,7 +154,8 @@ func (b *Builder) showsTypes(v *Term) bool {
 			unknown++
 		}
 	}
-	return unknown <= 1
+	b.Hid = b.Hid || unknown > 1 && !b.Fine
+	return unknown <= 1 || b.Fine
 }
 
 // askType takes the first type whose atom holds, so that the diagram itself knows that a value has just one.

@@ -2,8 +2,11 @@ package term
 
 import "github.com/prepcheck/prepcheck/mir"
 
-// maxSplits bounds the cases that Impossible tries.
-const maxSplits = 48
+// Bounds on the cases that Impossible tries, and on how far back in a path it looks for them.
+const (
+	maxSplits        = 48
+	maxDepthSearched = 64
+)
 
 // Impossible reports whether c is sure never to hold.
 func (b *Builder) Impossible(c Cond) bool {
@@ -31,7 +34,7 @@ func (b *Builder) refute(c Cond, splits *int) bool {
 // openComparison returns the newest comparison that c depends on and does not settle, or True.
 func (b *Builder) openComparison(c Cond) Cond {
 	settled := b.literals(c)
-	for c != True {
+	for depth := 0; c != True && depth < maxDepthSearched; depth++ {
 		b.Spend(1)
 		atom, yes, no := b.Split(c)
 		for settled != nil && settled.level > b.level(c) {

@@ -75,7 +75,7 @@ const shiftCount = "(bvand y #x000000000000003f)"
 
 // The functions of two ints. A division by 0 gives what SMT-LIB has for it.
 var (
-	Product      = onInts("product", "(bvmul x y)", boundProduct, func(x, y int64) int64 { return x * y }).commuting()
+	Product      = onInts("product", "(bvmul x y)", Range.times, func(x, y int64) int64 { return x * y }).commuting()
 	Quotient     = onInts("quotient", "(bvsdiv x y)", boundQuotient, quotient).keptBy(1)
 	Remainder    = onInts("remainder", "(bvsrem x y)", boundRemainder, func(x, y int64) int64 { return x - quotient(x, y)*y })
 	BitAnd       = onInts("bitAnd", "(bvand x y)", boundAnd, func(x, y int64) int64 { return x & y }).commuting().keptBy(-1)

@@ -4,9 +4,10 @@ import "slices"
 
 // Bounds on the work that goes into one question about ints.
 const (
-	maxLiterals    = 512
-	maxComparisons = 64
-	rangeDepth     = 5
+	maxLiterals       = 512
+	maxCoarseLiterals = 8
+	maxComparisons    = 64
+	rangeDepth        = 5
 )
 
 // order is what a condition says about the order of ints.
@@ -25,8 +26,11 @@ type atMost struct {
 
 func (b *Builder) orderWhere(c Cond) *order {
 	o := &order{Builder: b}
-	seen := 0
-	for l := b.literals(c); l != nil && seen < maxLiterals && len(o.facts) < maxComparisons; l = l.rest {
+	seen, most := 0, maxLiterals
+	if b.Coarse {
+		most = maxCoarseLiterals
+	}
+	for l := b.literals(c); l != nil && seen < most && len(o.facts) < maxComparisons; l = l.rest {
 		seen++
 		atom := b.atoms[l.level]
 		switch {

@@ -30,18 +30,17 @@ func (r Range) plus(other Range) (Range, bool) {
 	return sum, true
 }
 
-// times also reports whether no product wraps.
-func (r Range) times(other Range) (Range, bool) {
+func (r Range) times(other Range) Range {
 	result := Range{math.MaxInt64, math.MinInt64}
 	for _, x := range [2]int64{r.Min, r.Max} {
 		for _, y := range [2]int64{other.Min, other.Max} {
 			if productWraps(x, y) {
-				return AnyInt, false
+				return AnyInt
 			}
 			result = result.Hull(Range{x * y, x * y})
 		}
 	}
-	return result, true
+	return result
 }
 
 func productWraps(x, y int64) bool {
@@ -58,7 +57,7 @@ func (t *Term) rangeFrom(rangeOf func(*Term) Range) Range {
 	case t.Op == Sum:
 		sum := Range{t.Const.Bits, t.Const.Bits}
 		for i, arg := range t.Args {
-			part, _ := rangeOf(arg).times(Range{t.Factors[i], t.Factors[i]})
+			part := rangeOf(arg).times(Range{t.Factors[i], t.Factors[i]})
 			sum, _ = sum.plus(part)
 		}
 		return sum
@@ -72,11 +71,6 @@ func (t *Term) rangeFrom(rangeOf func(*Term) Range) Range {
 		return t.Func.bound(rangeOf(t.Args[0]), rangeOf(t.Args[1]))
 	}
 	return t.Range
-}
-
-func boundProduct(x, y Range) Range {
-	product, _ := x.times(y)
-	return product
 }
 
 func boundQuotient(x, y Range) Range {

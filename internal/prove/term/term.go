@@ -72,6 +72,8 @@ type Builder struct {
 	diagrams
 	// Coarse keeps conditions small, and the work linear, at the price of seeing fewer equalities.
 	Coarse bool
+	// Fine tells the type of every choice from its cases, however many steps that takes. Hid is set once that was not done.
+	Fine, Hid bool
 
 	seed      maphash.Seed
 	terms     map[uint64]*Term
