@@ -11,10 +11,14 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/standin"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv(standin.BugsVariable) != "" { // the executable is being run as a compiler
+		standin.Main()
+	}
 	_ = flag.Set("rapid.seed", "1") // the command line can still choose another
 	os.Exit(m.Run())
 }

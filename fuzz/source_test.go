@@ -1,0 +1,50 @@
+package fuzz_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/internal/compiler"
+	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/standin"
+)
+
+func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed bool) *fuzz.Result {
+	t.Helper()
+	t.Setenv(standin.BugsVariable, bugs)
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	c, err := compiler.New("", os.Args[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	campaign := fuzz.Campaign{
+		Pipeline: pipeline.Pipeline{Triage: &pipeline.Triage{Jobs: jobs, Out: t.TempDir()}}, Seed: 1, Count: count, Engine: fuzz.Interp, Fixed: fixed,
+		Checker: check.Checker{Subject: check.Subject{check.Compiling(c, compiler.Builder)}, Checks: check.Equiv, Limits: fuzz.Limits},
+	}
+	result, err := campaign.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestACommonBugIsFoundOnceAndThenAvoided(t *testing.T) {
+	const programs = 120
+	steered, fixed := compilerCampaign(t, "loop-drops-prints", 1, programs, false), compilerCampaign(t, "loop-drops-prints", 1, programs, true)
+	if len(steered.Findings) != 1 || 2*steered.Failing > fixed.Failing {
+		t.Fatalf("%d findings in %d failures, and %d failures without avoidance", len(steered.Findings), steered.Failing, fixed.Failing)
+	}
+	f := steered.Findings[0]
+	report, err := os.ReadFile(filepath.Join(f.Folder(), "report.md"))
+	if f.Stage != "builder" || strings.Count(f.SourceText, "\n") > 12 || err != nil || !strings.Contains(string(report), "## Expected") {
+		t.Errorf("%s, %v\n%s", f.Stage, err, f.SourceText)
+	}
+	parallel := compilerCampaign(t, "loop-drops-prints", 3, programs, false)
+	if parallel.Failing != steered.Failing || parallel.Findings[0].SourceText != f.SourceText {
+		t.Errorf("with more jobs, %d failures for %d", parallel.Failing, steered.Failing)
+	}
+}
