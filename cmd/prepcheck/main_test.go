@@ -18,7 +18,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"prepcheck": main, "standin": standin.Main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"prepcheck": main, "standin": standin.Main})
+}
 
 // exits runs prepcheck, and requires the exit code that is its first argument.
 func exits(ts *testscript.TestScript, _ bool, args []string) {

@@ -141,7 +141,7 @@ func (g *generator) visible() []variable {
 // The kind "bound" is an int that nothing assigns to.
 func (g *generator) variable(kind string, assignable bool) string {
 	found := slices.DeleteFunc(g.visible(), func(v variable) bool { return v.kind != kind || assignable && v.fixed })
-	if len(found) > 1 || len(found) == 1 && !(kind == "int" && g.chance(20)) {
+	if len(found) > 1 || len(found) == 1 && (kind != "int" || g.chance(80)) {
 		return pick(g, found...).name
 	}
 	v := variable{name: g.fresh(kind[:1]), kind: kind}

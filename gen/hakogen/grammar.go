@@ -92,9 +92,10 @@ var ints = []rule{
 		match ($int) { 0 => $int, 1 => $int, _ => $int }
 		match ($plainint) { 1 | 2 => $int, 1 => 9, _ => $int }
 		match ($str) { "a" => $int, "" => $int, _ => $int }
+		match ($plainint) { 1 => (@int = $plainint), _ => $int }
 		match ($bool) { true => $int, _ => $int }
 		match ($value) { 1 => 1, true => 2, "1" => 3, null => 4, 1.5 => 5, _ => $int }`)},
-	{3, matches | sugar, notInLoops, lines(`
+	{5, matches, notInLoops, lines(`
 		match ($plainint) { 1 if $cond => $int, 2 => $int, _ => $int }
 		match ($value) { IntegerBox($name1) => $name1, StringBox($name) => 8, _ => 9 }
 		match ($plainint) { 1 => { $simple; $plainint }, _ => { $simple; $plainint } }`)},
@@ -221,7 +222,11 @@ var compoundStatements = []rule{
 		$block cleanup { $simple }
 		if $cond { fini { $simple }; $simple; fini { $simple } }
 		{ $simple; if $cond $leave } cleanup { $simple }
-		if $cond { fini { print(#int) }; $simple; return #int }`)},
+		if $cond { fini { print(#int) }; $simple; return #int }
+		if $cond { fini { $simple }; { fini { $simple }; return $plainint } }
+		$looping cleanup { $simple }`)},
+	{3, arithmetic, 0, lines("if $counter1 != 0 { @int = 6 / $counter1 }\n@int = $counter1 > 0 ? 6 / $counter1 : 7")},
+	{2, arrays | locals, 0, lines("local $name1 = #array1; $name1 = $array; print(#array1)")},
 	{8, sugar | outsideLoops, 0, lines(`
 		local $name1 = Pair { left: $int, right: $int }; print($name1.left); print($name1.right)
 		local $name1 = Pair { right: Lib.trace($small), left: Lib.trace(5) }; print($name1.left)
@@ -264,6 +269,7 @@ var corner = lines(`
 	print(new Named().toString()); print(Lib.same(new Named()).toString())
 	print(new Shown().toString())
 	print(Lib.bump(#box))
+	print($big == 9223372036854775808.0); print(9007199254740993 == 9007199254740992.0)
 	local $name1 = $plainint / $bit; print(1)
 	local $name1 = $plainint - $plainstr; print(1)
-	print("né€".length()); print("né€".substring(0, $small)); print("né€".indexOf("€", $bit))`)
+	print("né€".length()); print("né€".substring(0, $small)); print("né€".indexOf("€", $small))`)

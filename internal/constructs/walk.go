@@ -38,6 +38,8 @@ type walker struct {
 	outside   int
 	counters  []string // of the loops around
 	ended     []string // the counters of the loops that the method has left
+	// cleans is set once the method has had a cleanup.
+	cleans bool
 	// within names the part of an expression that may not run, if the walk is in one.
 	within string
 }
@@ -105,7 +107,7 @@ func (w *walker) method(method *hako.Method) {
 	}
 	w.typed("result", method.Result)
 	w.block(method.Body.Stmts)
-	w.variables, w.ended = nil, nil
+	w.variables, w.ended, w.cleans = nil, nil, false
 }
 
 func (w *walker) block(stmts []hako.Stmt) {
@@ -166,6 +168,10 @@ func (w *walker) effect() {
 
 func (w *walker) cleanup(handler *hako.Block) {
 	w.note("cleanup")
+	if w.cleans {
+		w.note("second cleanup")
+	}
+	w.cleans = true
 	w.block(handler.Stmts)
 }
 
@@ -235,6 +241,9 @@ func (w *walker) branches(s *hako.If) {
 
 func (w *walker) loop(s *hako.Loop) {
 	w.noteHere("loop")
+	if w.cleans {
+		w.note("loop under a cleanup")
+	}
 	at, outside := w.at, w.outside
 	if at.loops == 0 {
 		w.nests = append(w.nests, set{})
@@ -276,7 +285,8 @@ func (w *walker) order(stmts []hako.Stmt, counter string) {
 		if tree.Has[*hako.Loop](stmt) {
 			loops++
 		}
-		if tree.Is[*hako.Local](stmt) && !(i+1 < len(stmts) && tree.Is[*hako.Loop](stmts[i+1])) {
+		beforeLoop := i+1 < len(stmts) && tree.Is[*hako.Loop](stmts[i+1])
+		if tree.Is[*hako.Local](stmt) && !beforeLoop {
 			w.note("local")
 		}
 	}

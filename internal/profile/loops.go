@@ -165,7 +165,7 @@ func statements(stmts []hako.Stmt, ifs int) Rules {
 			broken |= condition(s.Cond) | statements(s.Then.Stmts, ifs+1) | statements(tree.ElseOf(s), ifs+1)
 			broken |= breaks(s.Else != nil && slices.ContainsFunc(both, tree.IsExit), ExitWithElse)
 			isPlain := !slices.ContainsFunc(both, func(s hako.Stmt) bool { return !tree.IsExit(s) && !tree.Is[*hako.Local](s) && tree.Assigned(s) == "" })
-			broken |= breaks(isPlain && !(isSimple(s.Then.Stmts) && isSimple(tree.ElseOf(s))), PlainIf)
+			broken |= breaks(isPlain && (!isSimple(s.Then.Stmts) || !isSimple(tree.ElseOf(s))), PlainIf)
 		}
 	}
 	return broken
