@@ -53,6 +53,8 @@ type Gate struct {
 	// Baseline, if set, also fails a benchmark that has become slower.
 	Baseline     *bench.Baseline
 	NoBenchmarks bool
+	// Timed, if set, is the VM or the build that the benchmarks time, in place of prepcheck's own native code.
+	Timed *bench.Tool
 
 	// Out, if set, is the folder that findings are saved in.
 	Out string
@@ -73,7 +75,7 @@ const MostPercentOfC = 1000
 
 func (g *Gate) setDefaults() {
 	if g.Optimizer == nil && g.Compiler != nil {
-		g.Checks, g.NoBenchmarks = check.Equiv, true
+		g.Checks, g.NoBenchmarks = check.Equiv, g.NoBenchmarks || g.Timed == nil
 	} else if g.Optimizer == nil {
 		g.Optimizer = aotprep.Optimizer{}
 	}

@@ -16,7 +16,7 @@ const gateRuns = report.LeastRounds + 1
 
 // bench holds the benchmarks to a speed only if the checks are about speed. Their answers always count.
 func (r *gateRun) bench() bench.Bench {
-	b := bench.Bench{Optimizer: r.Optimizer, Engines: []string{"cc"}, Runs: gateRuns, SkipUnoptimized: true, Baseline: r.Baseline}
+	b := bench.Bench{Optimizer: r.Optimizer, Engines: []string{"cc"}, Runs: gateRuns, SkipUnoptimized: true, Baseline: r.Baseline, Tool: r.Timed}
 	switch {
 	case r.Checks&(check.Hot|check.Perf) != 0:
 		b.MostPercent = MostPercentOfC
@@ -31,17 +31,11 @@ func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 		stage.Note = "skipped until the optimizer is right"
 		return nil
 	}
-	cases, _ := bench.Cases(nil)
 	b := r.bench()
+	cases, _ := b.Cases(nil, "")
 	b.Progress = func(string) {
 		r.progress(stage, stage.Programs, len(cases))
 		stage.Programs++
-	}
-	if r.Baseline != nil {
-		err := r.Baseline.Covers(cases, b.Engines)
-		if err != nil {
-			return err
-		}
 	}
 	result, err := b.Run(ctx, cases)
 	r.report.Cases, r.report.Programs = result.Rows, r.report.Programs+stage.Programs

@@ -3,11 +3,13 @@ package bench
 import (
 	"path/filepath"
 	"testing"
+
+	"github.com/prepcheck/prepcheck/report"
 )
 
 // rowAt returns rounds whose ratios lie within spread of percent.
 func rowAt(percent, spread float64) Row {
-	row := Row{Name: "case", Engine: "cc"}
+	row := Row{Timing: report.Timing{Name: "case", Engine: "cc"}}
 	for i := range DefaultRuns {
 		row.CSamples = append(row.CSamples, 1)
 		row.Samples = append(row.Samples, (percent+spread*float64(i-DefaultRuns/2)/(DefaultRuns/2))/100)
@@ -34,11 +36,29 @@ func TestBaseline(t *testing.T) {
 		t.Fatal(err)
 	}
 	for c, want := range map[[2]float64]bool{{100, 10}: false, {120, 1}: false, {150, 100}: false, {150, 10}: true} {
-		if _, slower := baseline.slowdown(rowAt(c[0], c[1])); slower != want {
-			t.Errorf("%v%% ± %v: slower is %v", c[0], c[1], slower)
+		row := rowAt(c[0], c[1])
+		if slower(row, *baseline.find(row.Timing)) != want {
+			t.Errorf("%v%% ± %v: slower is not %v", c[0], c[1], want)
 		}
 	}
-	if baseline.Covers([]Case{{Name: "case"}}, []string{"wasm"}) == nil {
-		t.Error("a baseline without the engine would pass anything")
+	for _, other := range []report.Timing{
+		{Name: "case", Engine: "wasm"}, {Name: "case", Engine: "cc", Size: 8},
+		{Name: "case", Engine: "cc", FromSource: true}, {Name: "case", Engine: "cc", Against: report.Unoptimized},
+	} {
+		if baseline.covers([]report.Timing{other}) == nil {
+			t.Errorf("the baseline is taken for %+v", other)
+		}
+	}
+}
+
+func TestABaselineOfFormat1IsOfFullSizeAgainstC(t *testing.T) {
+	baseline, err := LoadBaseline("../testdata/format1/baseline.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored := baseline.Rows[0]
+	found := baseline.find(report.Timing{Name: "linidx", Engine: stored.Engine})
+	if found == nil || found.Percent != stored.PercentOfC {
+		t.Errorf("found %+v for %+v", found, stored)
 	}
 }

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,181 +9,230 @@ import (
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/internal/child"
-	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/mir"
-	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/cc"
-	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/report"
 )
 
-// A run hangs if it takes hangFactor times as long as the twin, and hangSlack
-// more. Hakorune's matmul, which did end, took 2,000 times as long.
-const (
-	hangFactor = 300
-	hangSlack  = 20 * time.Second
-	// unoptimizedRuns is lower than the others, as those runs are slow and only for orientation.
-	unoptimizedRuns = 3
-)
+// unoptimizedRuns is lower than the others, as those runs are slow and mostly for orientation.
+const unoptimizedRuns = 3
 
-// contender is a module on an engine, ready to run.
-type contender struct {
-	run       func(context.Context) native.Result
-	compiling time.Duration
+// trial is the measuring of one case.
+type trial struct {
+	*Bench
+	Case
+	result *Result
+	dir    string
+	// witness says, for messages, whose answer Answer is.
+	witness string
+	// patience is how long prepcheck's native code may run.
+	patience  time.Duration
+	twin      contender
+	optimized *mir.Module
+	calls     report.File
 }
 
-func (t *trial) prepare(ctx context.Context, engine string, m *mir.Module, name string) (contender, error) {
-	limits := outcome.Limits{Output: check.DefaultLimits.Output, Memory: memory.Affordable(memory.Unlimited)}
-	job := outcome.Job{Module: m, Setup: outcome.Setup{Limits: limits}}
-	if engine == "wasm" {
-		wasmEngine := wasm.New(wasm.Options{Parallel: true})
-		return contender{run: func(ctx context.Context) native.Result {
-			// Code without a step limit cannot be stopped, so a run that hangs is left behind.
-			done := make(chan native.Result, 1)
-			go func() { done <- wasmEngine.Measure(ctx, job)[0] }()
-			select {
-			case result := <-done:
-				return result
-			case <-ctx.Done():
-				return native.Result{Outcome: outcome.Outcome{End: outcome.Interrupted}}
-			}
-		}}, nil
+func (t *trial) report(wrong *fault) *corpus.Finding {
+	signature := corpus.SignatureOf(t.Module, outcome.Input{}, wrong.kind, wrong.message)
+	if wrong.kind == check.Slow || wrong.kind == check.Hang { // their messages hold times
+		signature = corpus.SignatureOf(t.Module, outcome.Input{}, wrong.kind)
 	}
-	began, executable := time.Now(), filepath.Join(t.dir, name)
-	compiled, err := cc.Engine{}.Compile(ctx, executable, job)
-	if err != nil {
-		return contender{}, Inconclusive{err}
+	cause := corpus.Cause{Symptom: corpus.Benchmark, What: t.Name}
+	finding := &corpus.Finding{
+		Kind: wrong.kind, Message: t.Name + ": " + wrong.message, Cause: cause, Count: 1, Failures: []corpus.Signature{signature},
+		Origin: cause.String(), Stderr: wrong.stderr, Before: t.Module, After: t.optimized,
 	}
-	return contender{func(ctx context.Context) native.Result { return compiled.Run(ctx, 0, job.Setup) }, time.Since(began)}, nil
+	t.result.Findings = append(t.result.Findings, finding)
+	return finding
 }
 
-func answerOf(output []byte, exitCode int) string {
-	return fmt.Sprintf("%sexit=%d\n", output, exitCode)
-}
-
-func (t *trial) runTwin(ctx context.Context) (time.Duration, error) {
-	var output bytes.Buffer
-	twin := child.Command(ctx, t.twinPath)
-	twin.Stdout = &output
-	if err := twin.Run(); twin.ProcessState == nil || !twin.ProcessState.Exited() {
-		return 0, Inconclusive{fmt.Errorf("the twin did not finish: %w", err)}
-	}
-	answer := answerOf(output.Bytes(), twin.ProcessState.ExitCode())
-	if t.Answer = cmp.Or(t.Answer, answer); answer != t.Answer {
-		return 0, Inconclusive{fmt.Errorf("the twin answers %.200q, not %.200q", answer, t.Answer)}
-	}
-	return max(twin.ProcessState.UserTime()+twin.ProcessState.SystemTime(), time.Microsecond), nil
-}
-
-var errWrongAnswer = errors.New("wrong answer")
-
-// timed runs a contender once. The error wraps errWrongAnswer if the program is at fault.
-func (t *trial) timed(ctx context.Context, c contender, patience time.Duration) (native.Result, error) {
-	limited, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	result := c.run(limited)
-	switch answer := answerOf(result.Output, result.ExitCode()); {
-	case ctx.Err() != nil:
-		return result, context.Cause(ctx)
-	case result.End == outcome.Interrupted:
-		return result, fmt.Errorf("%w: none in %s", errWrongAnswer, patience.Round(time.Second))
-	case !result.Conclusive() && result.End != outcome.OutputLimit:
-		return result, Inconclusive{errors.New("the program " + result.Ending())}
-	case answer != t.Answer:
-		return result, fmt.Errorf("%w: %.200q, where the twin's is %.200q", errWrongAnswer, answer, t.Answer)
-	}
-	return result, nil
-}
-
+// run measures the case. The first fault ends it, as a finding.
 func (t *trial) run(ctx context.Context) error {
-	twinTime, err := t.runTwin(ctx)
-	if err != nil {
+	err := t.measureAll(ctx)
+	var wrong *fault
+	switch {
+	case err == nil:
+		t.tick("right answers", true, "in every run")
+	case errors.As(err, &wrong):
+		t.report(wrong)
+		t.tick("right answers", false, "see its "+string(wrong.kind)+" finding")
+	default:
 		return err
-	}
-	if ok, err := t.optimize(ctx); !ok {
-		return err
-	}
-	for _, engine := range t.Engines {
-		if ok, err := t.onEngine(ctx, engine, hangSlack+hangFactor*twinTime); !ok {
-			return err
-		}
 	}
 	return nil
 }
 
-// onEngine reports whether the answers were right.
-func (t *trial) onEngine(ctx context.Context, engine string, patience time.Duration) (bool, error) {
-	row := Row{Name: t.Name, Engine: engine}
-	if !t.SkipUnoptimized {
-		plain, err := t.prepare(ctx, engine, t.Module, "unoptimized")
-		for round := 0; err == nil && round < min(cmp.Or(t.Runs, unoptimizedRuns), unoptimizedRuns); round++ {
-			var result native.Result
-			result, err = t.timed(ctx, plain, patience)
-			row.Unoptimized = append(row.Unoptimized, result.CPUTime.Seconds())
-		}
-		if err != nil {
-			return false, fmt.Errorf("before optimizing: %w", err)
-		}
+func (t *trial) measureAll(ctx context.Context) error {
+	twinAnswer, err := t.prepareTwin(ctx)
+	if err == nil {
+		err = t.settleAnswer(ctx, twinAnswer)
 	}
-	optimized, err := t.prepare(ctx, engine, t.optimized, "optimized")
-	if err != nil {
-		return false, err
+	if err == nil && t.Optimizes() {
+		err = t.optimize(ctx)
 	}
-	first, err := t.timed(ctx, optimized, patience)
-	switch {
-	case errors.Is(err, errWrongAnswer) && first.End == outcome.Interrupted:
-		t.report(check.Hang, "", "the optimized program gives the %v", err)
-		return false, nil
-	case errors.Is(err, errWrongAnswer):
-		t.report(check.Mismatch, "", "the optimized program gives the %v", err)
-		return false, nil
-	case err != nil:
-		return false, err
+	if err == nil && t.Checklist {
+		err = t.countCalls(ctx)
 	}
-	row.CompileSeconds, row.GaveUp = (optimized.compiling + first.CompileTime).Seconds(), first.GaveUp
-	// Noise rarely strikes twice, so only a slowdown that a second measurement confirms is reported.
-	complaint := ""
-	for range 2 {
-		if err := t.measure(ctx, optimized, patience, &row); err != nil {
-			return false, err
-		}
-		if complaint = t.complaint(row); complaint == "" {
-			break
+	for _, timing := range t.timings(t.Case) {
+		if err == nil {
+			err = t.onEngine(ctx, timing)
 		}
 	}
-	if t.result.Rows = append(t.result.Rows, row); complaint != "" {
-		t.report(check.Slow, "", "under %s it takes %.0f%% of C's time, %s", engine, row.PercentOfC, complaint)
-	}
-	return true, nil
+	return err
 }
 
-func (t *trial) measure(ctx context.Context, optimized contender, patience time.Duration, row *Row) error {
-	row.CSamples, row.Samples = nil, nil
+// prepareTwin compiles the twin, if there is one, and returns its answer.
+func (t *trial) prepareTwin(ctx context.Context) (string, error) {
+	if t.Twin == nil {
+		t.patience = longestRun
+		return "", nil
+	}
+	compiler, err := cc.FindCompiler()
+	if err != nil {
+		return "", Inconclusive{err}
+	}
+	path := filepath.Join(t.dir, "twin")
+	err = compiler.Compile(ctx, t.Twin, path)
+	if err != nil {
+		return "", fmt.Errorf("the twin does not compile: %w", err)
+	}
+	const longestTwin = 10 * time.Minute
+	built, err := executable(path, longestTwin)
+	if err != nil {
+		return "", Inconclusive{err}
+	}
+	twin := process(built, command.Invocation{}, 0)
+	first, err := twin.trusted("the twin")(ctx)
+	t.twin = twin.expecting(first.answer, "its first").trusted("the twin")
+	t.patience += hangFactor * first.cpu
+	return first.answer, err
+}
+
+func (t *trial) optimize(ctx context.Context) error {
+	answer, err := check.Ask(ctx, t.Optimizer, t.Module)
+	if err != nil {
+		return blamed("the optimizer", faultOf(err))
+	}
+	t.optimized = answer.Module
+	err = mir.Validate(t.optimized)
+	if err == nil {
+		_, err = t.optimized.Entry("")
+	}
+	if err != nil {
+		return &fault{check.Invalid, fmt.Sprintf("the optimized module is not valid: %v", err), answer.Stderr}
+	}
+	return nil
+}
+
+// field is what runs in a round. unoptimized may be nil.
+type field struct{ yardstick, unoptimized, subject contender }
+
+// unoptimizedOn returns the case as it is. On prepcheck's own engines, a wrong answer of that is no finding.
+func (t *trial) unoptimizedOn(ctx context.Context, engine string) (contender, error) {
+	c, err := t.prepare(ctx, engine, t.Module, "unoptimized-"+engine)
+	c = c.expecting(t.Answer, t.witness)
+	if t.Tool != nil && engine == t.Tool.engine() {
+		return c.called("under the " + engine + ", the program"), err
+	}
+	return c.trusted("prepcheck's own native code of the unoptimized program"), err
+}
+
+func (t *trial) lineUp(ctx context.Context, timing report.Timing) (f field, err error) {
+	if !t.Optimizes() || !t.SkipUnoptimized || timing.Against == report.Unoptimized {
+		f.unoptimized, err = t.unoptimizedOn(ctx, timing.Engine)
+	}
+	if err != nil {
+		return f, err
+	}
+	if t.Optimizes() {
+		f.subject, err = t.prepare(ctx, timing.Engine, t.optimized, "optimized")
+		f.subject = f.subject.expecting(t.Answer, t.witness).called("the optimized program")
+	} else {
+		f.subject, f.unoptimized = f.unoptimized, nil
+	}
+	if err != nil {
+		return f, err
+	}
+	switch timing.Against {
+	case report.Twin:
+		f.yardstick = t.twin
+	case report.Unoptimized:
+		f.yardstick, f.unoptimized = f.unoptimized, nil
+	case report.Native:
+		f.yardstick, err = t.unoptimizedOn(ctx, "cc")
+	}
+	return f, err
+}
+
+func (t *trial) onEngine(ctx context.Context, timing report.Timing) error {
+	f, err := t.lineUp(ctx, timing)
+	if err != nil {
+		return err
+	}
+	// Noise rarely strikes twice, so only a slowdown that a second measurement confirms is reported.
+	row, err := t.measure(ctx, f, timing)
+	if err == nil && t.complaint(row) != "" {
+		row, err = t.measure(ctx, f, timing)
+	}
+	if err != nil {
+		return err
+	}
+	t.result.Rows = append(t.result.Rows, row)
+	complaint := t.complaint(row)
+	if complaint != "" {
+		t.report(&fault{kind: check.Slow, message: fmt.Sprintf("under %s it takes %.0f%% of %s's time, %s", row.How(), row.Percent, row.Against, complaint)})
+	}
+	t.tickSpeed(row, complaint)
+	return nil
+}
+
+// measure runs the rounds. Every run's answer is checked.
+func (t *trial) measure(ctx context.Context, f field, timing report.Timing) (Row, error) {
+	row := Row{Timing: timing, Before: t.calls.Before, After: t.calls.After}
+	yardstick := &row.AgainstSamples
+	if timing.Against == report.Twin {
+		yardstick = &row.CSamples
+	}
+	var last lap
+	var err error
+	sample := func(c contender, samples *[]float64) {
+		if err == nil {
+			last, err = c(ctx)
+			*samples = append(*samples, max(last.cpu, time.Microsecond).Seconds())
+		}
+	}
 	for began := time.Now(); t.Runs == 0 || len(row.Samples) < t.Runs; {
-		twinTime, err := t.runTwin(ctx)
-		if err != nil {
-			return err
+		if f.unoptimized != nil && (t.Checklist || len(row.Unoptimized) < unoptimizedRuns) {
+			sample(f.unoptimized, &row.Unoptimized)
 		}
-		result, err := t.timed(ctx, optimized, patience)
+		sample(f.yardstick, yardstick)
+		sample(f.subject, &row.Samples)
 		if err != nil {
-			return err
+			return row, err
 		}
-		row.CSamples, row.Samples = append(row.CSamples, twinTime.Seconds()), append(row.Samples, result.CPUTime.Seconds())
+		row.CompileSeconds, row.GaveUp = cmp.Or(row.CompileSeconds, last.compiling.Seconds()), last.gaveUp
 		if (t.Budget > 0 || t.Runs == 0) && time.Since(began) >= t.Budget {
 			break
 		}
 	}
-	summarize(row)
-	return nil
+	summarize(&row)
+	return row, nil
 }
 
+// complaint says why a row is too slow, or is empty.
 func (t *trial) complaint(row Row) string {
 	if t.MostPercent > 0 && row.Low > t.MostPercent {
 		return fmt.Sprintf("which is above the limit of %.0f%%", t.MostPercent)
 	}
-	if was, slower := t.Baseline.slowdown(row); slower {
-		return fmt.Sprintf("where the baseline has %.0f%%", was)
+	earlier := t.Baseline.find(row.Timing)
+	if earlier != nil && slower(row, *earlier) {
+		return fmt.Sprintf("where the baseline has %.0f%%", earlier.Percent)
+	}
+	if t.Checklist {
+		return t.checklistComplaint(row)
 	}
 	return ""
 }

@@ -36,6 +36,12 @@ func (p Program) Module() *mir.Module {
 // Twin returns the source of a benchmark's twin in C.
 func (p Program) Twin() []byte { return []byte(read("twins/" + path.Base(p.Name) + ".c")) }
 
+// Source returns the Hakorune source that the program was compiled from, or "" if there is none.
+func (p Program) Source() string {
+	contents, _ := files.ReadFile(p.Name + ".hako")
+	return string(contents)
+}
+
 func read(name string) string { return string(must(files.ReadFile(name))) }
 
 func must[T any](value T, err error) T {

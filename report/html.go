@@ -121,7 +121,7 @@ func chartOf(rows []Row) *chart {
 		c.Ticks = append(c.Ticks, mark{X: x(tier), Label: fmt.Sprintf("%.0f%%", tier)})
 	}
 	for i, row := range rows {
-		c.Bars = append(c.Bars, mark{x(row.PercentOfC), float64(i+1)*chartRow + 8, x(row.Low), x(row.High), row.Name + ", " + row.Engine, fmt.Sprintf("%.0f%%", row.PercentOfC)})
+		c.Bars = append(c.Bars, mark{x(row.Percent), float64(i+1)*chartRow + 8, x(row.Low), x(row.High), row.Name + ", " + row.Engine, fmt.Sprintf("%.0f%%", row.Percent)})
 	}
 	return c
 }

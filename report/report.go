@@ -50,6 +50,7 @@ type Report struct {
 	Functions []Function `json:"functions,omitzero"`
 	Known     []Known    `json:"known,omitempty"`
 	Cases     []Row      `json:"cases,omitempty"`
+	Checklist []Item     `json:"checklist,omitempty"`
 	Stats     *Stats     `json:"stats,omitempty"`
 	// Coverage is set if the optimizer is a pass written in Hakorune.
 	Coverage hako.Coverage `json:"coverage,omitempty"`

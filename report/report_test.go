@@ -24,7 +24,7 @@ func sample() *report.Report {
 	m.Functions[0].Name = hostile
 	r := &report.Report{
 		Tally: report.Tally{Programs: 1, Reasons: []string{hostile}}, Stages: []report.Stage{{Name: hostile, Verdict: report.Pass}},
-		Cases: []report.Row{{Name: hostile, Engine: "cc", PercentOfC: 40, Low: 38, High: 44}},
+		Cases: []report.Row{{Timing: report.Timing{Name: hostile, Engine: "cc"}, Percent: 40, Low: 38, High: 44}},
 		Findings: []*corpus.Finding{{
 			Kind: "missed", Cause: corpus.Cause{What: hostile}, Message: hostile, Stderr: hostile, Before: m, After: m,
 			Sites: []corpus.Site{{Function: hostile, Block: 11, Box: 71, Method: "get"}},

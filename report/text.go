@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
@@ -84,7 +83,7 @@ func (r *Report) tables() [][][]string {
 			files = append(files, []string{f.Path, string(f.Verdict), fmt.Sprint(f.Changed), fmt.Sprint(f.Unreached), f.rewritten()})
 		}
 	}
-	return slices.DeleteFunc([][][]string{stages, known, files, r.proofTable(), r.Skipped.table(), benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
+	return slices.DeleteFunc([][][]string{stages, known, files, r.proofTable(), r.Skipped.table(), checklistTable(r.Checklist), callsTable(r.Cases), benchTable(r.Cases)}, func(table [][]string) bool { return len(table) == 1 })
 }
 
 func (k Known) state() string {
@@ -130,48 +129,6 @@ func (f File) text() string {
 		text += "Opportunities (not eligible, but always of one type):\n  " + strings.ReplaceAll(sitesText(f.After.Opportunities), "\n", "\n  ") + "\n"
 	}
 	return text
-}
-
-func milliseconds(seconds float64) string {
-	if seconds == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.2f ms", 1000*seconds)
-}
-
-func benchTable(rows []Row) [][]string {
-	table := [][]string{{"case", "engine", "C", "unoptimized", "optimized", "% of C", "95% interval", "meets", "compile"}}
-	for _, row := range rows {
-		tier := "none"
-		if row.Tier > 0 {
-			tier = fmt.Sprintf("%.0f%%", row.Tier)
-		}
-		if row.GaveUp {
-			tier += " (ran twice)"
-		}
-		interval := fmt.Sprintf("%.0f–%.0f%%", row.Low, row.High)
-		if len(row.Samples) < LeastRounds {
-			interval = "too few rounds"
-		}
-		table = append(table, []string{
-			row.Name, row.Engine, milliseconds(row.CSeconds), milliseconds(row.UnoptimizedSeconds), milliseconds(row.OptimizedSeconds),
-			fmt.Sprintf("%.0f%%", row.PercentOfC), interval, tier, fmt.Sprintf("%.0f ms", 1000*row.CompileSeconds),
-		})
-	}
-	return table
-}
-
-// Benchstat returns each round of the benchmarks in the format of go test -bench.
-func (r *Report) Benchstat() string {
-	var lines []string
-	for _, row := range r.Cases {
-		name := strings.Join(strings.Fields(Printable(row.Name)), "_")
-		for i, seconds := range row.Samples {
-			lines = append(lines, fmt.Sprintf("BenchmarkMIR/case=%s/engine=%s 1 %.0f ns/op %.1f percent-of-C\n",
-				name, row.Engine, seconds*float64(time.Second), 100*seconds/row.CSamples[i]))
-		}
-	}
-	return strings.Join(lines, "")
 }
 
 func statsText(s *Stats, r *Report) string {

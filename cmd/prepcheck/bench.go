@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
+	"github.com/prepcheck/prepcheck/internal/compiler"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -21,7 +22,9 @@ type bencher struct {
 	optimizerFlags
 	reportFlags
 	bench                bench.Bench
+	timed                timedFlags
 	names                []string
+	size                 string
 	twin, baseline, save string
 	budgetMS             int
 	benchstat            bool
@@ -30,14 +33,18 @@ type bencher struct {
 func benchCommand() *cobra.Command {
 	var b bencher
 	c := &cobra.Command{
-		Use:   "bench [FILE --twin X.c]",
-		Short: "Time optimized programs against their twins in C",
+		Use:   "bench [FILE [--twin X.c]]",
+		Short: "Time optimized programs, your VM or your build against C",
 		Long: `Time matmul, maplin, arraymap, linidx and matmul_phi_chain, or a program of your
 own, against C compiled with -O3 -march=native. Answers are checked first.
+Without a twin, the optimized program is timed against the unoptimized one.
 A wrong answer, or a significant slowdown against --baseline, is a finding.`,
 		Example: `  prepcheck bench --case matmul --engine cc
   prepcheck bench --save-baseline base.json
-  prepcheck bench --baseline base.json --optimizer ./opt`,
+  prepcheck bench --baseline base.json --optimizer ./opt
+  prepcheck bench --checklist --optimizer ./opt
+  prepcheck bench --runner 'my-vm {}'
+  prepcheck bench --build 'my-compiler {in} -o {out}' --from source`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return b.run(args) },
 	}
@@ -50,68 +57,131 @@ A wrong answer, or a significant slowdown against --baseline, is a finding.`,
 	flags.StringVar(&b.baseline, "baseline", "", "compare with the ratios in this `file`")
 	flags.StringVar(&b.save, "save-baseline", "", "save the ratios to this `file`")
 	flags.BoolVar(&b.benchstat, "benchstat", false, "print each round in the format that benchstat reads")
+	flags.StringVar(&b.size, "size", "", "the `size` of the built-in cases: small, full or a number (default full, but small for --runner)")
+	flags.BoolVar(&b.bench.Checklist, "checklist", false, "also require that hot calls are rewritten, that matmul meets a tier, and that the other cases are no slower")
+	b.timed.register(flags, "runner")
 	b.optimizerFlags.register(flags)
 	b.reportFlags.register(flags)
 	b.registerOut(flags)
 	c.MarkFlagsMutuallyExclusive("json", "benchstat")
+	c.MarkFlagsMutuallyExclusive("checklist", "case")
 	_ = flags.MarkHidden("entry")
 	return c
 }
 
 func (b *bencher) cases(files []string) ([]bench.Case, error) {
-	if len(files) == 0 && b.twin == "" {
-		return bench.Cases(b.names)
-	} else if len(files) == 0 || b.twin == "" || b.names != nil {
-		return nil, errors.New("a case of your own is FILE with --twin, and without --case")
+	switch {
+	case len(files) == 0 && b.flags.Changed("twin"):
+		return nil, errors.New("--twin is the twin of a FILE of your own")
+	case len(files) == 0:
+		return b.bench.Cases(b.names, b.size)
+	case b.typed("case", "size", "checklist"):
+		return nil, errors.New("--case, --size and --checklist are for the built-in cases, not for a FILE")
 	}
-	m, err := b.readProgram(files[0])
-	twin, twinErr := corpus.ReadText(b.twin)
-	return []bench.Case{{Name: strings.TrimSuffix(filepath.Base(files[0]), filepath.Ext(files[0])), Module: m, Twin: twin}}, cmp.Or(err, twinErr)
+	own, err := b.ownCase(files[0])
+	return []bench.Case{own}, err
 }
 
-func (b *bencher) configure(cases []bench.Case) (err error) {
+func (b *bencher) ownCase(path string) (c bench.Case, err error) {
+	c.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	c.Module, err = b.readProgram(path)
+	if err == nil && b.flags.Changed("twin") {
+		c.Twin, err = corpus.ReadText(b.twin)
+		c.Twin = append(c.Twin, '\n') // an empty file is still a twin
+	}
+	if err != nil || !hako.IsSource(path) {
+		return c, err
+	}
+	source, _, err := compiler.Read(path, int64(b.maxFile))
+	if err != nil {
+		return c, err
+	}
+	c.Source = source.Text
+	if !source.StandsAlone() {
+		c.SourcePath, err = filepath.Abs(path)
+	}
+	return c, err
+}
+
+// chooseTool sets what is timed in place of the engines, if anything.
+func (b *bencher) chooseTool(files []string) error {
+	tool, err := b.timed.tool(&b.optimizerFlags, slices.ContainsFunc(files, hako.IsSource))
+	switch {
+	case tool == nil:
+		return err
+	case b.typed("engine"):
+		return errors.New("--runner and --build take the place of --engine")
+	case tool.FromSource && (b.bench.Checklist || b.typed(optimizerNames...)):
+		return errors.New("an optimizer writes MIR, so neither it nor --checklist goes with --from source")
+	}
+	tool.Optimized = tool.Optimized || b.bench.Checklist
+	b.bench.Tool = tool
+	return nil
+}
+
+// subject says what is checked.
+func (b *bencher) subject() string {
+	var names []string
+	if b.bench.Optimizes() {
+		names = append(names, pipeline.SubjectOf(b.bench.Optimizer).Traits().Name)
+	}
+	if b.bench.Tool != nil {
+		names = append(names, b.bench.Tool.String())
+	}
+	return strings.Join(names, " and ")
+}
+
+func (b *bencher) configure() (err error) {
 	settings := &b.bench
+	if settings.Checklist && !b.typed("engine") {
+		settings.Engines = []string{"cc"}
+	}
 	if len(settings.Engines) == 0 || slices.ContainsFunc(settings.Engines, func(e string) bool { return e != "cc" && e != "wasm" }) {
 		return fmt.Errorf("bench times native code: --engine is cc or wasm, not %q", strings.Join(settings.Engines, ","))
 	}
 	if settings.Runs < 1 || b.budgetMS < 0 {
 		return errors.New("--runs must be above 0, and --budget-ms cannot be negative")
 	}
-	if settings.Budget = time.Duration(b.budgetMS) * time.Millisecond; b.budgetMS > 0 && !b.flags.Changed("runs") {
+	settings.Budget = time.Duration(b.budgetMS) * time.Millisecond
+	if b.budgetMS > 0 && !b.flags.Changed("runs") {
 		settings.Runs = 0
 	}
-	if settings.Optimizer, err = b.optimizer(); err != nil || b.baseline == "" {
-		return err
+	settings.Optimizer, err = b.optimizer()
+	if err == nil && b.baseline != "" {
+		settings.Baseline, err = bench.LoadBaseline(b.baseline)
 	}
-	if settings.Baseline, err = bench.LoadBaseline(b.baseline); err != nil {
-		return err
-	}
-	return settings.Baseline.Covers(cases, settings.Engines)
+	return err
 }
 
 func (b *bencher) run(files []string) error {
 	defer b.close()
 	// The engine in the file is that of the checks.
 	err := b.config.apply(b.flags, slices.Concat(gateSettings, []string{"engine"})...)
+	if err == nil {
+		err = b.chooseTool(files)
+	}
+	if err == nil {
+		err = b.configure()
+	}
 	if err != nil {
 		return err
 	}
 	cases, err := b.cases(files)
-	if err == nil {
-		err = b.configure(cases)
-	}
 	if err != nil {
 		return err
 	}
 	var bar progress
-	r, began := &report.Report{Subject: pipeline.SubjectOf(b.bench.Optimizer).Traits().Name, Checks: "its answers and its speed against C"}, time.Now()
+	r, began := &report.Report{Subject: b.subject(), Checks: "its answers and its speed"}, time.Now()
+	if cases[0].Twin != nil {
+		r.Checks += " against C"
+	}
 	b.bench.Progress = func(name string) {
 		bar.show("timing "+report.Printable(name), r.Programs, len(cases))
 		r.Programs++
 	}
 	result, err := b.bench.Run(interruptible(), cases)
 	bar.clear()
-	r.Cases, r.Findings, r.Seconds = result.Rows, result.Findings, time.Since(began).Seconds()
+	r.Cases, r.Findings, r.Checklist, r.Seconds = result.Rows, result.Findings, result.Checklist, time.Since(began).Seconds()
 	if errors.As(err, &bench.Inconclusive{}) {
 		warn("%v", err)
 		err, r.Reasons = nil, []string{err.Error()}

@@ -19,6 +19,7 @@ type verifier struct {
 	generator generatorFlags
 	gate      prepcheck.Gate
 	baseline  string
+	timed     timedFlags
 }
 
 func verifyCommand() *cobra.Command {
@@ -41,6 +42,7 @@ Any flag can be set in prepcheck.toml; prepcheck init writes one.`,
 	flags.StringSliceVar(&v.gate.Dirs, "dirs", nil, "folders of your own MIR, as the arguments are")
 	flags.StringVar(&v.baseline, "baseline", "", "also fail if a benchmark is slower than in this `file` from bench --save-baseline")
 	flags.BoolVar(&v.gate.NoBenchmarks, "no-benchmarks", false, "leave out the benchmarks, which need a C compiler")
+	v.timed.register(flags, "bench-runner")
 	v.knownFlags.register(flags)
 	v.generator.register(c)
 	v.checkFlags.register(flags, check.DefaultLimits)
@@ -74,7 +76,8 @@ func (v *verifier) configure(dirs []string) error {
 	g.Known, g.Reproduce = v.knownFolder(), func(path string) string { return v.reproduce(path) }
 	g.Engine, g.Spellings, g.Jobs, g.Out = fuzz.EngineName(v.engine), spellings, v.jobs, v.out
 	g.Generator, g.Seed, g.Dirs = generator, v.generator.seed, append(g.Dirs, dirs...)
-	if v.baseline != "" {
+	g.Timed, err = v.timed.tool(&v.optimizerFlags, false)
+	if err == nil && v.baseline != "" {
 		g.Baseline, err = bench.LoadBaseline(v.baseline)
 	}
 	return err

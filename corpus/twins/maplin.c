@@ -4,8 +4,8 @@
 enum { ROWS = 200000, BUCKET = 32, REPS = 16 };
 
 /* The keys are dense, so the map is a flat table. */
-static int64_t values[ROWS], size;
-static unsigned char present[ROWS];
+static int64_t values[ROWS + BUCKET], size;
+static unsigned char present[ROWS + BUCKET];
 
 static void set(int64_t key, int64_t value) {
   if (!present[key]) {

@@ -18,6 +18,13 @@ type Invocation struct {
 	MostMemory uint64
 }
 
+// Filled returns the command with text in place of a placeholder, and whether it had that placeholder.
+func (c *Command) Filled(placeholder, text string) (*Command, bool) {
+	filled := *c
+	filled.words = c.substituted(placeholder, text)
+	return &filled, c.mentions(placeholder)
+}
+
 // Invoke returns a *Failure if the process takes too long or writes too much.
 func (c *Command) Invoke(ctx context.Context, call Invocation) (Result, error) {
 	once := *c
