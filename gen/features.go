@@ -201,3 +201,8 @@ func (o *Options) Steer(preset string, features []string) error {
 	}
 	return nil
 }
+
+// Allows reports whether programs may have all of these features.
+func (o Options) Allows(features Features) bool {
+	return (DefaultFeatures&^o.Without|o.With)&features == features
+}

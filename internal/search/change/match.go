@@ -1,0 +1,240 @@
+// Package change works out what an optimizer did to a module, from the two
+// modules alone. It goes by the ids of values if the optimizer has kept them,
+// and else by what each instruction computes.
+package change
+
+import (
+	"hash/fnv"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Side is one form of a function, with its reachable instructions in a row.
+type Side struct {
+	*mir.Flow
+	// Position is the function's in its module.
+	Position int
+	Instrs   []Placed
+
+	defs []int // for each value, its instruction; or -1
+}
+
+// Placed is an instruction with its place.
+type Placed struct {
+	*mir.Instr
+	// Node is the position of its block, Index its own in that, and Depth the number of loops round it.
+	Node, Index, Depth int
+	// Twin is the same instruction on the other side, or -1.
+	Twin int
+}
+
+func newSide(f *mir.Function, position int) *Side {
+	s := &Side{Flow: mir.NewFlow(f), Position: position, Instrs: make([]Placed, 0, f.Size()), defs: make([]int, f.NumValues())}
+	for v := range s.defs {
+		s.defs[v] = -1
+	}
+	loops := s.Loops()
+	for _, node := range s.Order {
+		for i, in := range f.Blocks[node].Instrs {
+			if in.Dst != mir.NoValue {
+				s.defs[in.Dst] = len(s.Instrs)
+			}
+			s.Instrs = append(s.Instrs, Placed{in, node, i, loops.Depth(node), -1})
+		}
+	}
+	return s
+}
+
+// Def returns the instruction that defines v, or nil for a parameter.
+func (s *Side) Def(v mir.Value) *Placed {
+	if s.defs[v] < 0 {
+		return nil
+	}
+	return &s.Instrs[s.defs[v]]
+}
+
+// root follows copies back.
+func (s *Side) root(v mir.Value) mir.Value {
+	for s.Def(v) != nil && s.Def(v).Op == mir.OpCopy {
+		v = s.Def(v).Args[0]
+	}
+	return v
+}
+
+// Pair is a function before and after.
+type Pair struct {
+	Before, After *Side
+	// Values gives, for each value before, the same value after, or NoValue.
+	Values []mir.Value
+	// KeepsIDs is set if the optimizer has not renumbered the function's values.
+	KeepsIDs bool
+
+	nodes []int // for each block before, where most of it is after; or -1
+}
+
+// Match pairs the functions of two valid modules by their names, and then their instructions.
+func Match(before, after *mir.Module) (pairs []*Pair) {
+	positions := after.ByName()
+	for i, f := range before.Functions {
+		j, kept := positions[f.Name]
+		if kept {
+			pairs = append(pairs, matchFunction(newSide(f, i), newSide(after.Functions[j], j)))
+		}
+	}
+	return pairs
+}
+
+func matchFunction(before, after *Side) *Pair {
+	p := &Pair{Before: before, After: after, Values: make([]mir.Value, before.Func.NumValues())}
+	p.matchByID()
+	// Instructions whose operands are alike to a greater depth get the first choice.
+	prints := [2][][]uint64{fingerprints(before), fingerprints(after)}
+	for depth := fingerprintDepth; depth >= 0; depth-- {
+		if p.KeepsIDs {
+			p.matchByKey(p.inBlock(before, prints[0][depth]), p.inBlock(after, prints[1][depth]))
+		}
+		p.matchByKey(prints[0][depth], prints[1][depth])
+	}
+	for i, param := range before.Func.Params {
+		if len(before.Func.Params) == len(after.Func.Params) {
+			p.Values[param] = after.Func.Params[i]
+		}
+	}
+	p.matchBlocks()
+	return p
+}
+
+func (p *Pair) link(i, j int) {
+	a, b := &p.Before.Instrs[i], &p.After.Instrs[j]
+	a.Twin, b.Twin = j, i
+	if a.Dst != mir.NoValue {
+		p.Values[a.Dst] = b.Dst
+	}
+}
+
+// matchByID pairs the values with one id, if most of those are the same instruction.
+func (p *Pair) matchByID() {
+	byID := make(map[int64]int, len(p.After.Instrs))
+	for j, in := range p.After.Instrs {
+		if in.Dst != mir.NoValue {
+			byID[p.After.Func.ValueID(in.Dst)] = j
+		}
+	}
+	var links [][2]int
+	alike := 0
+	for i, in := range p.Before.Instrs {
+		if in.Dst == mir.NoValue {
+			continue
+		}
+		j, kept := byID[p.Before.Func.ValueID(in.Dst)]
+		if !kept {
+			continue
+		}
+		links = append(links, [2]int{i, j})
+		other := p.After.Instrs[j]
+		if sameOperation(in.Instr, other.Instr) || other.Op == mir.OpCopy {
+			alike++
+		}
+	}
+	p.KeepsIDs = 3*alike >= 2*len(links) && len(links) > 0
+	if p.KeepsIDs {
+		for _, link := range links {
+			p.link(link[0], link[1])
+		}
+	}
+}
+
+func sameOperation(a, b *mir.Instr) bool {
+	return a.Op == b.Op && a.Operator == b.Operator && a.Name == b.Name && a.Const == b.Const
+}
+
+// matchByKey pairs, in order, the instructions that are left and have equal keys.
+func (p *Pair) matchByKey(before, after []uint64) {
+	isOpen := func(in Placed) bool { return in.Twin < 0 && (!p.KeepsIDs || in.Dst == mir.NoValue) }
+	waiting := map[uint64][]int{}
+	for j, in := range p.After.Instrs {
+		if isOpen(in) {
+			waiting[after[j]] = append(waiting[after[j]], j)
+		}
+	}
+	for i, in := range p.Before.Instrs {
+		if !isOpen(in) || len(waiting[before[i]]) == 0 {
+			continue
+		}
+		p.link(i, waiting[before[i]][0])
+		waiting[before[i]] = waiting[before[i]][1:]
+	}
+}
+
+func (*Pair) inBlock(s *Side, keys []uint64) []uint64 {
+	placed := make([]uint64, len(keys))
+	for i, in := range s.Instrs {
+		placed[i] = mix(keys[i], uint64(s.Func.BlockID(s.Func.Blocks[in.Node].Label)))
+	}
+	return placed
+}
+
+const fingerprintDepth = 2
+
+// fingerprints gives, for each depth, a hash of each instruction with its operands to that depth.
+func fingerprints(s *Side) [][]uint64 {
+	prints := make([][]uint64, fingerprintDepth+1)
+	for depth := range prints {
+		prints[depth] = make([]uint64, len(s.Instrs))
+		for i, in := range s.Instrs {
+			if depth == 0 {
+				prints[0][i] = mix(uint64(in.Op), uint64(in.Operator), hash(in.Name), uint64(in.Const.Type), uint64(in.Const.Bits), hash(in.Const.Text))
+				continue
+			}
+			sum := uint64(0)
+			for at, v := range in.Reads() {
+				operand, def := uint64(0), s.defs[s.root(v)]
+				if def >= 0 {
+					operand = prints[depth-1][def]
+				}
+				if in.Op == mir.OpPhi {
+					at = 0 // the order of its inputs means nothing
+				}
+				sum += mix(operand, uint64(at))
+			}
+			prints[depth][i] = mix(prints[0][i], sum)
+		}
+	}
+	return prints
+}
+
+// matchBlocks takes a block to be where its last instruction that is still there has gone.
+func (p *Pair) matchBlocks() {
+	p.nodes = make([]int, len(p.Before.Func.Blocks))
+	for node := range p.nodes {
+		p.nodes[node] = -1
+	}
+	for _, in := range p.Before.Instrs {
+		if in.Twin >= 0 && (in.Op != mir.OpJump || p.KeepsIDs && p.blockID(in) == p.twinBlockID(in) || p.nodes[in.Node] < 0) {
+			p.nodes[in.Node] = p.After.Instrs[in.Twin].Node
+		}
+	}
+}
+
+func (p *Pair) blockID(in Placed) int64 {
+	return p.Before.Func.BlockID(p.Before.Func.Blocks[in.Node].Label)
+}
+
+func (p *Pair) twinBlockID(in Placed) int64 {
+	return p.After.Func.BlockID(p.After.Func.Blocks[p.After.Instrs[in.Twin].Node].Label)
+}
+
+func hash(text string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(text)) // a hash takes all that it is given
+	return h.Sum64()
+}
+
+// mix hashes some numbers, the same on every run.
+func mix(parts ...uint64) (h uint64) {
+	for _, part := range parts {
+		h = (h ^ part + 0x9e3779b97f4a7c15) * 0xff51afd7ed558ccd
+		h ^= h >> 32
+	}
+	return h
+}

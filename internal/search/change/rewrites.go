@@ -1,0 +1,145 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Action is what became of an instruction.
+type Action uint8
+
+// The actions.
+const (
+	Removed Action = iota
+	Added
+	Replaced
+	Hoisted // into fewer loops
+	Moved
+	Rewired // it has other operands or targets
+)
+
+// Rewrite is the change of one instruction.
+type Rewrite struct {
+	Action Action
+	Pair   *Pair
+	// Before is nil if the instruction was added, and After if it was removed.
+	Before, After *Placed
+}
+
+// Rewrites lists what differs between the two sides. Constants, copies and jumps count only if nothing else does.
+func Rewrites(pairs []*Pair) []Rewrite {
+	var all []Rewrite
+	for _, p := range pairs {
+		all = p.appendRewrites(all)
+	}
+	telling := slices.DeleteFunc(slices.Clone(all), func(r Rewrite) bool {
+		_, in := r.subject()
+		return in.Op == mir.OpConst || in.Op == mir.OpCopy || in.Op == mir.OpJump
+	})
+	if len(telling) == 0 {
+		return all
+	}
+	return telling
+}
+
+func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
+	var last *Placed // the twin of the block's previous instruction that stayed in it
+	for i := range p.Before.Instrs {
+		in := &p.Before.Instrs[i]
+		if in.Twin < 0 {
+			all = append(all, Rewrite{Removed, p, in, nil})
+			continue
+		}
+		twin := &p.After.Instrs[in.Twin]
+		add := func(action Action) { all = append(all, Rewrite{action, p, in, twin}) }
+		overtook := last != nil && last.Node == twin.Node && last.Index > twin.Index && p.Before.Instrs[last.Twin].Node == in.Node
+		switch {
+		case !sameOperation(in.Instr, twin.Instr):
+			add(Replaced)
+		case twin.Depth < in.Depth:
+			add(Hoisted)
+		case twin.Node != p.nodes[in.Node] || overtook && in.Op != mir.OpPhi:
+			add(Moved)
+		case !p.sameOperands(in, twin):
+			add(Rewired)
+		}
+		if in.Op != mir.OpConst && in.Op != mir.OpPhi {
+			last = twin
+		}
+	}
+	for j := range p.After.Instrs {
+		if p.After.Instrs[j].Twin < 0 {
+			all = append(all, Rewrite{Added, p, nil, &p.After.Instrs[j]})
+		}
+	}
+	return all
+}
+
+func (p *Pair) sameOperands(in, twin *Placed) bool {
+	if len(in.Args) != len(twin.Args) || len(in.Labels) != len(twin.Labels) {
+		return false
+	}
+	for i, v := range in.Reads() {
+		isSame := func(other mir.Value) bool { return p.sameValue(v, other) }
+		if !isSame(twin.Args[i]) && (in.Op != mir.OpPhi || !slices.ContainsFunc(twin.Args, isSame)) {
+			return false
+		}
+	}
+	if !p.KeepsIDs || in.Op == mir.OpPhi {
+		return true
+	}
+	return slices.EqualFunc(in.Labels, twin.Labels, func(a, b mir.Label) bool { return p.Before.Func.BlockID(a) == p.After.Func.BlockID(b) })
+}
+
+func (p *Pair) sameValue(before, after mir.Value) bool {
+	if p.Values[before] == after {
+		return true
+	}
+	before, after = p.Before.root(before), p.After.root(after)
+	a, b := p.Before.Def(before), p.After.Def(after)
+	return p.Values[before] == after || a != nil && b != nil && a.Op == mir.OpConst && sameOperation(a.Instr, b.Instr)
+}
+
+// subject is the instruction that the rewrite is about, with its side.
+func (r Rewrite) subject() (*Side, *Placed) {
+	if r.Before == nil {
+		return r.Pair.After, r.After
+	}
+	return r.Pair.Before, r.Before
+}
+
+// Kind says what the rewrite does, without what is particular to its program.
+func (r Rewrite) Kind() string {
+	_, in := r.subject()
+	switch what := Shape(in.Instr); r.Action {
+	case Removed:
+		return "removes " + what
+	case Added:
+		return "adds " + what
+	case Replaced:
+		return "turns " + what + " into " + Shape(r.After.Instr)
+	case Hoisted:
+		return "hoists " + what
+	case Moved:
+		return "moves " + what
+	case Rewired:
+		return "rewires " + what
+	}
+	return ""
+}
+
+// Shape is what an instruction does, without its operands.
+func Shape(in *mir.Instr) string {
+	switch {
+	case in.Operator != mir.NoOperator:
+		return in.Operator.String()
+	case in.Op == mir.OpMethod:
+		return in.Name + "()"
+	case in.Op == mir.OpCall && mir.IsPrint(in.Name):
+		return "print"
+	case in.Op == mir.OpCall && in.Extern:
+		return in.Name
+	}
+	return in.Op.String()
+}

@@ -1,0 +1,177 @@
+// Package edit makes small random changes to MIR, and can make the same change
+// to a program and to its optimized form. If the two then differ, the edit has
+// broken something that a rewrite relied on, and the optimizer ought to notice.
+package edit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/pick"
+	"github.com/prepcheck/prepcheck/internal/search/change"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+// Twins is a program and its optimized form, ready to be edited. It is safe for concurrent use.
+type Twins struct {
+	before, after *mir.Module
+	spots         []spot
+	types         [][]mir.Type // what each value of each function held in a run
+}
+
+// spot is an instruction of the program.
+type spot struct {
+	pair *change.Pair
+	*change.Placed
+	weight int
+	// role is the kind of rewrite that the instruction had, or how it stands to one.
+	role string
+}
+
+// New prepares the edits of two valid modules. To edit one module, give it twice.
+func New(ctx context.Context, before, after *mir.Module, setup outcome.Setup) *Twins {
+	t := &Twins{before: before, after: after, types: make([][]mir.Type, len(before.Functions))}
+	for i, f := range before.Functions {
+		t.types[i] = make([]mir.Type, f.NumValues())
+	}
+	interp.Run(ctx, before, interp.Options{Setup: setup, Observe: func(function int, v mir.Value, c mir.Const) {
+		if c.Type != mir.TypeNull {
+			t.types[function][v] = c.Type
+		}
+	}})
+	pairs := change.Match(before, after)
+	rewrites := change.Rewrites(pairs)
+	for _, pair := range pairs {
+		t.addSpots(pair, slices.DeleteFunc(slices.Clone(rewrites), func(r change.Rewrite) bool { return r.Pair != pair }))
+	}
+	return t
+}
+
+func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
+	side := pair.Before
+	kinds, feeds, blocks := map[*change.Placed]string{}, map[mir.Value]bool{}, map[int]bool{}
+	for _, r := range rewrites {
+		if r.Before == nil {
+			continue
+		}
+		kinds[r.Before], blocks[r.Before.Node] = r.Kind(), true
+		for _, v := range r.Before.Reads() {
+			feeds[v] = true
+		}
+	}
+	for i := range side.Instrs {
+		in := &side.Instrs[i]
+		s := spot{pair, in, 1, "elsewhere"}
+		switch {
+		case kinds[in] != "":
+			s.weight, s.role = 8, kinds[in]
+		case feeds[in.Dst]:
+			s.weight, s.role = 8, "feeds"
+		case blocks[in.Node]:
+			s.weight, s.role = 6, "beside"
+		case len(rewrites) > 0:
+			s.weight, s.role = 4, "around"
+		}
+		t.spots = append(t.spots, s)
+	}
+}
+
+// Edit is one change, made to both modules.
+type Edit struct {
+	Before, After *mir.Module
+	// Sort says what was done, and where, without what is particular to the program.
+	Sort string
+	// Shared is set if the optimized form had a place for the change. Otherwise it is as it was.
+	Shared bool
+}
+
+// Edit makes one. It gives false if the change that it tried does not fit. Both modules are valid.
+func (t *Twins) Edit(source pick.Source) (Edit, bool) {
+	at, _ := pick.Weighted(source, t.spots, func(s spot) int { return s.weight })
+	e := &editor{Source: source, spot: at, side: at.pair.Before, types: t.types[at.pair.Before.Position]}
+	chosen, _ := pick.Weighted(source, planners, func(p planner) int { return p.weight })
+	planned := chosen.plan(e)
+	if planned == nil {
+		return Edit{}, false
+	}
+	before, ok := planned.apply(t.before, e.side, at.Placed, func(v mir.Value) mir.Value { return v })
+	if !ok {
+		return Edit{}, false
+	}
+	made := Edit{Before: before, After: t.after, Sort: planned.sort + " at " + change.Shape(at.Instr) + ", " + at.role}
+	if t.after == t.before {
+		return made, true
+	}
+	twin := e.counterpart(planned)
+	if twin == nil {
+		return made, planned.alter != nil
+	}
+	made.After, made.Shared = planned.apply(t.after, at.pair.After, twin, func(v mir.Value) mir.Value { return at.pair.Values[v] })
+	return made, made.Shared
+}
+
+// counterpart returns where a plan applies in the optimized form, or nil.
+func (e *editor) counterpart(p *plan) *change.Placed {
+	after := e.pair.After
+	if p.alter != nil {
+		if e.Twin < 0 {
+			return nil
+		}
+		twin := &after.Instrs[e.Twin]
+		if twin.Op != e.Op || twin.Operator != e.Operator || len(twin.Args) != len(e.Args) {
+			return nil
+		}
+		return twin
+	}
+	// An insertion goes before the next instruction that stayed where it was.
+	for _, in := range e.side.Instrs {
+		stayed := in.Twin >= 0 && after.Instrs[in.Twin].Depth == in.Depth && in.Op != mir.OpConst
+		if in.Node == e.Node && in.Index >= e.Index && stayed {
+			return &after.Instrs[in.Twin]
+		}
+	}
+	return nil
+}
+
+// plan is a change that can be made on either side.
+type plan struct {
+	sort string
+	// reads lists the program's values that it needs.
+	reads []mir.Value
+	// One of these is set. Each may build instructions, which go before the spot; alter also changes the one there.
+	insert func(b *mir.Builder, reads []mir.Value)
+	alter  func(b *mir.Builder, reads []mir.Value, in *mir.Instr)
+}
+
+func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, translate func(mir.Value) mir.Value) (*mir.Module, bool) {
+	reads := make([]mir.Value, len(p.reads))
+	for i, v := range p.reads {
+		reads[i] = translate(v)
+		if reads[i] == mir.NoValue {
+			return nil, false
+		}
+	}
+	f := side.Func.Clone()
+	f.MarkEdited()
+	block, index := f.Blocks[at.Node], at.Index
+	b := &mir.Builder{Func: f, Block: &mir.Block{}}
+	if p.alter != nil {
+		p.alter(b, reads, block.Instrs[index])
+	} else {
+		p.insert(b, reads)
+	}
+	if at.Op == mir.OpPhi { // its inputs must be there before its block is
+		block, index = f.Blocks[0], 0
+	}
+	block.Instrs = slices.Insert(block.Instrs, index, b.Block.Instrs...)
+	return With(m, side.Position, f), mir.ValidateFunction(f) == nil
+}
+
+// With returns a module that shares all its functions with m, but for one.
+func With(m *mir.Module, position int, f *mir.Function) *mir.Module {
+	edited := &mir.Module{Functions: slices.Clone(m.Functions), Declarations: m.Declarations, Dialect: m.Dialect, Layout: m.Layout}
+	edited.Functions[position] = f
+	return edited
+}

@@ -1,0 +1,232 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/pick"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Generate returns a new program with the features that the options allow.
+func Generate(source pick.Source, options gen.Options) *Program {
+	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30)}
+	types := chooseTypes(source, options)
+	count := pick.One(source, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4)
+	if !options.Allows(gen.Functions) {
+		count = 1
+	}
+	for range count {
+		p.Functions = append(p.Functions, &Function{Body: block(), Result: number(0)})
+	}
+	for position := count - 1; position >= 0; position-- {
+		m := newMaker(source, options, p, position)
+		switch {
+		case position > 1:
+			m.helper(types)
+		case position == 1 || count == 1:
+			m.subject(types)
+		default:
+			m.driver()
+		}
+	}
+	return p
+}
+
+// chooseTypes gives a program few types besides ints, so that its parts meet.
+func chooseTypes(source pick.Source, options gen.Options) (types []Type) {
+	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 36, Map: 14, Box: 4, Shelf: 3}
+	for t := Bool; t < numTypes; t++ {
+		wanted := typeFeatures[t] != 0 && options.With&typeFeatures[t] == typeFeatures[t]
+		if options.Allows(typeFeatures[t]) && (wanted || pick.Chance(source, rates[t])) {
+			types = append(types, t)
+		}
+	}
+	if slices.Contains(types, Shelf) && !slices.Contains(types, Array) {
+		types = append(types, Array)
+	}
+	return types
+}
+
+// declareAll gives the function one to three variables of each type.
+func (m *maker) declareAll(types []Type, shown int) {
+	add := func(t Type, isParameter bool) {
+		v := Variable{Type: t, Shown: m.chance(shown)}
+		switch {
+		case isParameter && m.position > 0:
+		case t == Int && m.chance(60):
+			v.Init = number(pick.Small(m))
+		default:
+			v.Init = m.constant(t)
+		}
+		m.declare(v)
+	}
+	add(Int, true)
+	add(Int, false)
+	if m.chance(60) {
+		add(Int, true)
+	}
+	for _, t := range types {
+		add(t, m.chance(70))
+		if t != Bool && t != Shelf && m.chance(40) {
+			add(t, m.chance(60))
+		}
+	}
+	m.listUsable()
+}
+
+// subject makes the function that the program is about.
+func (m *maker) subject(types []Type) {
+	m.declareAll(types, 90)
+	m.Result = m.read(1)
+	switch m.Intn(10) {
+	case 0, 1:
+		for range 2 + m.Intn(4) {
+			m.Body.Kids = append(m.Body.Kids, statement(Print, m.chain()))
+		}
+	case 2:
+		m.Body = m.statements(3+m.Intn(4), 0)
+	case 3, 4, 5:
+		m.Body = m.statements(m.Intn(2), 0)
+		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return m.loopBody(1) }))
+		m.addRelated()
+	case 6:
+		m.Body = m.statements(m.Intn(2), 0)
+		m.Body.Kids = append(m.Body.Kids, m.ifElse(1))
+		m.addRelated()
+	default:
+		m.Body = m.statements(2+m.Intn(2), 2)
+	}
+	if !m.Body.has(func(n *Node) bool { return n.Kind == Call }) && len(m.program.Functions) > 2 {
+		m.callSomewhere()
+	}
+}
+
+// addRelated often ends the body with something that repeats a part of it.
+func (m *maker) addRelated() {
+	last := m.Body.Kids[len(m.Body.Kids)-1]
+	echo := m.echo(pick.One(m, Int, m.scalarType()))
+	switch {
+	case m.chance(12):
+		again := last.clone()
+		m.tweakBelow(again)
+		m.Body.Kids = append(m.Body.Kids, again)
+	case echo != nil && m.chance(35):
+		m.Body.Kids = append(m.Body.Kids, m.use(echo))
+	case m.chance(30):
+		m.Body.Kids = append(m.Body.Kids, m.simple())
+	}
+}
+
+func (m *maker) callSomewhere() {
+	at := m.enter(m.anyGap())
+	at.insert(m.use(m.call(None)))
+}
+
+// helper makes a function that others call, and that may call itself.
+func (m *maker) helper(types []Type) {
+	m.declareAll(types, 0)
+	gives := Int
+	if m.chance(25) {
+		gives = pick.One(m, m.Variables...).Type
+	}
+	m.Result = m.leaf(gives)
+	m.Body = m.statements(m.Intn(3), 1)
+	m.Result = m.expression(gives, m.Intn(3))
+	if m.allows(gen.Recursion) && m.chance(45) {
+		m.recurse()
+	}
+}
+
+// recurse makes the function call itself, with a first parameter that counts down.
+func (m *maker) recurse() {
+	gives := m.Result.Type
+	again := m.callOf(m.position, func(t Type) *Node { return pick.One(m, m.leaf(t), m.atom(t), m.expression(t, 1)) })
+	for i, ref := range m.parameters() {
+		if m.chance(35) {
+			again.Kids[i] = m.read(ref)
+		}
+	}
+	again.Kids[0] = apply(mir.Sub, m.read(0), number(1))
+	done := statement(If, apply(pick.One(m, mir.Le, mir.Lt), m.read(0), number(int64(m.Intn(2)))), block(statement(Return, m.Result)), block())
+	m.Body.Kids = slices.Insert(m.Body.Kids, m.Intn(len(m.Body.Kids)+1), done)
+	switch m.Intn(4) {
+	case 0, 1:
+		m.Result = again
+	case 2:
+		m.Result = m.wrap(again, gives)
+	default:
+		m.Body.Kids = append(m.Body.Kids, m.use(again), m.simple())
+		m.Result = m.leaf(gives)
+	}
+}
+
+// driver makes the main that supplies the second function's inputs. It sometimes
+// calls it twice, so that an optimizer cannot take the arguments for constants.
+func (m *maker) driver() {
+	input := m.inputs()
+	m.Variables, m.Body = nil, block()
+	argument := func(t Type) *Node {
+		old := m.variable(t)
+		switch {
+		case !t.isReference():
+			return input(t)
+		case old >= 0 && m.allows(gen.Aliasing) && m.chance(45):
+			return m.read(old)
+		}
+		return m.read(m.declare(Variable{Type: t, Init: input(t), Shown: true}))
+	}
+	if m.chance(15) {
+		m.Body.Kids = append(m.Body.Kids, statement(Print, m.callOf(1, argument)))
+	}
+	m.Result = m.callOf(1, argument)
+	if len(m.Variables) > 0 {
+		m.Body.Kids = append(m.Body.Kids, statement(Print, m.Result))
+		m.Result = number(0)
+	}
+}
+
+// inputs returns a way to draw one run's inputs. They lie close to each other
+// or to the program's constants, so that loops end and comparisons go both ways.
+func (m *maker) inputs() func(Type) *Node {
+	landmarks := []int64{pick.Extreme(m)}
+	for _, f := range m.program.Functions[1:] {
+		f.walk(func(n *Node) {
+			if n.Const.Type == mir.TypeInt {
+				landmarks = append(landmarks, n.Const.Bits)
+			}
+		})
+	}
+	centre, oddRate := pick.One(m, 0, 0, 0, landmarks[0], pick.One(m, landmarks...)), pick.One(m, 0, 20, 50, 90)
+	var input func(t Type) *Node
+	input = func(t Type) *Node {
+		switch {
+		case t.isReference():
+			return m.fresh(t, input)
+		case t == Float && m.chance(25):
+			infinite := apply(mir.Mul, literal(mir.Float(pick.One(m, 1e308, -1e308))), literal(mir.Float(1e308)))
+			return pick.One(m, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
+		case t != Int:
+			return m.constant(t)
+		case m.chance(oddRate):
+			return number(pick.One(m, pick.Int(m), pick.Extreme(m), pick.One(m, landmarks...)+int64(m.Intn(3)-1)))
+		case centre != 0:
+			return number(centre + int64(m.Intn(7)-3))
+		}
+		return number(pick.One[int64](m, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, -1))
+	}
+	return input
+}
+
+// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if main is all there is.
+func (p *Program) WithOtherInputs(source pick.Source, options gen.Options) *Program {
+	if len(p.Functions) == 1 {
+		return nil
+	}
+	other := *p
+	other.Functions = slices.Clone(p.Functions)
+	other.Functions[0] = &Function{}
+	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
+	m.driver()
+	return &other
+}
