@@ -11,7 +11,7 @@ func Small(source Source) int64 { return One[int64](source, 0, 0, 1, 1, 1, 2, 2,
 
 // Extreme returns an int at or near an end of int64.
 func Extreme(source Source) int64 {
-	inside := One[int64](source, 0, 0, 0, 0, 1, 1, 2, 3)
+	inside := One[int64](source, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3)
 	return One(source, math.MaxInt64-inside, math.MinInt64+inside)
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// Class is a sort of feature. A search gives each the same share, however many features it has.
+// Class is a sort of feature. A search gives each about the same share, however many features it has.
 type Class uint8
 
 // The classes. Each of the first four is about a kind of rewrite.
@@ -24,12 +24,14 @@ const (
 
 // Feature is one thing that was seen of an optimizer.
 type Feature struct {
+	// Kind is the kind of rewrite that it is about. The lines of a file count as one kind.
+	Kind  string
 	Class Class
 	Hash  uint64
 }
 
 // LineFeature is that of a line in a file.
-func LineFeature(file string, line int) Feature { return Feature{Lines, mix(hash(file), uint64(line))} }
+func LineFeature(file string, line int) Feature { return Feature{file, Lines, uint64(line)} }
 
 // mostKinds bounds the kinds that are combined, as their pairs are many.
 const mostKinds = 8
@@ -38,39 +40,38 @@ const mostKinds = 8
 func Features(rewrites []Rewrite) []Feature {
 	var features []Feature
 	seen := map[Feature]bool{}
-	add := func(class Class, parts ...uint64) {
-		f := Feature{class, mix(parts...)}
-		if !seen[f] {
-			seen[f], features = true, append(features, f)
-		}
-	}
-	var kinds []uint64
+	var kinds []string
 	for _, r := range rewrites {
-		kind := hash(r.Kind())
+		kind := r.Kind()
+		add := func(class Class, parts ...uint64) {
+			f := Feature{kind, class, mix(parts...)}
+			if !seen[f] {
+				seen[f], features = true, append(features, f)
+			}
+		}
 		side, in := r.subject()
-		add(Kinds, kind)
-		add(Kinds, kind, uint64(min(in.Depth, 2)))
+		add(Kinds, uint64(min(in.Depth, 2)))
 		for at, v := range in.Reads() {
-			add(Operands, kind, uint64(at), side.describe(v))
+			add(Operands, uint64(at), side.describe(v))
 			def := side.Def(side.root(v))
 			if def == nil {
 				continue
 			}
 			for _, deeper := range def.Reads() {
-				add(Operands, kind, side.describe(v), side.describe(deeper), 0)
+				add(Operands, side.describe(v), side.describe(deeper), 0)
 			}
 		}
 		if slices.Contains(kinds, kind) || len(kinds) == mostKinds {
 			continue
 		}
 		for _, other := range kinds {
-			add(Combinations, min(kind, other), max(kind, other))
+			add(Combinations, hash(other))
 		}
 		kinds = append(kinds, kind)
 		for i := range side.Instrs {
 			other := &side.Instrs[i]
 			if other.Op != mir.OpJump && other.Op != mir.OpConst {
-				add(Surroundings, kind, hash(Shape(other.Instr)), side.relation(in, other))
+				add(Surroundings, hash(Shape(other.Instr)), side.relation(in, other))
 			}
 		}
 	}
@@ -86,6 +87,9 @@ func (s *Side) relation(in, other *Placed) uint64 {
 		if holds {
 			relation |= 1 << i
 		}
+	}
+	if sharesOperand && len(other.Args) > 1 {
+		return mix(relation, s.describe(other.Args[1]))
 	}
 	return relation
 }

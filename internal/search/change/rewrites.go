@@ -143,3 +143,16 @@ func Shape(in *mir.Instr) string {
 	}
 	return in.Op.String()
 }
+
+// Near returns the instruction of the original at which the rewrite was made, or nil.
+func (r Rewrite) Near() *Placed {
+	if r.Before != nil {
+		return r.Before
+	}
+	for _, in := range r.Pair.After.Instrs {
+		if in.Node == r.After.Node && in.Index > r.After.Index && in.Twin >= 0 {
+			return &r.Pair.Before.Instrs[in.Twin]
+		}
+	}
+	return nil
+}

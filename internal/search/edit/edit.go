@@ -30,8 +30,9 @@ type spot struct {
 	role string
 }
 
-// New prepares the edits of two valid modules. To edit one module, give it twice.
-func New(ctx context.Context, before, after *mir.Module, setup outcome.Setup) *Twins {
+// New prepares the edits of two valid modules, most of which will be near the
+// rewrites of one kind, or of any if there is none. To edit one module, give it twice.
+func New(ctx context.Context, before, after *mir.Module, kind string, setup outcome.Setup) *Twins {
 	t := &Twins{before: before, after: after, types: make([][]mir.Type, len(before.Functions))}
 	for i, f := range before.Functions {
 		t.types[i] = make([]mir.Type, f.NumValues())
@@ -43,6 +44,10 @@ func New(ctx context.Context, before, after *mir.Module, setup outcome.Setup) *T
 	}})
 	pairs := change.Match(before, after)
 	rewrites := change.Rewrites(pairs)
+	isOther := func(r change.Rewrite) bool { return r.Kind() != kind }
+	if slices.ContainsFunc(rewrites, func(r change.Rewrite) bool { return !isOther(r) }) {
+		rewrites = slices.DeleteFunc(rewrites, isOther)
+	}
 	for _, pair := range pairs {
 		t.addSpots(pair, slices.DeleteFunc(slices.Clone(rewrites), func(r change.Rewrite) bool { return r.Pair != pair }))
 	}
@@ -53,11 +58,12 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 	side := pair.Before
 	kinds, feeds, blocks := map[*change.Placed]string{}, map[mir.Value]bool{}, map[int]bool{}
 	for _, r := range rewrites {
-		if r.Before == nil {
+		near := r.Near()
+		if near == nil {
 			continue
 		}
-		kinds[r.Before], blocks[r.Before.Node] = r.Kind(), true
-		for _, v := range r.Before.Reads() {
+		kinds[near], blocks[near.Node] = r.Kind(), true
+		for _, v := range near.Reads() {
 			feeds[v] = true
 		}
 	}
@@ -72,7 +78,7 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 		case blocks[in.Node]:
 			s.weight, s.role = 6, "beside"
 		case len(rewrites) > 0:
-			s.weight, s.role = 4, "around"
+			s.weight, s.role = 3, "around"
 		}
 		t.spots = append(t.spots, s)
 	}

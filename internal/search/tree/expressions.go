@@ -20,16 +20,18 @@ type maker struct {
 	usable   []*production
 	made     []*Node // the expressions and stores so far
 	palette  []mir.Const
+	written  map[int]bool // the variables that are assigned so far
 	counters []int // those of the loops round this place
 	depth    int   // the number of those loops
 }
 
 func newMaker(source pick.Source, options gen.Options, program *Program, position int) *maker {
-	m := &maker{Source: source, options: options, program: program, position: position, Function: program.Functions[position]}
+	m := &maker{Source: source, options: options, program: program, position: position, Function: program.Functions[position], written: map[int]bool{}}
 	m.walk(func(n *Node) {
 		if n.Kind == Literal {
 			m.palette = append(m.palette, n.Const)
 		}
+		m.noteWritten(n)
 	})
 	m.Body.walk(m.remember)
 	m.Result.walk(m.remember)
@@ -60,6 +62,12 @@ func (m *maker) chance(percent int) bool { return pick.Chance(m, percent) }
 func (m *maker) remember(n *Node) {
 	if len(n.Kids) > 0 && (n.Type != None || n.Kind == Method || n.Kind == SetField) {
 		m.made = append(m.made, n)
+	}
+}
+
+func (m *maker) noteWritten(n *Node) {
+	if n.Kind == Assign {
+		m.written[n.Ref] = true
 	}
 }
 
@@ -149,6 +157,9 @@ func (m *maker) leaf(t Type) *Node {
 		return m.read(pick.One(m, m.counters...))
 	}
 	ref := m.variable(t)
+	if ref >= 0 && m.Variables[ref].Init != nil && !m.written[ref] {
+		ref = m.variable(t) // this one is still a constant, of which there are enough
+	}
 	switch {
 	case ref >= 0:
 		return m.read(ref)

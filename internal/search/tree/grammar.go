@@ -22,7 +22,7 @@ func Generate(source pick.Source, options gen.Options) *Program {
 	for position := count - 1; position >= 0; position-- {
 		m := newMaker(source, options, p, position)
 		switch {
-		case position > 1:
+		case position > 1 || position == 1 && count == 2 && m.chance(10):
 			m.helper(types)
 		case position == 1 || count == 1:
 			m.subject(types)
@@ -54,8 +54,8 @@ func (m *maker) declareAll(types []Type, shown int) {
 		v := Variable{Type: t, Shown: m.chance(shown)}
 		switch {
 		case isParameter && m.position > 0:
-		case t == Int && m.chance(60):
-			v.Init = number(pick.Small(m))
+		case t == Int && m.chance(70):
+			v.Init = number(pick.One(m, 0, pick.Small(m)))
 		default:
 			v.Init = m.constant(t)
 		}
@@ -120,12 +120,17 @@ func (m *maker) addRelated() {
 
 func (m *maker) callSomewhere() {
 	at := m.enter(m.anyGap())
-	at.insert(m.use(m.call(None)))
+	use := func() *Node { return m.use(m.call(None)) }
+	if m.mayLoop() && m.depth == 0 && m.chance(25) {
+		at.insert(m.loop(func() *Node { return block(use()) }))
+		return
+	}
+	at.insert(use())
 }
 
 // helper makes a function that others call, and that may call itself.
 func (m *maker) helper(types []Type) {
-	m.declareAll(types, 0)
+	m.declareAll(types, weightIf(m.position == 1, 70))
 	gives := Int
 	if m.chance(25) {
 		gives = pick.One(m, m.Variables...).Type
@@ -133,12 +138,12 @@ func (m *maker) helper(types []Type) {
 	m.Result = m.leaf(gives)
 	m.Body = m.statements(m.Intn(3), 1)
 	m.Result = m.expression(gives, m.Intn(3))
-	if m.allows(gen.Recursion) && m.chance(45) {
+	if m.allows(gen.Recursion) && (m.position == 1 || m.chance(35)) {
 		m.recurse()
 	}
 }
 
-// recurse makes the function call itself, with a first parameter that counts down.
+// recurse makes the function call itself, often with a first parameter that counts down.
 func (m *maker) recurse() {
 	gives := m.Result.Type
 	again := m.callOf(m.position, func(t Type) *Node { return pick.One(m, m.leaf(t), m.atom(t), m.expression(t, 1)) })
@@ -147,8 +152,11 @@ func (m *maker) recurse() {
 			again.Kids[i] = m.read(ref)
 		}
 	}
-	again.Kids[0] = apply(mir.Sub, m.read(0), number(1))
-	done := statement(If, apply(pick.One(m, mir.Le, mir.Lt), m.read(0), number(int64(m.Intn(2)))), block(statement(Return, m.Result)), block())
+	done := statement(If, m.condition(1), block(statement(Return, m.Result)), block())
+	if m.chance(55) {
+		again.Kids[0] = apply(mir.Sub, m.read(0), number(1))
+		done.Kids[0] = apply(pick.One(m, mir.Le, mir.Lt), m.read(0), number(int64(m.Intn(2))))
+	}
 	m.Body.Kids = slices.Insert(m.Body.Kids, m.Intn(len(m.Body.Kids)+1), done)
 	switch m.Intn(4) {
 	case 0, 1:
@@ -198,8 +206,16 @@ func (m *maker) inputs() func(Type) *Node {
 		})
 	}
 	centre, oddRate := pick.One(m, 0, 0, 0, landmarks[0], pick.One(m, landmarks...)), pick.One(m, 0, 20, 50, 90)
-	var input func(t Type) *Node
+	var input, draw func(t Type) *Node
+	var last *Node
 	input = func(t Type) *Node {
+		n := draw(t)
+		if t == Int {
+			last = n
+		}
+		return n
+	}
+	draw = func(t Type) *Node {
 		switch {
 		case t.isReference():
 			return m.fresh(t, input)
@@ -208,6 +224,8 @@ func (m *maker) inputs() func(Type) *Node {
 			return pick.One(m, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
 		case t != Int:
 			return m.constant(t)
+		case last != nil && m.chance(12):
+			return last.clone()
 		case m.chance(oddRate):
 			return number(pick.One(m, pick.Int(m), pick.Extreme(m), pick.One(m, landmarks...)+int64(m.Intn(3)-1)))
 		case centre != 0:
@@ -229,4 +247,18 @@ func (p *Program) WithOtherInputs(source pick.Source, options gen.Options) *Prog
 	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
 	m.driver()
 	return &other
+}
+
+// Bounded returns a copy of the program in which each loop ends after a few trips.
+func (p *Program) Bounded(source pick.Source, options gen.Options) *Program {
+	bounded := p.clone()
+	for position, f := range bounded.Functions {
+		m := newMaker(source, options, bounded, position)
+		f.Body.walk(func(n *Node) {
+			if n.Kind.isLoop() {
+				m.limitTrips(n)
+			}
+		})
+	}
+	return bounded
 }

@@ -31,18 +31,12 @@ func (p *Program) Lower() *Lowered {
 // LowerMain returns the first function alone.
 func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.signatures(), nil) }
 
-// Focus makes mutators favour the nodes that these instructions came from.
-func (l *Lowered) Focus(changed []*mir.Instr) {
-	for _, f := range l.Functions {
-		f.walk(func(n *Node) { n.near = false })
+// Mark records the kind of a rewrite that the optimizer made at one of the module's instructions.
+func (l *Lowered) Mark(in *mir.Instr, kind string) {
+	origin := l.origins[in]
+	if origin != nil && !slices.Contains(origin.rewrites, kind) {
+		origin.rewrites = append(origin.rewrites, kind)
 	}
-	for _, in := range changed {
-		origin := l.origins[in]
-		if origin != nil {
-			origin.near = true
-		}
-	}
-	l.origins = nil
 }
 
 // signature is how a function is called. One that nothing calls has no name.

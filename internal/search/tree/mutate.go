@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
@@ -25,6 +26,8 @@ func isGap(s *site) bool { return s.block != nil && !s.isLoopControl() }
 
 func isNode(s *site) bool { return s.slot != nil && s.node().Kind != Block }
 
+func isLoop(s *site) bool { return s.slot != nil && s.node().Kind.isLoop() }
+
 var mutators = []mutator{
 	{16, isNode, func(m *mutation, s *site) { m.tweak(s.node()) }},
 	{9, isExpression, (*mutation).replaceExpression},
@@ -32,7 +35,7 @@ var mutators = []mutator{
 	{3, isExpression, (*mutation).unwrapExpression},
 	{6, isExpression, (*mutation).routeThroughVariable},
 	{5, isExpression, (*mutation).repeatExpression},
-	{7, isExpression, (*mutation).redrawConstants},
+	{10, isExpression, (*mutation).redrawConstants},
 	{12, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
 	{8, isGap, (*mutation).addConflict},
 	{3, isGap, (*mutation).addExit},
@@ -40,17 +43,25 @@ var mutators = []mutator{
 	{10, isStatement, func(_ *mutation, s *site) { s.remove() }},
 	{4, isStatement, (*mutation).duplicate},
 	{4, isStatement, (*mutation).move},
-	{6, isStatement, (*mutation).wrapStatements},
+	{8, isStatement, (*mutation).wrapStatements},
 	{2, isStatement, (*mutation).unwrapStatement},
+	{4, isLoop, (*mutation).countToTheEdge},
+	{3, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
 	{3, isGap, (*mutation).changeVariable},
 	{1, isGap, (*mutation).changeStyle},
 }
 
-// Mutate returns a copy of the program with a few changes, most of them where
-// its Focus is. It may take statements from the donor.
-func (p *Program) Mutate(source pick.Source, options gen.Options, donor *Program) *Program {
+// Mutate returns a copy of the program with a few changes, most of them near
+// the marks of one kind of rewrite. It may take statements from the donor.
+func (p *Program) Mutate(source pick.Source, options gen.Options, kind string, donor *Program) *Program {
 	mutant := p.clone()
-	for range pick.One(source, 1, 1, 2, 2, 2, 3, 4) {
+	for _, f := range mutant.Functions {
+		f.walk(func(n *Node) { n.near, n.rewrites = slices.Contains(n.rewrites, kind), nil })
+	}
+	if pick.Chance(source, 35) {
+		mutant.trim(source, options)
+	}
+	for range pick.One(source, 1, 1, 1, 2, 2, 2, 3, 4) {
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
 		chosen, _ := pick.Weighted(m, mutators, func(mu mutator) int { return mu.weight })
 		at := m.anySite(chosen.fits)
@@ -59,6 +70,25 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, donor *Program
 		}
 	}
 	return mutant
+}
+
+func isNear(n *Node) bool { return n.near }
+
+// trim cuts away about half of what is not near the rewrite, as a small program is cheaper to send and to vary.
+func (p *Program) trim(source pick.Source, options gen.Options) {
+	for position := min(1, len(p.Functions)-1); position < len(p.Functions); position++ {
+		m := newMaker(source, options, p, position)
+		for _, s := range slices.Backward(m.sites()) {
+			switch {
+			case s.slot == nil || s.node().has(isNear):
+			case isStatement(s) && m.chance(50):
+				s.remove()
+			case isExpression(s) && len(s.node().Kids) > 0 && s.weight == 1 && m.chance(20):
+				m.enter(s)
+				*s.slot = m.leaf(s.node().Type)
+			}
+		}
+	}
 }
 
 // anyFunction returns the position of one that does more than supply inputs.
@@ -70,7 +100,7 @@ func (p *Program) anyFunction(source pick.Source) int {
 		}
 	}
 	position, _ := pick.Weighted(source, positions, func(position int) int {
-		f, isNear := p.Functions[position], func(n *Node) bool { return n.near }
+		f := p.Functions[position]
 		return 1 + weightIf(f.Body.has(isNear) || f.Result.has(isNear), 1)
 	})
 	return position
@@ -91,7 +121,7 @@ func (m *maker) tweak(n *Node) {
 		*n = *m.atom(n.Type)
 	case n.Kind == Assign && m.variable(m.Variables[n.Ref].Type) >= 0 && !m.Variables[n.Ref].Counter:
 		n.Ref = m.variable(m.Variables[n.Ref].Type)
-	case n.Kind.isLoop() && m.allows(gen.Jumps) && m.chance(30):
+	case n.Kind.isLoop() && m.chance(20):
 		m.limitTrips(n)
 	case n.Kind.isLoop():
 		n.Kind = pick.One(m, While, DoWhile, Rotated)
@@ -213,7 +243,7 @@ func (m *mutation) redrawConstants(s *site) {
 		s = s.holder
 		root = s.holder.node()
 	}
-	shift, style := pick.Extreme(m)-pick.Small(m), m.Intn(3)
+	shift, style := pick.Extreme(m)-pick.Small(m), pick.One(m, 0, 0, 1, 2, 2)
 	redrawn := map[mir.Const]mir.Const{}
 	root.walk(func(n *Node) {
 		if n.Kind != Literal {
@@ -221,8 +251,8 @@ func (m *mutation) redrawConstants(s *site) {
 		}
 		c, known := redrawn[n.Const]
 		switch {
-		case known && m.chance(70):
-		case m.chance(40):
+		case known && m.chance(50):
+		case m.chance(30):
 			c = n.Const
 		case style == 0 && n.Type == Int:
 			c = mir.Int(pick.Extreme(m))
@@ -233,6 +263,26 @@ func (m *mutation) redrawConstants(s *site) {
 		}
 		redrawn[n.Const], n.Const = c, c
 	})
+}
+
+// countToTheEdge moves a loop's range to the end of int64 that its counter goes towards.
+func (m *mutation) countToTheEdge(s *site) {
+	loop := s.node()
+	start, cond := loop.Kids[0].Kids, loop.Kids[1]
+	if len(start) == 0 || start[0].Kind != Assign || start[0].Kids[0].Type != Int || cond.Kind != Apply || len(cond.Kids) != 2 {
+		return
+	}
+	edge, inward := int64(math.MaxInt64), int64(-1)
+	if cond.Operator == mir.Gt || cond.Operator == mir.Ge {
+		edge, inward = math.MinInt64, 1
+	}
+	bound := edge + inward*pick.One[int64](m, 0, 0, 0, 1, 2)
+	for slot, n := range map[**Node]int64{&cond.Kids[1]: bound, &start[0].Kids[0]: bound + inward*pick.Small(m)} {
+		if (*slot).Kind != Read {
+			*slot = number(n)
+		}
+	}
+	m.limitTrips(loop)
 }
 
 func (m *mutation) addConflict(s *site) {
@@ -264,6 +314,7 @@ func (m *mutation) splice(s *site) {
 	refs := map[int]int{}
 	n := taken.node().clone()
 	n.walk(func(n *Node) {
+		n.near, n.rewrites = false, nil
 		if !n.namesVariable() {
 			return
 		}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pick"
@@ -18,7 +19,9 @@ func (m *maker) statements(count, nesting int) *Node {
 			made.Kids = append(made.Kids, again)
 			continue
 		}
-		made.Kids = append(made.Kids, m.statement(nesting))
+		next := m.statement(nesting)
+		next.walk(m.noteWritten)
+		made.Kids = append(made.Kids, next)
 	}
 	return made
 }
@@ -41,7 +44,24 @@ func (m *maker) loopBody(nesting int) *Node {
 	if m.depth == 1 && m.mayLoop() && m.chance(18) {
 		return block(m.loop(func() *Node { return m.statements(m.few(), 0) }))
 	}
-	return m.statements(m.few(), nesting)
+	body := m.statements(m.few(), nesting)
+	if m.chance(15) {
+		m.carry(body)
+	}
+	return body
+}
+
+// carry gives a variable another value on all trips but the first.
+func (m *maker) carry(body *Node) {
+	ref := m.Intn(len(m.Variables))
+	v := m.Variables[ref]
+	if v.Counter || v.Type.isReference() && !m.allows(gen.Aliasing) {
+		return
+	}
+	if !body.has(func(n *Node) bool { return n.Kind == Read && n.Ref == ref }) {
+		body.Kids = slices.Insert(body.Kids, 0, m.use(m.wrap(m.read(ref), None)))
+	}
+	body.Kids = append(body.Kids, assign(ref, pick.One(m, m.atom(v.Type), m.constant(v.Type), m.leaf(v.Type))))
 }
 
 // simple returns a statement that holds no others.
@@ -252,19 +272,27 @@ func (m *maker) loop(body func() *Node) *Node {
 		cond = m.condition(1)
 	}
 	m.remember(cond)
+	if m.chance(30) {
+		m.remember(apply(pick.Operator(m, test, mir.TypeInt), m.read(counter), from.clone()))
+	}
 	made := statement(pick.One(m, While, While, While, While, While, DoWhile, DoWhile, Rotated),
 		block(assign(counter, from)), cond, body(), block(assign(counter, next)))
-	if m.allows(gen.Jumps) && m.chance(8) {
+	if m.chance(5) {
 		m.limitTrips(made)
 	}
 	m.counters, m.depth = m.counters[:len(m.counters)-1], m.depth-1
 	return made
 }
 
+const tripLimit = "limit"
+
 // limitTrips gives a loop a second way out, so that it ends whatever its counter does.
 func (m *maker) limitTrips(loop *Node) {
+	if !m.allows(gen.Jumps) || loop.Kids[2].has(func(n *Node) bool { return n.Kind == Break && n.Name == tripLimit }) {
+		return
+	}
 	trips := m.declare(Variable{Type: Int, Init: number(0), Counter: true, Shown: true})
-	enough := statement(If, apply(mir.Gt, m.read(trips), number(4)), block(statement(Break)), block())
+	enough := statement(If, apply(mir.Gt, m.read(trips), number(4)), block(&Node{Kind: Break, Name: tripLimit}), block())
 	loop.Kids[2].Kids = append(loop.Kids[2].Kids, assign(trips, apply(mir.Add, m.read(trips), number(1))), enough)
 }
 
@@ -277,6 +305,7 @@ func (m *maker) trips() (from, to *Node, stride int64, test mir.Operator) {
 		low -= int64(weightIf(low > 0, int(span)))
 	}
 	from, to = number(low), number(low+span)
+	m.palette = append(m.palette, from.Const, to.Const)
 	switch {
 	case m.variable(Array) >= 0 && m.chance(25):
 		to = method(Int, "length", m.leaf(Array))

@@ -86,7 +86,8 @@ type Node struct {
 	Ref      int          `json:"ref,omitzero"`
 	Kids     []*Node      `json:"kids,omitzero"`
 
-	near bool // the optimizer changed an instruction of this node
+	rewrites []string // the kinds of those that the optimizer made at this node
+	near     bool     // mutators favour it
 }
 
 // Variable belongs to one function.
@@ -143,6 +144,15 @@ func (p *Program) clone() *Program {
 		clone.Functions[i] = f.clone()
 	}
 	return &clone
+}
+
+// Unmarked returns a copy that shares nothing with the program, and has none of its marks.
+func (p *Program) Unmarked() *Program {
+	clone := p.clone()
+	for _, f := range clone.Functions {
+		f.walk(func(n *Node) { n.rewrites = nil })
+	}
+	return clone
 }
 
 // walk visits the node and all below it.

@@ -1,0 +1,118 @@
+package search
+
+import (
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/search/edit"
+	"github.com/prepcheck/prepcheck/internal/search/tree"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+const (
+	// The sizes of programs, in instructions.
+	largestFresh, largestMutant, mostGrowth = 60, 70, 16
+	// leastCoverage is the share of a program that must run, in percent, over a few inputs.
+	leastCoverage = 85
+	inputsTried   = 4
+	mostSteps     = 1000
+)
+
+// setup is that of local runs. A program that takes longer is taken not to end.
+var setup = outcome.Setup{Limits: outcome.Limits{Steps: mostSteps, Memory: 1 << 20, Output: 1 << 16}}
+
+// run is a local run of a program that may be sent.
+type run struct {
+	outcome.Outcome
+	profile *interp.Profile
+}
+
+func (p *proposer) run(m *mir.Module) *run {
+	r := &run{}
+	r.Outcome, r.profile = interp.Run(p.ctx, m, interp.Options{Setup: setup, NoteQuirks: p.profile.NeedsQuirks()})
+	return r
+}
+
+// isFit reports whether a program ends, is new, and keeps to the options.
+func (p *proposer) isFit(m *mir.Module, r *run) bool {
+	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)]
+}
+
+func (p *proposer) isTooDeep(m *mir.Module) bool {
+	for _, f := range m.Functions {
+		if p.Generator.Depth > 0 && mir.NewFlow(f).Loops().MaxDepth() > p.Generator.Depth {
+			return true
+		}
+	}
+	return false
+}
+
+// settle finds the inputs on which most of a program runs. It gives nil if the program is not worth sending.
+func (p *proposer) settle(program *tree.Program, largest int) *Candidate {
+	lowered := program.Lower()
+	if lowered.Module.Size() > largest {
+		return nil
+	}
+	covered := newCoverage(lowered.Module)
+	var best *tree.Program
+	most := 0
+	for m, tried := lowered.Module, 1; ; tried++ {
+		r := p.run(m)
+		if p.isFit(m, r) {
+			reached := covered.add(m, r.profile)
+			if reached > most {
+				best, most = program, reached
+			}
+		}
+		if best != nil && covered.isEnough() {
+			break
+		}
+		program = program.WithOtherInputs(p, p.Generator)
+		if program == nil || tried == inputsTried {
+			return nil
+		}
+		m = edit.With(m, 0, program.LowerMain())
+	}
+	if best != lowered.Program {
+		lowered = best.Lower()
+	}
+	return &Candidate{Module: lowered.Module, tree: lowered}
+}
+
+// coverage marks the instructions that have run, leaving out a main that only supplies inputs.
+type coverage struct {
+	first   int
+	marks   []bool
+	reached int
+}
+
+func newCoverage(m *mir.Module) *coverage {
+	if len(m.Functions) == 1 {
+		return &coverage{marks: make([]bool, m.Size())}
+	}
+	return &coverage{first: 1, marks: make([]bool, m.Size()-m.Functions[0].Size())}
+}
+
+// add returns the number that ran in this run.
+func (c *coverage) add(m *mir.Module, run *interp.Profile) (reached int) {
+	at := 0
+	for position := c.first; position < len(m.Functions); position++ {
+		for b, block := range m.Functions[position].Blocks {
+			for i := range block.Instrs {
+				ran := run.Functions[position].At(b, i).Runs > 0
+				if ran {
+					reached++
+				}
+				if ran && !c.marks[at] {
+					c.marks[at] = true
+					c.reached++
+				}
+				at++
+			}
+		}
+	}
+	return reached
+}
+
+func (c *coverage) isEnough() bool { return 100*c.reached >= leastCoverage*len(c.marks) }

@@ -1,0 +1,109 @@
+package search
+
+import (
+	"context"
+
+	"github.com/prepcheck/prepcheck/internal/pick"
+	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/search/edit"
+	"github.com/prepcheck/prepcheck/internal/search/tree"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// The shares of the proposals, in percent. The rest are mutants.
+const (
+	freshShare = 30
+	twinShare  = 35
+)
+
+// mostTries bounds the mutants that are made for one proposal.
+const mostTries = 12
+
+// proposer makes one proposal. It only reads the search.
+type proposer struct {
+	*Search
+	pick.Source
+	ctx     context.Context
+	profile profile.Profile
+}
+
+func (s *Search) newProposer(ctx context.Context, source pick.Source) *proposer {
+	return &proposer{s, source, ctx, s.Generator.Profile()}
+}
+
+func (p *proposer) propose(slot int) *Candidate {
+	if slot < len(p.unprobed) {
+		c := p.probeInputs(p.unprobed[slot])
+		if c != nil {
+			return c
+		}
+	}
+	from, parent := p.pool.choose(p)
+	share := p.Intn(100)
+	if parent == nil || share < freshShare {
+		return p.fresh()
+	}
+	var c *Candidate
+	if share < freshShare+twinShare && parent.kind != "" {
+		c = p.probeEdits(parent, from.family.kind)
+	}
+	if c == nil {
+		c = p.mutant(parent, from.family.kind)
+	}
+	if c == nil {
+		return p.fresh()
+	}
+	c.from = from
+	return c
+}
+
+// fresh draws from the grammar until a program is fit to send.
+func (p *proposer) fresh() *Candidate {
+	const hopeless = 10_000
+	largest := pick.One(p, largestFresh/2, 2*largestFresh/3, largestFresh)
+	for range hopeless {
+		c := p.settle(tree.Generate(p, p.Generator), largest)
+		if c != nil {
+			return c
+		}
+		if p.ctx.Err() != nil {
+			break
+		}
+	}
+	return &Candidate{Module: mir.MustParseText("func main() {\nb0:\n  ret\n}")}
+}
+
+func (p *proposer) mutant(parent *entry, kind string) *Candidate {
+	if parent.tree == nil {
+		return p.editedMutant(parent, kind)
+	}
+	donor := parent
+	for range mostTries {
+		_, other := p.pool.choose(p)
+		if other.tree != nil {
+			donor = other
+		}
+		c := p.settle(parent.tree.Mutate(p, p.Generator, kind, donor.tree.Program), min(largestMutant, parent.before.Size()+mostGrowth))
+		if c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// editedMutant varies a program that has no tree.
+func (p *proposer) editedMutant(parent *entry, kind string) *Candidate {
+	twins := edit.New(p.ctx, parent.before, parent.after, kind, setup)
+	reached := p.run(parent.before).profile.Executed()
+	for range 2 * mostTries {
+		made, ok := twins.Edit(p)
+		if !ok {
+			continue
+		}
+		r := p.run(made.Before)
+		if 100*r.profile.Executed() >= leastCoverage*reached && p.isFit(made.Before, r) {
+			return &Candidate{Module: made.Before}
+		}
+	}
+	return nil
+}
