@@ -43,6 +43,7 @@ type Gate struct {
 	Programs  int
 	Seed      uint64
 	Generator gen.Options
+	Search    fuzz.Share
 	Jobs      int
 
 	// Dirs are folders of the user's own programs, run within Limits.
@@ -50,6 +51,9 @@ type Gate struct {
 	Limits outcome.Limits
 	// Known is a folder of findings whose programs may fail as they did.
 	Known string
+	// Accept, if set, is the folder that the caller will add this run's findings to. The run then
+	// searches anew, and keeps its search there. Without it, a run replays the search of its known findings.
+	Accept string
 	// Baseline, if set, also fails a benchmark that has become slower.
 	Baseline     *bench.Baseline
 	NoBenchmarks bool

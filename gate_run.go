@@ -13,6 +13,7 @@ import (
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/command"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/search"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/report"
@@ -21,8 +22,9 @@ import (
 // gateRun is one run of a Gate.
 type gateRun struct {
 	Gate
-	triage *pipeline.Triage
-	report *report.Report
+	triage     *pipeline.Triage
+	report     *report.Report
+	recordings search.Recordings
 }
 
 // stage is a part of the gate. It counts its programs in the report.
@@ -35,7 +37,7 @@ type stage struct {
 // Run runs the gate. An error means that a setting or an input is bad, or that prepcheck broke; the report then holds what was found so far.
 func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
 	began := time.Now()
-	r := &gateRun{Gate: *g, report: &report.Report{Seed: &g.Seed}}
+	r := &gateRun{Gate: *g, report: &report.Report{Seed: &g.Seed}, recordings: search.Recordings{}}
 	r.setDefaults()
 	late := fmt.Errorf("the gate was not done after %s; give it more --time and keep its work the same with --programs %d", r.deadline(), r.Programs)
 	ctx, cancel := context.WithTimeoutCause(ctx, r.deadline(), late)
@@ -52,7 +54,7 @@ func (g *Gate) Run(ctx context.Context) (*report.Report, error) {
 	r.report.Seconds = time.Since(began).Seconds()
 	r.report.Coverage = pipeline.SubjectOf(g.Optimizer).Coverage()
 	r.report.Conclude()
-	return r.report, cmp.Or(err, r.triage.Flush())
+	return r.report, cmp.Or(err, r.triage.Flush(), r.saveSearch())
 }
 
 // reproduce checks the folder of a pair, as that command needs no optimizer.
@@ -146,6 +148,10 @@ func (r *gateRun) fuzz(generator gen.Options, programs int) func(context.Context
 		campaign := fuzz.Campaign{
 			Pipeline: r.pipeline(stage, programs), Checker: r.checker(fuzz.Limits),
 			Generator: generator, Seed: r.Seed, Count: uint64(max(programs, 1)), Engine: r.Engine, Fixed: true,
+		}
+		err := r.planSearch(&campaign, stage)
+		if err != nil {
+			return err
 		}
 		result, err := campaign.Run(ctx)
 		r.count(stage, &result.Tally)

@@ -127,5 +127,5 @@ func Fuzz(f *testing.F, optimizer Optimizer, options ...Option) {
 	g := testGate(optimizer, options)
 	checker := g.checker(fuzz.Limits)
 	checker.Engine = g.Engine.Native(wasm.Options{Options: native.Options{Tier: native.Quick}, Watchdog: true})
-	fuzz.Target{Checker: checker, Generator: g.Generator, Out: g.Out, Flags: "--optimizer YOURS"}.Fuzz(f)
+	fuzz.Target{Checker: checker, Generator: g.Generator, NoSearch: g.Search == fuzz.NoSearch, Out: g.Out, Flags: "--optimizer YOURS"}.Fuzz(f)
 }

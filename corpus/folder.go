@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,13 +24,16 @@ type Entry struct {
 	Folder string
 }
 
+// ErrNoPrograms is what Find says of a folder without any.
+var ErrNoPrograms = errors.New("holds no .json, .mir or .hako file, and no finding")
+
 // Find lists the programs in a folder and those inside it: stored findings, and files
 // that end in .json, .mir or .hako. It follows links, and passes over names that start with a dot.
 func Find(dir string) ([]Entry, error) {
 	s := search{visited: map[string]bool{}}
 	err := s.folder(filepath.Clean(dir))
 	if err == nil && len(s.entries) == 0 {
-		err = fmt.Errorf("%s: holds no .json, .mir or .hako file, and no finding", dir)
+		err = fmt.Errorf("%s: %w", dir, ErrNoPrograms)
 	}
 	return s.entries, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/search"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"
@@ -38,6 +39,11 @@ type Campaign struct {
 	Native native.Options
 	// Fixed keeps a compiler's programs from depending on its findings, as a gate needs.
 	Fixed bool
+	// Search is the search's share of the programs. Corpus, if set, is a folder that keeps its pool and holds its seeds.
+	Search Share
+	Corpus string
+	// Record, if set, gets the search's programs. Replay, if set, takes the place of the search.
+	Record, Replay search.Recording
 	// Stats, if set, is filled in.
 	Stats *report.Stats
 }
@@ -48,14 +54,14 @@ type Result struct {
 	Findings []*corpus.Finding
 }
 
-// Generate returns the campaign's program with that index.
+// Generate returns the generator's program with that index.
 func (c *Campaign) Generate(index uint64) *mir.Module {
 	return gen.Generate(gen.Seed(c.Seed, index), c.Generator)
 }
 
 // Run runs the campaign. If ctx ends, the result is that so far, and inconclusive.
 func (c *Campaign) Run(ctx context.Context) (*Result, error) {
-	source := &generated{Campaign: c, subject: c.Checker.Subject}
+	source := &generated{Campaign: c, ctx: ctx, subject: c.Checker.Subject, next: c.Shard % max(c.Shards, 1)}
 	if c.Stats != nil {
 		source.stats, source.subject = newCollector(c.Stats, c.Checker.Subject)
 	}
@@ -63,7 +69,13 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	if c.Checker.Subject.Traits().Compiler != nil {
 		programs = &written{generated: source}
 	}
+	source.quick, source.full = source.checkerFor(native.Quick), source.checkerFor(native.Fast)
+	err := source.startSearch(ctx)
+	if err != nil {
+		return &Result{}, err
+	}
 	tally, err := c.Pipeline.Run(ctx, programs)
+	err = source.endSearch(err)
 	findings := c.Findings()
 	if c.MaxFindings > 0 {
 		findings = findings[:min(len(findings), c.MaxFindings)]
@@ -71,12 +83,26 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	return &Result{*tally, findings}, cmp.Or(err, c.Flush())
 }
 
-// generated is the source of a campaign's programs. They need no feedback, so all are in one epoch.
+// generated is the source of a campaign's programs: the generator's, and between them the search's.
 type generated struct {
 	*Campaign
+	ctx     context.Context
 	subject check.Subject
 	stats   *collector
-	dealt   bool
+	// The checkers for the two tiers of native code.
+	quick, full *check.Checker
+	next        uint64 // the first index that is not dealt
+
+	percent  uint64
+	search   *search.Search      // nil unless a search is live
+	proposed []*search.Candidate // in this epoch, by slot
+	learnt   int                 // of those
+}
+
+// turn is a program to make. If the search makes it, slot counts those that it has made in this epoch.
+type turn struct {
+	index uint64
+	slot  int
 }
 
 // A stretch of programs is compiled together. One stretch in fullEvery goes through the whole native pipeline.
@@ -85,41 +111,53 @@ const (
 	fullEvery = 16
 )
 
+func (g *generated) isWanted(index uint64) bool { return g.Count == 0 || index < g.Count }
+
+// NextEpoch deals all programs at once, unless a search needs to learn from some first.
 func (g *generated) NextEpoch() iter.Seq[pipeline.Batch] {
-	if g.dealt {
+	if !g.isWanted(g.next) {
 		return nil
 	}
-	g.dealt = true
+	if g.search != nil {
+		g.search.EndEpoch()
+		g.proposed, g.learnt = make([]*search.Candidate, g.epochSize()), 0
+	}
 	return g.batches
 }
 
 func (g *generated) batches(yield func(pipeline.Batch) bool) {
-	quick, full := g.checkerFor(native.Quick), g.checkerFor(native.Fast)
 	size := stretch
 	if g.subject.Traits().Process && g.Engine != CC {
 		size = 1 // a process can take seconds for each
 	}
-	shards := max(g.Shards, 1)
-	wanted := func(index uint64) bool { return g.Count == 0 || index < g.Count }
-	for index := g.Shard % shards; wanted(index); {
-		checker, first := quick, index
-		if index/stretch%fullEvery == 0 {
-			checker = full
+	slot := 0
+	goesOn := func() bool { return g.isWanted(g.next) && (g.search == nil || slot < len(g.proposed)) }
+	for goesOn() {
+		checker, first := g.quick, g.next
+		if first/stretch%fullEvery == 0 {
+			checker = g.full
 		}
-		var indexes []uint64
-		for ; len(indexes) < size && index/stretch == first/stretch && wanted(index); index += shards {
-			indexes = append(indexes, index)
+		var turns []turn
+		for ; len(turns) < size && g.next/stretch == first/stretch && goesOn(); g.next += max(g.Shards, 1) {
+			turns = append(turns, turn{g.next, slot})
+			if g.isSearched(g.next) {
+				slot++
+			}
 		}
-		if !yield(pipeline.Batch{Checker: checker, FindRefusal: g.findRefusal, Programs: func() []pipeline.Program { return g.programs(indexes) }}) {
+		if !yield(pipeline.Batch{Checker: checker, FindRefusal: g.findRefusal, Programs: func() []pipeline.Program { return g.programs(turns) }}) {
 			return
 		}
 	}
 }
 
-func (g *generated) programs(indexes []uint64) []pipeline.Program {
-	programs := make([]pipeline.Program, len(indexes))
-	for i, index := range indexes {
-		programs[i] = pipeline.Program{Case: check.Case{Before: g.Generate(index)}, Name: fmt.Sprintf("program %d of seed %d", index, g.Seed), Index: &index}
+func (g *generated) programs(turns []turn) []pipeline.Program {
+	programs := make([]pipeline.Program, len(turns))
+	for i, t := range turns {
+		if g.isSearched(t.index) {
+			programs[i] = g.searched(t)
+			continue
+		}
+		programs[i] = pipeline.Program{Case: check.Case{Before: g.Generate(t.index)}, Name: fmt.Sprintf("program %d of seed %d", t.index, g.Seed), Index: &t.index}
 	}
 	return programs
 }
@@ -135,6 +173,10 @@ func (g *generated) checkerFor(tier native.Tier) *check.Checker {
 }
 
 func (g *generated) Learn(checked *pipeline.Checked) {
+	if checked.Err != nil {
+		return
+	}
+	g.learn(checked)
 	if g.stats != nil {
 		g.stats.add(checked.Results[0])
 	}

@@ -9,14 +9,17 @@ import (
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
+	"github.com/prepcheck/prepcheck/report"
 )
 
 // Hunt is the search for one planted bug on one seed.
 type Hunt struct {
 	// Programs is the number that it took, or that were tried in vain.
-	Programs int           `json:"programs"`
-	Caught   bool          `json:"caught"`
-	Elapsed  time.Duration `json:"nanoseconds"`
+	Programs int `json:"programs"`
+	// Instructions is the sum of their sizes.
+	Instructions int           `json:"instructions"`
+	Caught       bool          `json:"caught"`
+	Elapsed      time.Duration `json:"nanoseconds"`
 }
 
 // MutantCampaign returns a campaign that looks for a planted bug, and stops when it is caught.
@@ -30,7 +33,7 @@ func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
 	case mutants.Incomplete:
 		c.Checker.Checks, c.Spellings = check.Hot, []mir.Spelling{mir.AsIs, mir.UnifiedCalls}
 	case mutants.Lowering:
-		c.Engine, c.Native = Wasm, native.Options{Tamper: mutant.Tamper}
+		c.Engine, c.Native, c.Search = Wasm, native.Options{Tamper: mutant.Tamper}, NoSearch // it changes no MIR
 	}
 	return c
 }
@@ -38,9 +41,11 @@ func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
 // HuntMutant counts the programs that it takes to catch a planted bug.
 func HuntMutant(ctx context.Context, mutant mutants.Mutant, seed, most uint64) (Hunt, error) {
 	began := time.Now()
-	result, err := MutantCampaign(mutant, seed, most).Run(ctx)
+	campaign := MutantCampaign(mutant, seed, most)
+	campaign.Stats = &report.Stats{}
+	result, err := campaign.Run(ctx)
 	if err == nil {
 		err = context.Cause(ctx)
 	}
-	return Hunt{result.Programs, len(result.Findings) > 0, time.Since(began)}, err
+	return Hunt{result.Programs, campaign.Stats.Instructions, len(result.Findings) > 0, time.Since(began)}, err
 }

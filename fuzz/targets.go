@@ -15,6 +15,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/search"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -54,6 +55,8 @@ func FromBytes(data []byte, options gen.Options) *mir.Module {
 type Target struct {
 	Checker   check.Checker
 	Generator gen.Options
+	// NoSearch keeps to the generator's large programs.
+	NoSearch bool
 	// Out is the folder that a failing program is saved in; testdata/findings if empty.
 	Out string
 	// Flags are those that make prepcheck check do as the Checker does.
@@ -106,19 +109,36 @@ func SkipMinimizing(f *testing.F) {
 	}
 }
 
-// Try checks the program for one input.
+// Try checks the program for one input. One input in two stands for a small program, and those near it.
 func (target Target) Try(ctx context.Context, data []byte) error {
-	return target.Check(ctx, FromBytes(data, target.Generator))
+	if len(data) == 0 || data[0]%2 == 0 || target.NoSearch {
+		return target.Check(ctx, FromBytes(data, target.Generator))
+	}
+	settings := search.Settings{Generator: target.Generator, Waive: target.Checker.Waive}
+	return search.Explore(ctx, gen.Bytes(data[1:]), settings, func(m *mir.Module) (*check.Result, error) { return target.check(ctx, m) })
 }
 
 // Check checks a program. If it fails, the error shows it shrunk, and how to see it again.
 func (target Target) Check(ctx context.Context, m *mir.Module) error {
+	_, err := target.check(ctx, m)
+	return err
+}
+
+func (target Target) check(ctx context.Context, m *mir.Module) (*check.Result, error) {
 	checker := target.Checker
 	checker.Discard = true
 	r, err := checker.One(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return r, target.describe(ctx, checker, r)
+}
+
+// describe returns what is wrong with a result, or nil.
+func (target Target) describe(ctx context.Context, checker check.Checker, r *check.Result) error {
 	switch {
-	case err != nil || r.Discarded:
-		return err
+	case r.Discarded:
+		return nil
 	case len(r.Findings) == 0 && r.Inconclusive != "":
 		return fmt.Errorf("inconclusive: %s\n\n%s", r.Inconclusive, r.Before.Text())
 	case len(r.Findings) == 0:

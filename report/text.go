@@ -148,5 +148,5 @@ func statsText(s *Stats, r *Report) string {
 	for _, name := range slices.Sorted(maps.Keys(s.Rewrites)) {
 		rows = append(rows, []string{name, fmt.Sprint(s.Rewrites[name])})
 	}
-	return Table(rows)
+	return Table(append(rows, s.searchRows()...))
 }

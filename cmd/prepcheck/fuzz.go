@@ -51,6 +51,8 @@ Ctrl-C ends the campaign with a summary.`,
 	flags.StringVar(&f.shard, "shard", "", "check only the share `i/n` of the programs; see prepcheck merge")
 	flags.BoolVar(&f.stats, "stats", false, "also describe the programs, and how often each rewrite fired")
 	flags.BoolVar(&f.noShrink, "no-shrink", false, "report failing programs as they are")
+	flags.StringVar(&f.campaign.Corpus, "corpus", "", "a `folder` that keeps the search's pool between runs, and whose programs seed it")
+	registerSearch(flags, &f.campaign.Search)
 	f.generator.register(c)
 	f.checkFlags.register(flags, fuzz.Limits)
 	f.registerRunner(flags)
@@ -120,7 +122,7 @@ func (f *fuzzer) run() error {
 func (f *fuzzer) settings() map[string]string {
 	settings := map[string]string{"prepcheck's version": versionText()}
 	for _, name := range []string{
-		"compiler", "optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features",
+		"compiler", "optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features", "search",
 	} {
 		if flag := f.flags.Lookup(name); flag.Changed && (flag.Value.String() != flag.DefValue || name == "passes") {
 			settings["--"+name] = flag.Value.String()

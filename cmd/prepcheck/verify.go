@@ -43,6 +43,7 @@ Any flag can be set in prepcheck.toml; prepcheck init writes one.`,
 	flags.StringVar(&v.baseline, "baseline", "", "also fail if a benchmark is slower than in this `file` from bench --save-baseline")
 	flags.BoolVar(&v.gate.NoBenchmarks, "no-benchmarks", false, "leave out the benchmarks, which need a C compiler")
 	v.timed.register(flags, "bench-runner")
+	registerSearch(flags, &v.gate.Search)
 	v.knownFlags.register(flags)
 	v.generator.register(c)
 	v.checkFlags.register(flags, check.DefaultLimits)
@@ -76,6 +77,9 @@ func (v *verifier) configure(dirs []string) error {
 	g.Known, g.Reproduce = v.knownFolder(), func(path string) string { return v.reproduce(path) }
 	g.Engine, g.Spellings, g.Jobs, g.Out = fuzz.EngineName(v.engine), spellings, v.jobs, v.out
 	g.Generator, g.Seed, g.Dirs = generator, v.generator.seed, append(g.Dirs, dirs...)
+	if v.accept {
+		g.Accept = v.known
+	}
 	g.Timed, err = v.timed.tool(&v.optimizerFlags, false)
 	if err == nil && v.baseline != "" {
 		g.Baseline, err = bench.LoadBaseline(v.baseline)

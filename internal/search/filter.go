@@ -36,7 +36,36 @@ func (p *proposer) run(m *mir.Module) *run {
 // isFit reports whether a program ends, is new, and keeps to the options.
 func (p *proposer) isFit(m *mir.Module, r *run) bool {
 	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
-		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)]
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m, r)
+}
+
+// hidesEndlessLoop reports whether a loop that did not run would not end if it did. A right
+// rewrite, such as an interchange, can make such a loop run with nothing in it, which looks like a hang.
+func (p *proposer) hidesEndlessLoop(m *mir.Module, r *run) bool {
+	untaken := map[*mir.Instr]bool{} // for a branch that only went one way, the other
+	hasIdleLoop := false
+	for position, f := range m.Functions {
+		ran := func(node int) bool { return r.profile.Functions[position].At(node, 0).Runs > 0 }
+		flow := mir.NewFlow(f)
+		for _, loop := range flow.Loops().Loops {
+			hasIdleLoop = hasIdleLoop || !ran(loop.Header)
+		}
+		for node, next := range flow.Succs {
+			if len(next) == 2 && ran(next[0]) != ran(next[1]) {
+				untaken[f.Blocks[node].Terminator()] = ran(next[1])
+			}
+		}
+	}
+	if !hasIdleLoop {
+		return false
+	}
+	steer := func(branch *mir.Instr, taken bool) bool {
+		other, isNew := untaken[branch]
+		delete(untaken, branch)
+		return isNew && other || !isNew && taken
+	}
+	steered, _ := interp.Run(p.ctx, m, interp.Options{Setup: setup, Hooks: interp.Hooks{Steer: steer}})
+	return !steered.Conclusive()
 }
 
 func (p *proposer) isTooDeep(m *mir.Module) bool {

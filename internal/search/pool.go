@@ -126,7 +126,9 @@ func (n *niche) staleness() int {
 }
 
 // weight is high for a kind that is rare and little tried.
-func (f *family) weight() int { return 1 + int(1e6/math.Sqrt(float64(2+f.seen))/math.Sqrt(float64(6+f.tried))) }
+func (f *family) weight() int {
+	return 1 + int(1e6/math.Sqrt(float64(2+f.seen))/math.Sqrt(float64(6+f.tried)))
+}
 
 // choose returns a niche and one of its programs, or nil if the pool is empty.
 func (p *pool) choose(source pick.Source) (*niche, *entry) {

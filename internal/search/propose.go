@@ -5,6 +5,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/internal/pick"
 	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/search/change"
 	"github.com/prepcheck/prepcheck/internal/search/edit"
 	"github.com/prepcheck/prepcheck/internal/search/tree"
 	"github.com/prepcheck/prepcheck/mir"
@@ -15,6 +16,9 @@ const (
 	freshShare = 30
 	twinShare  = 35
 )
+
+// rivals is the usual number of candidates of which one is sent.
+const rivals = 4
 
 // mostTries bounds the mutants that are made for one proposal.
 const mostTries = 12
@@ -41,20 +45,47 @@ func (p *proposer) propose(slot int) *Candidate {
 	from, parent := p.pool.choose(p)
 	share := p.Intn(100)
 	if parent == nil || share < freshShare {
-		return p.fresh()
+		return p.mostNovel("", p.fresh)
 	}
 	var c *Candidate
 	if share < freshShare+twinShare && parent.kind != "" {
 		c = p.probeEdits(parent, from.family.kind)
 	}
 	if c == nil {
-		c = p.mutant(parent, from.family.kind)
+		c = p.mostNovel(from.family.kind, func() *Candidate { return p.mutant(parent, from.family.kind) })
 	}
 	if c == nil {
 		return p.fresh()
 	}
 	c.from = from
 	return c
+}
+
+// mostNovel draws a few candidates, and returns the one that has, for its size, the most
+// patterns that were seldom sent near this kind of rewrite. It is nil if draw gives none.
+func (p *proposer) mostNovel(kind string, draw func() *Candidate) (best *Candidate) {
+	most := -1
+	for range pick.One(p, 1, rivals, rivals, 2*rivals) {
+		c := draw()
+		if c == nil {
+			break
+		}
+		functions := c.Module.Functions
+		if c.tree != nil && len(functions) > 1 {
+			functions = functions[1:] // main only supplies inputs
+		}
+		c.patterns = change.Within(kind, change.Patterns(functions))
+		novelty := 0
+		for _, pattern := range c.patterns {
+			seen := 1 + p.patterns[pattern]
+			novelty += 1e6 / (seen * seen)
+		}
+		novelty /= c.Module.Size()
+		if novelty > most {
+			best, most = c, novelty
+		}
+	}
+	return best
 }
 
 // fresh draws from the grammar until a program is fit to send.

@@ -36,8 +36,14 @@ type Search struct {
 	// unprobed holds the last epoch's changed programs, which have had one input only.
 	unprobed []*entry
 	sent     map[uint64]bool
+	// patterns counts the programs that were sent with each.
+	patterns map[uint64]int
 	// asked counts the programs that were sent for each sort of local difference.
 	asked map[string]int
+
+	// seeds holds the user's programs that have been cut down, and seededKinds the kinds of rewrite that they gave.
+	seeds       map[uint64]bool
+	seededKinds map[string]bool
 
 	learnt []lesson
 	// Kinds counts the programs with each kind of rewrite. LastNew is the number of programs up to the last new kind.
@@ -49,9 +55,10 @@ type Search struct {
 type Candidate struct {
 	Module *mir.Module
 
-	tree   *tree.Lowered // nil if the program is only MIR
-	from   *niche        // whose program this one varies
-	reason string        // the sort of local difference that it was sent for
+	tree     *tree.Lowered // nil if the program is only MIR
+	from     *niche        // whose program this one varies
+	patterns []uint64      // those that it was chosen by
+	reason   string        // the sort of local difference that it was sent for
 }
 
 // lesson is what one program showed. It takes effect when the epoch ends.
@@ -64,7 +71,10 @@ type lesson struct {
 
 // New returns a search that knows nothing yet.
 func New(settings Settings) *Search {
-	return &Search{Settings: settings, sent: map[uint64]bool{}, asked: map[string]int{}, Kinds: map[string]int{}}
+	return &Search{
+		Settings: settings, sent: map[uint64]bool{}, patterns: map[uint64]int{}, asked: map[string]int{},
+		seeds: map[uint64]bool{}, seededKinds: map[string]bool{}, Kinds: map[string]int{},
+	}
 }
 
 // Propose returns the program with that index, which is the slot-th that the
@@ -129,8 +139,14 @@ func (s *Search) EndEpoch() {
 	if len(s.sent) > mostRemembered {
 		clear(s.sent)
 	}
+	if len(s.patterns) > mostRemembered {
+		clear(s.patterns)
+	}
 	for _, l := range s.learnt {
 		s.sent[l.print] = true
+		for _, pattern := range l.patterns {
+			s.patterns[pattern]++
+		}
 		if l.reason != "" {
 			s.asked[l.reason]++
 		}

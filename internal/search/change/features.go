@@ -84,9 +84,7 @@ func (s *Side) relation(in, other *Placed) uint64 {
 	sharesOperand := len(in.Args) > 0 && slices.Contains(other.Args, in.Args[0])
 	var relation uint64
 	for i, holds := range [...]bool{isEarlier, other.Depth > 0, sharesOperand, slices.Contains(other.Args, in.Dst)} {
-		if holds {
-			relation |= 1 << i
-		}
+		relation |= bit(holds) << i
 	}
 	if sharesOperand && len(other.Args) > 1 {
 		return mix(relation, s.describe(other.Args[1]))

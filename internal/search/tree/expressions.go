@@ -21,8 +21,8 @@ type maker struct {
 	made     []*Node // the expressions and stores so far
 	palette  []mir.Const
 	written  map[int]bool // the variables that are assigned so far
-	counters []int // those of the loops round this place
-	depth    int   // the number of those loops
+	counters []int        // those of the loops round this place
+	depth    int          // the number of those loops
 }
 
 func newMaker(source pick.Source, options gen.Options, program *Program, position int) *maker {

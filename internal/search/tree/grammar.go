@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
@@ -35,7 +36,7 @@ func Generate(source pick.Source, options gen.Options) *Program {
 
 // chooseTypes gives a program few types besides ints, so that its parts meet.
 func chooseTypes(source pick.Source, options gen.Options) (types []Type) {
-	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 36, Map: 14, Box: 4, Shelf: 3}
+	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 3}
 	for t := Bool; t < numTypes; t++ {
 		wanted := typeFeatures[t] != 0 && options.With&typeFeatures[t] == typeFeatures[t]
 		if options.Allows(typeFeatures[t]) && (wanted || pick.Chance(source, rates[t])) {
@@ -79,7 +80,13 @@ func (m *maker) declareAll(types []Type, shown int) {
 func (m *maker) subject(types []Type) {
 	m.declareAll(types, 90)
 	m.Result = m.read(1)
-	switch m.Intn(10) {
+	form := m.Intn(10)
+	if slices.ContainsFunc(types, Type.isReference) && m.chance(35) {
+		form = -1
+	}
+	switch form {
+	case -1:
+		m.accesses()
 	case 0, 1:
 		for range 2 + m.Intn(4) {
 			m.Body.Kids = append(m.Body.Kids, statement(Print, m.chain()))
@@ -100,6 +107,31 @@ func (m *maker) subject(types []Type) {
 	if !m.Body.has(func(n *Node) bool { return n.Kind == Call }) && len(m.program.Functions) > 2 {
 		m.callSomewhere()
 	}
+}
+
+// accesses fills the body with loads and stores of the same few places, some of them in a loop or an if.
+func (m *maker) accesses() {
+	some := func(count int) *Node {
+		made := block()
+		for range count {
+			next := m.conflict()
+			if next == nil {
+				next = cmp.Or(m.store(), m.simple())
+			}
+			made.Kids = append(made.Kids, next)
+		}
+		return made
+	}
+	m.Body = some(m.Intn(3))
+	switch m.Intn(5) {
+	case 0, 1:
+		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return some(1 + m.few()) }))
+	case 2:
+		m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), some(m.few()), some(m.Intn(2))))
+	default:
+		m.Body.Kids = append(m.Body.Kids, some(2).Kids...)
+	}
+	m.Body.Kids = append(m.Body.Kids, some(m.Intn(3)).Kids...)
 }
 
 // addRelated often ends the body with something that repeats a part of it.

@@ -134,6 +134,9 @@ func (m *maker) conflict() *Node {
 	if n.Type == None {
 		return n
 	}
+	if m.chance(50) {
+		return statement(Print, n) // which takes a missing element too
+	}
 	return m.use(n)
 }
 
