@@ -175,8 +175,9 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
 		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/tree", "internal/constructs", "internal/profile", "gen", "gen/hakogen", "internal/ssa", "internal/typeflow", "aotprep",
+		"internal/pick", "internal/search/tree", "internal/search/change", "internal/search/edit",
 		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/compiler", "internal/pass", "internal/mutants", "internal/standin",
-		"internal/prove/term", "internal/prove/facts", "internal/prove/smt", "internal/prove", "internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
+		"internal/prove/term", "internal/prove/facts", "internal/prove/smt", "internal/prove", "internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/search", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
 	}
 	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
 	err := filepath.WalkDir(".", func(dir string, _ os.DirEntry, _ error) error {

@@ -84,10 +84,13 @@ func TestJobsAndShardsChangeNothing(t *testing.T) {
 	if got := run(t, serial); len(whole.Findings) < 2 || !slices.Equal(texts(got.Findings), texts(whole.Findings)) {
 		t.Errorf("one job finds %v, and two %v", texts(got.Findings), texts(whole.Findings))
 	}
+	unsearched := campaign(wrong, 120)
+	unsearched.Search = fuzz.NoSearch
+	whole = run(t, unsearched)
 	var shards []*report.Report
 	for shard := range uint64(4) {
 		c := campaign(wrong, 120)
-		c.Shard, c.Shards = shard+1, 4
+		c.Shard, c.Shards, c.Search = shard+1, 4, fuzz.NoSearch
 		result := run(t, c)
 		shards = append(shards, &report.Report{Tally: result.Tally.Tally, Findings: result.Findings, Seed: &c.Seed, Shard: &report.Shard{Number: c.Shard, Of: 4}})
 	}

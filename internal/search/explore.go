@@ -6,6 +6,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pick"
+	"github.com/prepcheck/prepcheck/internal/search/tree"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -23,7 +24,7 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 		if c.tree == nil || !pick.Chance(source, 40) {
 			continue
 		}
-		mutant := p.settle(c.tree.Mutate(p, p.Generator, "", c.tree.Program), largestMutant)
+		mutant := p.settle(c.tree.Mutate(p, p.Generator, tree.Focus{}, c.tree.Program), largestMutant)
 		if mutant != nil {
 			c = mutant
 		}

@@ -36,36 +36,51 @@ func (p *proposer) run(m *mir.Module) *run {
 // isFit reports whether a program ends, is new, and keeps to the options.
 func (p *proposer) isFit(m *mir.Module, r *run) bool {
 	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
-		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m, r)
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m)
 }
 
-// hidesEndlessLoop reports whether a loop that did not run would not end if it did. A right
-// rewrite, such as an interchange, can make such a loop run with nothing in it, which looks like a hang.
-func (p *proposer) hidesEndlessLoop(m *mir.Module, r *run) bool {
-	untaken := map[*mir.Instr]bool{} // for a branch that only went one way, the other
-	hasIdleLoop := false
-	for position, f := range m.Functions {
-		ran := func(node int) bool { return r.profile.Functions[position].At(node, 0).Runs > 0 }
-		flow := mir.NewFlow(f)
-		for _, loop := range flow.Loops().Loops {
-			hasIdleLoop = hasIdleLoop || !ran(loop.Header)
+// hidesEndlessLoop reports whether a nest of loops is skipped that would not end if it were entered. A right
+// rewrite can make its inner loop run with nothing in it, for so long that it looks like a hang.
+func (p *proposer) hidesEndlessLoop(m *mir.Module) bool {
+	tests := outerTests(m)
+	if len(tests) == 0 {
+		return false
+	}
+	forcedAny := false
+	steer := func(branch *mir.Instr, taken bool) bool {
+		test := tests[branch]
+		if test == nil {
+			return taken
 		}
-		for node, next := range flow.Succs {
-			if len(next) == 2 && ran(next[0]) != ran(next[1]) {
-				untaken[f.Blocks[node].Terminator()] = ran(next[1])
+		wasForced := test.forced
+		test.forced = taken != test.stays && !test.entered
+		test.entered = !wasForced && (test.forced || taken == test.stays)
+		forcedAny = forcedAny || test.forced
+		return test.entered == test.stays
+	}
+	steered, _ := interp.Run(p.ctx, m, interp.Options{Setup: setup, Hooks: interp.Hooks{Steer: steer}})
+	return forcedAny && steered.End != outcome.Returned
+}
+
+// outerTest is a branch that may leave a loop with another inside it. It stays in the loop if its truth is stays.
+type outerTest struct{ stays, entered, forced bool }
+
+// outerTests returns those that come before the inner loop.
+func outerTests(m *mir.Module) map[*mir.Instr]*outerTest {
+	tests := map[*mir.Instr]*outerTest{}
+	for _, f := range m.Functions {
+		flow := mir.NewFlow(f)
+		loops := flow.Loops()
+		for _, inner := range loops.Loops {
+			for node := flow.Idom[inner.Header]; inner.Parent != nil && node >= 0 && loops.Contains(inner.Parent, node); node = flow.Idom[node] {
+				next := flow.Succs[node]
+				if len(next) == 2 && loops.Contains(inner.Parent, next[0]) != loops.Contains(inner.Parent, next[1]) {
+					tests[f.Blocks[node].Terminator()] = &outerTest{stays: loops.Contains(inner.Parent, next[0])}
+				}
 			}
 		}
 	}
-	if !hasIdleLoop {
-		return false
-	}
-	steer := func(branch *mir.Instr, taken bool) bool {
-		other, isNew := untaken[branch]
-		delete(untaken, branch)
-		return isNew && other || !isNew && taken
-	}
-	steered, _ := interp.Run(p.ctx, m, interp.Options{Setup: setup, Hooks: interp.Hooks{Steer: steer}})
-	return !steered.Conclusive()
+	return tests
 }
 
 func (p *proposer) isTooDeep(m *mir.Module) bool {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/prepcheck/prepcheck/internal/pick"
 	"github.com/prepcheck/prepcheck/internal/search/change"
@@ -122,7 +123,7 @@ func (n *niche) offer(e *entry) {
 // staleness is low for a feature that is rare, cheap and little tried.
 func (n *niche) staleness() int {
 	cost := n.cheapest.cost()
-	return (4 + n.seen + 2*n.tried) * cost * cost
+	return (3 + bits.Len(uint(n.seen)) + n.tried) * cost * cost * cost
 }
 
 // weight is high for a kind that is rare and little tried.

@@ -16,9 +16,9 @@ import (
 
 const (
 	inputsProbed = 16
-	editsProbed  = 32
+	editsProbed  = 64
 	// After that many edits that made no difference, the next ones go on top of the last.
-	editsPerLayer = 12
+	editsPerLayer = 16
 )
 
 // differs reports whether the optimized form does something else. Of a run that did not end, only what it printed counts.
@@ -37,8 +37,19 @@ func (p *proposer) differs(expected *run, after *mir.Module) bool {
 	return !outcome.Equivalent(&expected.Outcome, &actual)
 }
 
-// isDue makes a sort of difference ever less likely to be sent, the more often it has come to nothing.
-func (p *proposer) isDue(reason string) bool { return p.Intn(2+p.asked[reason]) < 2 }
+// reason is a sort of local difference, near one kind of rewrite.
+type reason struct{ kind, sort, detail string }
+
+func (r reason) rough() reason { return reason{kind: r.kind, sort: r.sort} }
+
+// wear is how often differences like this one have come to nothing.
+func (p *proposer) wear(r reason) int { return 3*p.asked[r] + p.asked[r.rough()] }
+
+// isDue makes a difference ever less likely to be sent, the more worn it is.
+func (p *proposer) isDue(r reason) bool {
+	const patience = 8
+	return p.Intn(patience+p.wear(r)) < patience
+}
 
 // withOtherInputs gives both forms of an entry a new main. It gives nil if the optimizer has changed what main calls.
 func (p *proposer) withOtherInputs(e *entry) (program *tree.Program, before, after *mir.Module) {
@@ -59,8 +70,8 @@ func (p *proposer) withOtherInputs(e *entry) (program *tree.Program, before, aft
 // probeInputs looks for inputs on which an entry's two forms differ.
 func (p *proposer) probeInputs(e *entry) *Candidate {
 	// An optimizer that reasons from a function's callers differs on many, and rightly.
-	reason := "inputs, for " + e.kind
-	if !p.isDue(reason) {
+	why := reason{e.kind, "inputs", "any"}
+	if !p.isDue(why) {
 		return nil
 	}
 	for range inputsProbed {
@@ -78,7 +89,7 @@ func (p *proposer) probeInputs(e *entry) *Candidate {
 		}
 		lowered := program.Lower()
 		if p.isFit(lowered.Module, p.run(lowered.Module)) {
-			return &Candidate{Module: lowered.Module, tree: lowered, reason: reason}
+			return &Candidate{Module: lowered.Module, tree: lowered, reason: why}
 		}
 	}
 	return nil
@@ -98,7 +109,8 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 	agreed := 0
 	for range editsProbed {
 		made, ok := twins.Edit(p)
-		if !ok || !made.Shared || best != nil && p.asked[made.Sort] >= p.asked[best.reason] {
+		why := reason{kind, made.Sort, made.Detail}
+		if !ok || !made.Shared || best != nil && p.wear(why) >= p.wear(best.reason) {
 			continue
 		}
 		r := p.run(made.Before)
@@ -110,9 +122,9 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 				twins, agreed = edit.New(p.ctx, made.Before, made.After, kind, setup), 0
 			}
 		case p.isFit(made.Before, r):
-			best = &Candidate{Module: made.Before, reason: made.Sort}
+			best = &Candidate{Module: made.Before, reason: why}
 		}
-		if best != nil && p.asked[best.reason] == 0 {
+		if best != nil && p.wear(best.reason) == 0 {
 			break
 		}
 	}

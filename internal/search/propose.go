@@ -20,6 +20,9 @@ const (
 // rivals is the usual number of candidates of which one is sent.
 const rivals = 4
 
+// leanSize is the size above which a parent is ever more likely to be trimmed.
+const leanSize = 16
+
 // mostTries bounds the mutants that are made for one proposal.
 const mostTries = 12
 
@@ -45,14 +48,14 @@ func (p *proposer) propose(slot int) *Candidate {
 	from, parent := p.pool.choose(p)
 	share := p.Intn(100)
 	if parent == nil || share < freshShare {
-		return p.mostNovel("", p.fresh)
+		return p.mostNovel()
 	}
 	var c *Candidate
 	if share < freshShare+twinShare && parent.kind != "" {
 		c = p.probeEdits(parent, from.family.kind)
 	}
 	if c == nil {
-		c = p.mostNovel(from.family.kind, func() *Candidate { return p.mutant(parent, from.family.kind) })
+		c = p.mutant(parent, from.family.kind)
 	}
 	if c == nil {
 		return p.fresh()
@@ -61,20 +64,17 @@ func (p *proposer) propose(slot int) *Candidate {
 	return c
 }
 
-// mostNovel draws a few candidates, and returns the one that has, for its size, the most
-// patterns that were seldom sent near this kind of rewrite. It is nil if draw gives none.
-func (p *proposer) mostNovel(kind string, draw func() *Candidate) (best *Candidate) {
+// mostNovel draws a few fresh programs, and returns the one that has, for its size, the most patterns that were seldom sent.
+// Choosing mutants in this way finds fewer bugs, as it leads away from the rewrite.
+func (p *proposer) mostNovel() (best *Candidate) {
 	most := -1
-	for range pick.One(p, 1, rivals, rivals, 2*rivals) {
-		c := draw()
-		if c == nil {
-			break
-		}
+	for range pick.One(p, 1, rivals, rivals) {
+		c := p.fresh()
 		functions := c.Module.Functions
 		if c.tree != nil && len(functions) > 1 {
 			functions = functions[1:] // main only supplies inputs
 		}
-		c.patterns = change.Within(kind, change.Patterns(functions))
+		c.patterns = change.Patterns(functions)
 		novelty := 0
 		for _, pattern := range c.patterns {
 			seen := 1 + p.patterns[pattern]
@@ -114,7 +114,8 @@ func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 		if other.tree != nil {
 			donor = other
 		}
-		c := p.settle(parent.tree.Mutate(p, p.Generator, kind, donor.tree.Program), min(largestMutant, parent.before.Size()+mostGrowth))
+		trims := pick.Chance(p, min(3*(parent.before.Size()-leanSize), 80))
+		c := p.settle(parent.tree.Mutate(p, p.Generator, tree.Focus{Kind: kind, Trims: trims}, donor.tree.Program), min(largestMutant, parent.before.Size()+mostGrowth))
 		if c != nil {
 			return c
 		}

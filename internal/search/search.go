@@ -39,7 +39,7 @@ type Search struct {
 	// patterns counts the programs that were sent with each.
 	patterns map[uint64]int
 	// asked counts the programs that were sent for each sort of local difference.
-	asked map[string]int
+	asked map[reason]int
 
 	// seeds holds the user's programs that have been cut down, and seededKinds the kinds of rewrite that they gave.
 	seeds       map[uint64]bool
@@ -58,7 +58,7 @@ type Candidate struct {
 	tree     *tree.Lowered // nil if the program is only MIR
 	from     *niche        // whose program this one varies
 	patterns []uint64      // those that it was chosen by
-	reason   string        // the sort of local difference that it was sent for
+	reason   reason        // the sort of local difference that it was sent for
 }
 
 // lesson is what one program showed. It takes effect when the epoch ends.
@@ -72,7 +72,7 @@ type lesson struct {
 // New returns a search that knows nothing yet.
 func New(settings Settings) *Search {
 	return &Search{
-		Settings: settings, sent: map[uint64]bool{}, patterns: map[uint64]int{}, asked: map[string]int{},
+		Settings: settings, sent: map[uint64]bool{}, patterns: map[uint64]int{}, asked: map[reason]int{},
 		seeds: map[uint64]bool{}, seededKinds: map[string]bool{}, Kinds: map[string]int{},
 	}
 }
@@ -147,8 +147,9 @@ func (s *Search) EndEpoch() {
 		for _, pattern := range l.patterns {
 			s.patterns[pattern]++
 		}
-		if l.reason != "" {
+		if l.reason != (reason{}) {
 			s.asked[l.reason]++
+			s.asked[l.reason.rough()]++
 		}
 		if l.from != nil {
 			l.from.tried++

@@ -13,7 +13,7 @@ type Class uint8
 
 // The classes. Each of the first four is about a kind of rewrite.
 const (
-	Kinds        Class = iota // alone, and with the depth of its loop
+	Kinds        Class = iota // with its operator, and the depth of its loop
 	Operands                  // with what it reads
 	Surroundings              // with what else is in its function, which it may have had to allow for
 	Combinations              // with another kind
@@ -50,9 +50,13 @@ func Features(rewrites []Rewrite) []Feature {
 			}
 		}
 		side, in := r.subject()
-		add(Kinds, uint64(min(in.Depth, 2)))
+		if r.Action == Bypassed {
+			in = r.Near()
+		}
+		shape := hash(Shape(in.Instr))
+		add(Kinds, shape, uint64(min(in.Depth, 2)))
 		for at, v := range in.Reads() {
-			add(Operands, uint64(at), side.describe(v))
+			add(Operands, shape, uint64(at), side.describe(v))
 			def := side.Def(side.root(v))
 			if def == nil {
 				continue

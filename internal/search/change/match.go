@@ -5,6 +5,7 @@ package change
 
 import (
 	"hash/fnv"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -89,10 +90,13 @@ func matchFunction(before, after *Side) *Pair {
 	p.matchByID()
 	// Instructions whose operands are alike to a greater depth get the first choice.
 	prints := [2][][]uint64{fingerprints(before), fingerprints(after)}
+	if p.KeepsIDs {
+		operands := [2][]uint64{before.withOperandIDs(prints[0][0]), after.withOperandIDs(prints[1][0])}
+		p.matchByKey(before.withBlockIDs(operands[0]), after.withBlockIDs(operands[1]))
+		p.matchByKey(before.withBlockIDs(prints[0][0]), after.withBlockIDs(prints[1][0]))
+		p.matchByKey(operands[0], operands[1])
+	}
 	for depth := fingerprintDepth; depth >= 0; depth-- {
-		if p.KeepsIDs {
-			p.matchByKey(p.inBlock(before, prints[0][depth]), p.inBlock(after, prints[1][depth]))
-		}
 		p.matchByKey(prints[0][depth], prints[1][depth])
 	}
 	for i, param := range before.Func.Params {
@@ -166,7 +170,17 @@ func (p *Pair) matchByKey(before, after []uint64) {
 	}
 }
 
-func (*Pair) inBlock(s *Side, keys []uint64) []uint64 {
+func (s *Side) withOperandIDs(keys []uint64) []uint64 {
+	read := slices.Clone(keys)
+	for i, in := range s.Instrs {
+		for _, v := range in.Reads() {
+			read[i] = mix(read[i], uint64(s.Func.ValueID(v)))
+		}
+	}
+	return read
+}
+
+func (s *Side) withBlockIDs(keys []uint64) []uint64 {
 	placed := make([]uint64, len(keys))
 	for i, in := range s.Instrs {
 		placed[i] = mix(keys[i], uint64(s.Func.BlockID(s.Func.Blocks[in.Node].Label)))
@@ -203,16 +217,16 @@ func fingerprints(s *Side) [][]uint64 {
 	return prints
 }
 
-// matchBlocks takes a block to be where its last instruction that is still there has gone.
+// matchBlocks takes a block to be the one with its id, or else where its last instruction has gone.
 func (p *Pair) matchBlocks() {
-	p.nodes = make([]int, len(p.Before.Func.Blocks))
-	for node := range p.nodes {
-		p.nodes[node] = -1
-	}
+	p.nodes = slices.Repeat([]int{-1}, len(p.Before.Func.Blocks))
+	settled := make([]bool, len(p.nodes))
 	for _, in := range p.Before.Instrs {
-		if in.Twin >= 0 && (in.Op != mir.OpJump || p.KeepsIDs && p.blockID(in) == p.twinBlockID(in) || p.nodes[in.Node] < 0) {
-			p.nodes[in.Node] = p.After.Instrs[in.Twin].Node
+		if in.Twin < 0 || settled[in.Node] || in.Op == mir.OpJump && p.nodes[in.Node] >= 0 && p.blockID(in) != p.twinBlockID(in) {
+			continue
 		}
+		p.nodes[in.Node] = p.After.Instrs[in.Twin].Node
+		settled[in.Node] = p.KeepsIDs && p.blockID(in) == p.twinBlockID(in)
 	}
 }
 

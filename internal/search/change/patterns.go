@@ -90,12 +90,3 @@ func bit(holds bool) uint64 {
 	}
 	return 0
 }
-
-// Within is a pattern as it is counted near one kind of rewrite.
-func Within(kind string, patterns []uint64) []uint64 {
-	within, salt := make([]uint64, len(patterns)), hash(kind)
-	for i, pattern := range patterns {
-		within[i] = mix(salt, pattern)
-	}
-	return within
-}

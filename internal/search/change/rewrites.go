@@ -16,7 +16,8 @@ const (
 	Replaced
 	Hoisted // into fewer loops
 	Moved
-	Rewired // it has other operands or targets
+	Rewired  // it has other targets, or another number of operands
+	Bypassed // it reads another value in place of one that is still there
 )
 
 // Rewrite is the change of one instruction.
@@ -25,6 +26,8 @@ type Rewrite struct {
 	Pair   *Pair
 	// Before is nil if the instruction was added, and After if it was removed.
 	Before, After *Placed
+	// operand is the one that is Bypassed.
+	operand int
 }
 
 // Rewrites lists what differs between the two sides. Constants, copies and jumps count only if nothing else does.
@@ -35,7 +38,7 @@ func Rewrites(pairs []*Pair) []Rewrite {
 	}
 	telling := slices.DeleteFunc(slices.Clone(all), func(r Rewrite) bool {
 		_, in := r.subject()
-		return in.Op == mir.OpConst || in.Op == mir.OpCopy || in.Op == mir.OpJump
+		return r.Action != Bypassed && (in.Op == mir.OpConst || in.Op == mir.OpCopy || in.Op == mir.OpJump)
 	})
 	if len(telling) == 0 {
 		return all
@@ -48,11 +51,11 @@ func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 	for i := range p.Before.Instrs {
 		in := &p.Before.Instrs[i]
 		if in.Twin < 0 {
-			all = append(all, Rewrite{Removed, p, in, nil})
+			all = append(all, Rewrite{Action: Removed, Pair: p, Before: in})
 			continue
 		}
 		twin := &p.After.Instrs[in.Twin]
-		add := func(action Action) { all = append(all, Rewrite{action, p, in, twin}) }
+		add := func(action Action) { all = append(all, Rewrite{action, p, in, twin, p.bypassed(in, twin)}) }
 		overtook := last != nil && last.Node == twin.Node && last.Index > twin.Index && p.Before.Instrs[last.Twin].Node == in.Node
 		switch {
 		case !sameOperation(in.Instr, twin.Instr):
@@ -61,8 +64,10 @@ func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 			add(Hoisted)
 		case twin.Node != p.nodes[in.Node] || overtook && in.Op != mir.OpPhi:
 			add(Moved)
-		case !p.sameOperands(in, twin):
+		case !p.sameWiring(in, twin):
 			add(Rewired)
+		case p.bypassed(in, twin) >= 0:
+			add(Bypassed)
 		}
 		if in.Op != mir.OpConst && in.Op != mir.OpPhi {
 			last = twin
@@ -70,21 +75,28 @@ func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 	}
 	for j := range p.After.Instrs {
 		if p.After.Instrs[j].Twin < 0 {
-			all = append(all, Rewrite{Added, p, nil, &p.After.Instrs[j]})
+			all = append(all, Rewrite{Action: Added, Pair: p, After: &p.After.Instrs[j]})
 		}
 	}
 	return all
 }
 
-func (p *Pair) sameOperands(in, twin *Placed) bool {
+// bypassed returns an operand that has changed, or -1. One whose instruction is gone had to change, and does not count.
+func (p *Pair) bypassed(in, twin *Placed) int {
+	for i, v := range in.Reads()[:min(len(in.Reads()), len(twin.Args))] {
+		isSame := func(other mir.Value) bool { return p.sameValue(v, other) }
+		isKept := isSame(twin.Args[i]) || in.Op == mir.OpPhi && slices.ContainsFunc(twin.Args, isSame)
+		def := p.Before.Def(v)
+		if !isKept && (def == nil || def.Twin >= 0 || def.Op == mir.OpConst) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (p *Pair) sameWiring(in, twin *Placed) bool {
 	if len(in.Args) != len(twin.Args) || len(in.Labels) != len(twin.Labels) {
 		return false
-	}
-	for i, v := range in.Reads() {
-		isSame := func(other mir.Value) bool { return p.sameValue(v, other) }
-		if !isSame(twin.Args[i]) && (in.Op != mir.OpPhi || !slices.ContainsFunc(twin.Args, isSame)) {
-			return false
-		}
 	}
 	if !p.KeepsIDs || in.Op == mir.OpPhi {
 		return true
@@ -112,21 +124,44 @@ func (r Rewrite) subject() (*Side, *Placed) {
 // Kind says what the rewrite does, without what is particular to its program.
 func (r Rewrite) Kind() string {
 	_, in := r.subject()
-	switch what := Shape(in.Instr); r.Action {
+	switch what := group(in.Instr); r.Action {
 	case Removed:
 		return "removes " + what
 	case Added:
 		return "adds " + what
 	case Replaced:
-		return "turns " + what + " into " + Shape(r.After.Instr)
+		return "turns " + what + " into " + group(r.After.Instr)
 	case Hoisted:
 		return "hoists " + what
 	case Moved:
 		return "moves " + what
 	case Rewired:
 		return "rewires " + what
+	case Bypassed:
+		return "reads " + r.Pair.After.groupOf(r.After.Args[r.operand]) + " for " + r.Pair.Before.groupOf(in.Args[r.operand])
 	}
 	return ""
+}
+
+// group is Shape, but with one name for the operators that rewrites tend to treat alike.
+func group(in *mir.Instr) string {
+	switch {
+	case in.Operator.IsDivision():
+		return "division"
+	case in.Op == mir.OpCompare:
+		return "comparison"
+	case in.Operator != mir.NoOperator:
+		return "arithmetic"
+	}
+	return Shape(in)
+}
+
+func (s *Side) groupOf(v mir.Value) string {
+	def := s.Def(s.root(v))
+	if def == nil {
+		return "parameter"
+	}
+	return group(def.Instr)
 }
 
 // Shape is what an instruction does, without its operands.
@@ -146,6 +181,12 @@ func Shape(in *mir.Instr) string {
 
 // Near returns the instruction of the original at which the rewrite was made, or nil.
 func (r Rewrite) Near() *Placed {
+	if r.Action == Bypassed {
+		old := r.Pair.Before.Def(r.Before.Args[r.operand])
+		if old != nil && old.Op != mir.OpConst {
+			return old
+		}
+	}
 	if r.Before != nil {
 		return r.Before
 	}

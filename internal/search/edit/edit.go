@@ -18,7 +18,7 @@ import (
 type Twins struct {
 	before, after *mir.Module
 	spots         []spot
-	types         [][]mir.Type // what each value of each function held in a run
+	held          [][]mir.Const // what each value of each function first held in a run
 }
 
 // spot is an instruction of the program.
@@ -26,20 +26,20 @@ type spot struct {
 	pair *change.Pair
 	*change.Placed
 	weight int
-	// role is the kind of rewrite that the instruction had, or how it stands to one.
+	// role says how the instruction stands to the rewrite.
 	role string
 }
 
 // New prepares the edits of two valid modules, most of which will be near the
 // rewrites of one kind, or of any if there is none. To edit one module, give it twice.
 func New(ctx context.Context, before, after *mir.Module, kind string, setup outcome.Setup) *Twins {
-	t := &Twins{before: before, after: after, types: make([][]mir.Type, len(before.Functions))}
+	t := &Twins{before: before, after: after, held: make([][]mir.Const, len(before.Functions))}
 	for i, f := range before.Functions {
-		t.types[i] = make([]mir.Type, f.NumValues())
+		t.held[i] = make([]mir.Const, f.NumValues())
 	}
 	interp.Run(ctx, before, interp.Options{Setup: setup, Observe: func(function int, v mir.Value, c mir.Const) {
-		if c.Type != mir.TypeNull {
-			t.types[function][v] = c.Type
+		if t.held[function][v].Type == mir.TypeNull {
+			t.held[function][v] = c
 		}
 	}})
 	pairs := change.Match(before, after)
@@ -56,13 +56,13 @@ func New(ctx context.Context, before, after *mir.Module, kind string, setup outc
 
 func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 	side := pair.Before
-	kinds, feeds, blocks := map[*change.Placed]string{}, map[mir.Value]bool{}, map[int]bool{}
+	changed, feeds, blocks := map[*change.Placed]bool{}, map[mir.Value]bool{}, map[int]bool{}
 	for _, r := range rewrites {
 		near := r.Near()
 		if near == nil {
 			continue
 		}
-		kinds[near], blocks[near.Node] = r.Kind(), true
+		changed[near], blocks[near.Node] = true, true
 		for _, v := range near.Reads() {
 			feeds[v] = true
 		}
@@ -71,8 +71,8 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 		in := &side.Instrs[i]
 		s := spot{pair, in, 1, "elsewhere"}
 		switch {
-		case kinds[in] != "":
-			s.weight, s.role = 8, kinds[in]
+		case changed[in]:
+			s.weight, s.role = 8, "changed"
 		case feeds[in.Dst]:
 			s.weight, s.role = 8, "feeds"
 		case blocks[in.Node]:
@@ -87,8 +87,8 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 // Edit is one change, made to both modules.
 type Edit struct {
 	Before, After *mir.Module
-	// Sort says what was done, and where, without what is particular to the program.
-	Sort string
+	// Sort says roughly what was done, and Detail also how and where. Neither has what is particular to the program.
+	Sort, Detail string
 	// Shared is set if the optimized form had a place for the change. Otherwise it is as it was.
 	Shared bool
 }
@@ -96,7 +96,7 @@ type Edit struct {
 // Edit makes one. It gives false if the change that it tried does not fit. Both modules are valid.
 func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	at, _ := pick.Weighted(source, t.spots, func(s spot) int { return s.weight })
-	e := &editor{Source: source, spot: at, side: at.pair.Before, types: t.types[at.pair.Before.Position]}
+	e := &editor{Source: source, spot: at, side: at.pair.Before, held: t.held[at.pair.Before.Position]}
 	chosen, _ := pick.Weighted(source, planners, func(p planner) int { return p.weight })
 	planned := chosen.plan(e)
 	if planned == nil {
@@ -106,7 +106,12 @@ func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	if !ok {
 		return Edit{}, false
 	}
-	made := Edit{Before: before, After: t.after, Sort: planned.sort + " at " + change.Shape(at.Instr) + ", " + at.role}
+	made := Edit{Before: before, After: t.after, Sort: planned.sort}
+	made.Detail = planned.sort + " " + planned.detail
+	if planned.alter != nil {
+		made.Sort += ", " + at.role
+		made.Detail += " at " + change.Shape(at.Instr) + ", " + at.role
+	}
 	if t.after == t.before {
 		return made, true
 	}
@@ -143,7 +148,7 @@ func (e *editor) counterpart(p *plan) *change.Placed {
 
 // plan is a change that can be made on either side.
 type plan struct {
-	sort string
+	sort, detail string
 	// reads lists the program's values that it needs.
 	reads []mir.Value
 	// One of these is set. Each may build instructions, which go before the spot; alter also changes the one there.

@@ -13,8 +13,8 @@ import (
 type editor struct {
 	pick.Source
 	spot
-	side  *change.Side
-	types []mir.Type
+	side *change.Side
+	held []mir.Const
 }
 
 // planner gives nil where its edit does not fit.
@@ -25,12 +25,12 @@ type planner struct {
 
 var planners = []planner{
 	{5, (*editor).changeConstant},
-	{5, (*editor).changeOperator},
+	{4, (*editor).changeOperator},
 	{5, (*editor).useOtherValue},
 	{4, (*editor).useConstant},
 	{2, (*editor).wrapOperand},
 	{1, (*editor).swap},
-	{5, (*editor).insertAccess},
+	{9, (*editor).insertAccess},
 	{2, (*editor).insertPrint},
 	{1, (*editor).insertDivision},
 	{2, (*editor).insertRepeat},
@@ -41,20 +41,20 @@ func (e *editor) changeConstant() *plan {
 		return e.useConstant()
 	}
 	c := pick.Other(e, e.Const)
-	return &plan{sort: "constant " + change.Sort(c), alter: func(_ *mir.Builder, _ []mir.Value, in *mir.Instr) { in.Const = c }}
+	return &plan{sort: "constant", detail: change.Sort(c), alter: func(_ *mir.Builder, _ []mir.Value, in *mir.Instr) { in.Const = c }}
 }
 
 func (e *editor) changeOperator() *plan {
 	if e.Operator == mir.NoOperator || e.Op == mir.OpChecked {
 		return nil
 	}
-	operator := pick.Operator(e, e.Operator, e.types[e.Args[0]])
-	return &plan{sort: "operator " + operator.String(), alter: func(_ *mir.Builder, _ []mir.Value, in *mir.Instr) { in.Operator = operator }}
+	operator := pick.Operator(e, e.Operator, e.held[e.Args[0]].Type)
+	return &plan{sort: "operator", detail: operator.String(), alter: func(_ *mir.Builder, _ []mir.Value, in *mir.Instr) { in.Operator = operator }}
 }
 
 // replaceOperand plans to give the instruction what build makes of one of its operands.
-func (e *editor) replaceOperand(at int, sort string, reads []mir.Value, build func(b *mir.Builder, old mir.Value, reads []mir.Value) mir.Value) *plan {
-	return &plan{sort: fmt.Sprint("operand ", at, " ", sort), reads: reads, alter: func(b *mir.Builder, reads []mir.Value, in *mir.Instr) {
+func (e *editor) replaceOperand(at int, sort, detail string, reads []mir.Value, build func(b *mir.Builder, old mir.Value, reads []mir.Value) mir.Value) *plan {
+	return &plan{sort: sort, detail: fmt.Sprint(at, " ", detail), reads: reads, alter: func(b *mir.Builder, reads []mir.Value, in *mir.Instr) {
 		in.Args[at] = build(b, in.Args[at], reads)
 	}}
 }
@@ -65,7 +65,7 @@ func (e *editor) anyOperand() (at int, t mir.Type, ok bool) {
 		return 0, 0, false
 	}
 	at = e.Intn(len(e.Args))
-	return at, e.types[e.Args[at]], true
+	return at, e.held[e.Args[at]].Type, true
 }
 
 func (e *editor) useOtherValue() *plan {
@@ -77,7 +77,7 @@ func (e *editor) useOtherValue() *plan {
 	if v == mir.NoValue || v == e.Args[at] {
 		return nil
 	}
-	return e.replaceOperand(at, e.side.Describe(v), []mir.Value{v}, func(_ *mir.Builder, _ mir.Value, reads []mir.Value) mir.Value { return reads[0] })
+	return e.replaceOperand(at, "value", e.side.Describe(v), []mir.Value{v}, func(_ *mir.Builder, _ mir.Value, reads []mir.Value) mir.Value { return reads[0] })
 }
 
 func (e *editor) useConstant() *plan {
@@ -89,7 +89,7 @@ func (e *editor) useConstant() *plan {
 	if def != nil && def.Op == mir.OpConst {
 		c = pick.Other(e, def.Const)
 	}
-	return e.replaceOperand(at, change.Sort(c), nil, func(b *mir.Builder, _ mir.Value, _ []mir.Value) mir.Value { return b.Const(c) })
+	return e.replaceOperand(at, "constant", change.Sort(c), nil, func(b *mir.Builder, _ mir.Value, _ []mir.Value) mir.Value { return b.Const(c) })
 }
 
 func (e *editor) wrapOperand() *plan {
@@ -98,7 +98,7 @@ func (e *editor) wrapOperand() *plan {
 		return nil
 	}
 	operator, c := pick.Operator(e, pick.One(e, mir.Add, mir.Xor, mir.Xor, mir.Not), t), pick.Const(e, t)
-	return e.replaceOperand(at, "through "+operator.String(), nil, func(b *mir.Builder, old mir.Value, _ []mir.Value) mir.Value {
+	return e.replaceOperand(at, "wrap", operator.String(), nil, func(b *mir.Builder, old mir.Value, _ []mir.Value) mir.Value {
 		if operator.Op() == mir.OpUnop {
 			return b.Apply(operator, old)
 		}
@@ -123,8 +123,8 @@ func (e *editor) swap() *plan {
 // anyValue returns one of those types that can be read at the spot, or NoValue.
 func (e *editor) anyValue(types mir.TypeSet) mir.Value {
 	chosen, seen := mir.NoValue, 0
-	for v := mir.Value(1); int(v) < len(e.types); v++ {
-		if !types.Has(e.types[v].Set()) || e.types[v] == mir.TypeNull || !e.canRead(v) {
+	for v := mir.Value(1); int(v) < len(e.held); v++ {
+		if !types.Has(e.held[v].Type.Set()) || e.held[v].Type == mir.TypeNull || !e.canRead(v) {
 			continue
 		}
 		seen++
@@ -146,67 +146,21 @@ func (e *editor) canRead(v mir.Value) bool {
 	return e.side.Dominates(def.Node, e.Node)
 }
 
-func (e *editor) insertion(sort string, build func(b *mir.Builder, reads []mir.Value), reads ...mir.Value) *plan {
+func (e *editor) insertion(sort, detail string, build func(b *mir.Builder, reads []mir.Value), reads ...mir.Value) *plan {
 	if e.Op == mir.OpPhi || slices.Contains(reads, mir.NoValue) {
 		return nil
 	}
-	return &plan{sort: sort, reads: reads, insert: build}
+	return &plan{sort: sort, detail: detail, reads: reads, insert: build}
 }
 
 func (e *editor) insertPrint() *plan {
 	v := e.anyValue(mir.Scalars | mir.Collections)
-	return e.insertion("print "+e.side.Describe(v), func(b *mir.Builder, reads []mir.Value) { b.Print(reads[0]) }, v)
+	return e.insertion("print", e.side.Describe(v), func(b *mir.Builder, reads []mir.Value) { b.Print(reads[0]) }, v)
 }
 
 func (e *editor) insertDivision() *plan {
 	divisor := e.anyValue(mir.Ints)
-	return e.insertion("division", func(b *mir.Builder, reads []mir.Value) { b.Apply(mir.Div, reads[0], reads[0]) }, divisor)
-}
-
-// access is a method of a collection, and whether it takes a place and a value.
-type access struct {
-	name                string
-	place, value, shown bool
-}
-
-var (
-	load     = access{name: "get", place: true, shown: true}
-	store    = access{name: "set", place: true, value: true}
-	accesses = map[mir.Type][]access{
-		mir.TypeArray: {load, store, store, {name: "push", value: true}, {name: "pop"}, {name: "length", shown: true}},
-		mir.TypeMap:   {load, store, store, {name: "delete", place: true}, {name: "has", place: true, shown: true}, {name: "size", shown: true}},
-	}
-)
-
-// insertAccess adds a load or a store. Its place may be a value, a constant, or a constant in disguise.
-func (e *editor) insertAccess() *plan {
-	collection, place := e.anyValue(mir.Collections), e.anyValue(mir.Ints|mir.Strings)
-	if collection == mir.NoValue {
-		return nil
-	}
-	a := pick.One(e, accesses[e.types[collection]]...)
-	fixed, isFixed := pick.Small(e), pick.Chance(e, 25)
-	sort := fmt.Sprint(a.name, " of ", e.side.Describe(collection))
-	if a.place && !isFixed {
-		sort += " by " + e.side.Describe(place)
-	}
-	return e.insertion(sort, func(b *mir.Builder, reads []mir.Value) {
-		const unlikeOthers = 77
-		args := []mir.Value{reads[0]}
-		if a.place && isFixed {
-			args = append(args, b.Int(fixed))
-		} else if a.place {
-			args = append(args, reads[1])
-		}
-		if a.value {
-			args = append(args, b.Int(unlikeOthers))
-		}
-		if a.shown {
-			b.Print(b.Method(a.name, args...))
-		} else {
-			b.Effect(mir.OpMethod, a.name, args...)
-		}
-	}, collection, place)
+	return e.insertion("division", e.side.Describe(divisor), func(b *mir.Builder, reads []mir.Value) { b.Apply(mir.Div, reads[0], reads[0]) }, divisor)
 }
 
 // insertRepeat does again what another instruction of the function does, and prints the result.
@@ -215,7 +169,7 @@ func (e *editor) insertRepeat() *plan {
 	if other.Op.IsTerminator() || other.Op == mir.OpPhi || len(other.Reads()) == 0 {
 		return nil
 	}
-	return e.insertion("repeat "+change.Shape(other.Instr), func(b *mir.Builder, reads []mir.Value) {
+	return e.insertion("repeat", change.Shape(other.Instr), func(b *mir.Builder, reads []mir.Value) {
 		again := b.Effect(other.Op, other.Name, reads...)
 		again.Operator, again.Extern, again.Const = other.Operator, other.Extern, other.Const
 		if other.Dst != mir.NoValue {

@@ -51,14 +51,21 @@ var mutators = []mutator{
 	{1, isGap, (*mutation).changeStyle},
 }
 
-// Mutate returns a copy of the program with a few changes, most of them near
-// the marks of one kind of rewrite. It may take statements from the donor.
-func (p *Program) Mutate(source pick.Source, options gen.Options, kind string, donor *Program) *Program {
+// Focus steers a mutation.
+type Focus struct {
+	// Kind is the kind of rewrite near whose marks most changes are made.
+	Kind string
+	// Trims cuts away much of the rest first.
+	Trims bool
+}
+
+// Mutate returns a copy of the program with a few changes. It may take statements from the donor.
+func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, donor *Program) *Program {
 	mutant := p.clone()
 	for _, f := range mutant.Functions {
-		f.walk(func(n *Node) { n.near, n.rewrites = slices.Contains(n.rewrites, kind), nil })
+		f.walk(func(n *Node) { n.near, n.rewrites = slices.Contains(n.rewrites, focus.Kind), nil })
 	}
-	if pick.Chance(source, 35) {
+	if focus.Trims {
 		mutant.trim(source, options)
 	}
 	for range pick.One(source, 1, 1, 1, 2, 2, 2, 3, 4) {
