@@ -79,6 +79,9 @@ type Finding struct {
 	Input outcome.Input `json:"input,omitzero"`
 	// Trace says where a run trapped.
 	Trace string `json:"trace,omitempty"`
+	// WrongValue tells of the first value that differs, and Rewrite of the change that is likely to have made it.
+	WrongValue string `json:"wrong_value,omitempty"`
+	Rewrite    string `json:"rewrite,omitempty"`
 	// Blame is the rewrite at fault; or for an outside optimizer, the difference that it made.
 	Blame  string `json:"blame,omitempty"`
 	Stderr string `json:"stderr,omitempty"`

@@ -246,6 +246,11 @@ func facts(f *corpus.Finding, withCode bool) []fact {
 	if len(f.Spellings) > 0 {
 		all = append(all, fact{"spellings", strings.Trim(fmt.Sprint(f.Spellings), "[]")})
 	}
+	for _, told := range []fact{{"wrong value", f.WrongValue}, {"rewrite", f.Rewrite}} {
+		if told.Text != "" {
+			all = append(all, told)
+		}
+	}
 	isDiff := strings.HasPrefix(f.Blame, "---")
 	if !isDiff {
 		all = append(all, fact{"blame", f.Blame})

@@ -54,9 +54,8 @@ func (s *subject) edited(edits []edit) *mir.Module {
 		ssa.DeleteIf(f, func(in *mir.Instr) bool { return d.deleted[in] })
 		d.replaced[f].Apply(f)
 		ssa.DeleteUnreachable(f)
-		// What nothing used before may be the very point of the program, so it is left to other edits.
-		if uses := s.uses()[i]; !d.keepsOperands {
-			ssa.DeleteUnused(f, func(in *mir.Instr) bool { return (int(in.Dst) >= len(uses) || uses[in.Dst] > 0) && onlyComputes(in) })
+		if !d.keepsOperands {
+			s.deleteFreed(i, f)
 		}
 		f.MarkEdited()
 	}

@@ -32,6 +32,10 @@ var cuts = []reduction{
 	emptyLoops,
 	mergeBlocks,
 	bypassBlocks,
+	unrollStores(1),
+	unrollStores(2),
+	runLoopsTwice,
+	copyReturns,
 }
 
 // dropOutput deletes prints, returned values, and results that nothing uses.
@@ -138,8 +142,7 @@ func useValues(choose func(observed) mir.Const) reduction {
 			}
 			seen := s.values()[at.function][in.Dst]
 			c := choose(seen)
-			const longestString = 200
-			if !c.Type.Set().Within(mir.Scalars) || len(c.Text) > longestString || c.Type == mir.TypeFloat && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0)) {
+			if !canBeConstant(c) {
 				continue
 			}
 			edits = append(edits, func(d *draft) {
@@ -152,6 +155,13 @@ func useValues(choose func(observed) mir.Const) reduction {
 		}
 		return edits
 	}
+}
+
+// canBeConstant reports whether a value that was seen in a run can be written down, and is short.
+func canBeConstant(c mir.Const) bool {
+	const longestString = 200
+	isEndless := c.Type == mir.TypeFloat && (math.IsNaN(c.Float()) || math.IsInf(c.Float(), 0))
+	return c.Type.Set().Within(mir.Scalars) && len(c.Text) <= longestString && !isEndless
 }
 
 // moveBehindPhis keeps the phis that followed an instruction at the top of their block, where many optimizers expect them.

@@ -44,6 +44,9 @@ func Shrink(ctx context.Context, m *mir.Module, holds Predicate, options Options
 		// Constants come last, as they rarely open the way for a cut.
 		size, edges := r.best.Size(), r.best.edges()
 		r.repeat(polish)
+		if r.best.Size() == size {
+			r.shake()
+		}
 		if r.best.Size() == size && r.best.edges() == edges {
 			break
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/compiler"
+	"github.com/prepcheck/prepcheck/internal/search/change"
+	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 	"github.com/prepcheck/prepcheck/shrink"
@@ -80,6 +82,10 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 	}
 	if f.Kind == check.Crash && strings.TrimSpace(found.Stderr) == "" && !found.Unrepeatable {
 		finding.Cause.How = check.Describe(r.Before).String()
+	}
+	if r.Compared && !found.Runaway && (f.Kind == check.Mismatch || f.Kind == check.Hang) {
+		fault := change.Locate(ctx, r.Before, r.After, interp.Options{Setup: r.Setup()})
+		finding.WrongValue, finding.Rewrite = fault.Value, fault.Rewrite
 	}
 	if f.Kind == check.Mismatch {
 		if finding.Waivable = r.Waivable(ctx).Names(); finding.Waivable != nil {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -41,7 +42,9 @@ type niche struct {
 // of the search by how rare it is, however many features it has.
 type family struct {
 	effort
-	kind    string
+	kind string
+	// cost is that of its cheapest program.
+	cost    int
 	classes [change.NumClasses][]*niche
 }
 
@@ -68,6 +71,7 @@ func (p *pool) add(e *entry, features []change.Feature) {
 		if !counted[n.family] {
 			counted[n.family] = true
 			n.family.seen++
+			n.family.cost = min(e.cost(), cmp.Or(n.family.cost, e.cost()))
 		}
 		n.offer(e)
 	}
@@ -126,9 +130,10 @@ func (n *niche) staleness() int {
 	return (3 + bits.Len(uint(n.seen)) + n.tried) * cost * cost * cost
 }
 
-// weight is high for a kind that is rare and little tried.
+// weight is high for a kind that is rare, cheap and little tried.
 func (f *family) weight() int {
-	return 1 + int(1e6/math.Sqrt(float64(2+f.seen))/math.Sqrt(float64(6+f.tried)))
+	cost := float64(max(f.cost, leanSize))
+	return 1 + int(1e8/math.Sqrt(float64((2+f.seen)*(6+f.tried)))/(cost*cost))
 }
 
 // choose returns a niche and one of its programs, or nil if the pool is empty.

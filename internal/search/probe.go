@@ -16,7 +16,7 @@ import (
 
 const (
 	inputsProbed = 16
-	editsProbed  = 64
+	editsProbed  = 48
 	// After that many edits that made no difference, the next ones go on top of the last.
 	editsPerLayer = 16
 )
@@ -43,12 +43,12 @@ type reason struct{ kind, sort, detail string }
 func (r reason) rough() reason { return reason{kind: r.kind, sort: r.sort} }
 
 // wear is how often differences like this one have come to nothing.
-func (p *proposer) wear(r reason) int { return 3*p.asked[r] + p.asked[r.rough()] }
+func (p *proposer) wear(r reason) int { return 16*p.asked[r] + p.asked[r.rough()] }
 
 // isDue makes a difference ever less likely to be sent, the more worn it is.
 func (p *proposer) isDue(r reason) bool {
-	const patience = 8
-	return p.Intn(patience+p.wear(r)) < patience
+	const patience = 2
+	return p.Intn(patience+p.asked[r]) < patience
 }
 
 // withOtherInputs gives both forms of an entry a new main. It gives nil if the optimizer has changed what main calls.
@@ -110,7 +110,7 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 	for range editsProbed {
 		made, ok := twins.Edit(p)
 		why := reason{kind, made.Sort, made.Detail}
-		if !ok || !made.Shared || best != nil && p.wear(why) >= p.wear(best.reason) {
+		if !ok || best != nil && p.wear(why) >= p.wear(best.reason) {
 			continue
 		}
 		r := p.run(made.Before)
@@ -118,7 +118,7 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 		case !r.Conclusive():
 		case !p.differs(r, made.After):
 			agreed++
-			if agreed >= editsPerLayer && r.End == outcome.Returned {
+			if agreed >= editsPerLayer && made.Shared && r.End == outcome.Returned {
 				twins, agreed = edit.New(p.ctx, made.Before, made.After, kind, setup), 0
 			}
 		case p.isFit(made.Before, r):

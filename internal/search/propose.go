@@ -14,7 +14,7 @@ import (
 // The shares of the proposals, in percent. The rest are mutants.
 const (
 	freshShare = 30
-	twinShare  = 35
+	twinShare  = 40
 )
 
 // rivals is the usual number of candidates of which one is sent.

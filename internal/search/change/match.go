@@ -108,6 +108,29 @@ func matchFunction(before, after *Side) *Pair {
 	return p
 }
 
+// ValueAt returns what stands for v near an instruction of the original, or NoValue. Its
+// readers tell that best, as an optimizer that reshapes a loop gives it new phis.
+func (p *Pair) ValueAt(v mir.Value, near *Placed) mir.Value {
+	same := p.Values[v]
+	for _, in := range p.Before.Instrs {
+		at := slices.Index(in.Reads(), v)
+		if at < 0 || in.Twin < 0 || in.Op == mir.OpPhi || in.Depth != near.Depth {
+			continue
+		}
+		twin := p.After.Instrs[in.Twin]
+		if twin.Depth != in.Depth || !sameOperation(in.Instr, twin.Instr) || len(twin.Args) != len(in.Args) {
+			continue
+		}
+		if in.Node == near.Node {
+			return twin.Args[at]
+		}
+		if same == mir.NoValue {
+			same = twin.Args[at]
+		}
+	}
+	return same
+}
+
 func (p *Pair) link(i, j int) {
 	a, b := &p.Before.Instrs[i], &p.After.Instrs[j]
 	a.Twin, b.Twin = j, i

@@ -65,6 +65,9 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 		changed[near], blocks[near.Node] = true, true
 		for _, v := range near.Reads() {
 			feeds[v] = true
+			for _, deeper := range side.OperandsOf([]mir.Value{v}) {
+				feeds[deeper] = true
+			}
 		}
 	}
 	for i := range side.Instrs {
@@ -89,7 +92,8 @@ type Edit struct {
 	Before, After *mir.Module
 	// Sort says roughly what was done, and Detail also how and where. Neither has what is particular to the program.
 	Sort, Detail string
-	// Shared is set if the optimized form had a place for the change. Otherwise it is as it was.
+	// Shared is set if the optimized form had a place for the change. Otherwise the
+	// change is to what was rewritten, and the optimized form is as it was.
 	Shared bool
 }
 
@@ -117,9 +121,10 @@ func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	}
 	twin := e.counterpart(planned)
 	if twin == nil {
+		made.Sort += ", alone"
 		return made, planned.alter != nil
 	}
-	made.After, made.Shared = planned.apply(t.after, at.pair.After, twin, func(v mir.Value) mir.Value { return at.pair.Values[v] })
+	made.After, made.Shared = planned.apply(t.after, at.pair.After, twin, func(v mir.Value) mir.Value { return at.pair.ValueAt(v, at.Placed) })
 	return made, made.Shared
 }
 

@@ -28,7 +28,7 @@ var planners = []planner{
 	{4, (*editor).changeOperator},
 	{5, (*editor).useOtherValue},
 	{4, (*editor).useConstant},
-	{2, (*editor).wrapOperand},
+	{6, (*editor).wrapOperand},
 	{1, (*editor).swap},
 	{9, (*editor).insertAccess},
 	{2, (*editor).insertPrint},
@@ -94,10 +94,14 @@ func (e *editor) useConstant() *plan {
 
 func (e *editor) wrapOperand() *plan {
 	at, t, ok := e.anyOperand()
-	if !ok || e.Op == mir.OpPhi || !t.Set().Within(mir.Numbers|mir.Strings) {
+	if !ok || e.Op == mir.OpPhi || !t.Set().Within(mir.Numbers|mir.Strings|mir.Bools) {
 		return nil
 	}
-	operator, c := pick.Operator(e, pick.One(e, mir.Add, mir.Xor, mir.Xor, mir.Not), t), pick.Const(e, t)
+	operator, c := pick.One(e, pick.Operators...), pick.Const(e, t)
+	givesTruth := operator.Op() == mir.OpCompare || operator == mir.Not
+	if !operator.Takes().Has(t.Set()) || givesTruth && t != mir.TypeBool && e.Op != mir.OpBranch {
+		return nil
+	}
 	return e.replaceOperand(at, "wrap", operator.String(), nil, func(b *mir.Builder, old mir.Value, _ []mir.Value) mir.Value {
 		if operator.Op() == mir.OpUnop {
 			return b.Apply(operator, old)
