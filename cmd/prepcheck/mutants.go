@@ -51,7 +51,7 @@ names in the table it takes "unguarded", a correctly typed rewrite with no guard
 	}
 	c.Flags().Uint64Var(&h.seed, "seed", 1, "the first seed")
 	c.Flags().Uint64Var(&h.seeds, "seeds", 1, "the number of seeds")
-	c.Flags().Uint64Var(&h.most, "count", 5000, "the most programs for each bug and seed")
+	c.Flags().Uint64Var(&h.most, "count", 20_000, "the most programs for each bug and seed")
 	c.Flags().StringSliceVar(&h.apply, "apply", nil, "apply these bugs to the module on standard input")
 	c.Flags().BoolVar(&h.json, "json", false, "print JSON")
 	h.register(c.Flags())

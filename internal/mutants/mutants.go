@@ -33,7 +33,7 @@ const (
 
 // All lists the planted bugs.
 func All() []Mutant {
-	return slices.Concat(typingBugs, guardBugs, aliasingBugs, hoistingBugs, redundancyBugs, deadCodeBugs, algebraBugs, builtinBugs, phiBugs, loweringBugs, incompletePasses)
+	return slices.Concat(typingBugs, guardBugs, aliasingBugs, hoistingBugs, redundancyBugs, deadCodeBugs, algebraBugs, builtinBugs, phiBugs, rareBugs, loweringBugs, incompletePasses)
 }
 
 // Named returns the planted bugs with these names, among which Unguarded counts.

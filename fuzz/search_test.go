@@ -1,0 +1,102 @@
+package fuzz_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/prepcheck/prepcheck/aotprep"
+	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/fuzz"
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/search"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+	"github.com/prepcheck/prepcheck/report"
+)
+
+// watched keeps the modules that an optimizer is given.
+type watched struct {
+	check.Optimizer
+	mutex sync.Mutex
+	given []*mir.Module
+}
+
+func (w *watched) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, error) {
+	w.mutex.Lock()
+	w.given = append(w.given, m)
+	w.mutex.Unlock()
+	return w.Optimizer.Optimize(ctx, m)
+}
+
+func (w *watched) texts() (all []string) {
+	for _, m := range w.given {
+		all = append(all, m.Text())
+	}
+	slices.Sort(all)
+	return all
+}
+
+func searching(optimizer check.Optimizer, count uint64) (*fuzz.Campaign, *watched) {
+	w := &watched{Optimizer: optimizer}
+	c := campaign(w, count)
+	c.Search = 100
+	return c, w
+}
+
+func TestTheSearchIsTheSameForAnyJobsAndCanBeReplayed(t *testing.T) {
+	serial, first := searching(aotprep.Optimizer{}, 150)
+	serial.Jobs, serial.Record = 1, search.Recording{}
+	parallel, second := searching(aotprep.Optimizer{}, 150)
+	parallel.Jobs = 4
+	replay, third := searching(planted(t, "negate-quotient")[0], 150)
+	replay.Replay, replay.NoShrink = serial.Record, true
+	for _, c := range []*fuzz.Campaign{serial, parallel, replay} {
+		run(t, c)
+	}
+	if !slices.Equal(first.texts(), second.texts()) || !slices.Equal(first.texts(), third.texts()) {
+		t.Error("they sent different programs")
+	}
+}
+
+func TestTheSearchKeepsToTheOptions(t *testing.T) {
+	c, w := searching(aotprep.Optimizer{}, 300)
+	err := c.Generator.Steer("vm,ordinary", []string{"-maps", "-floats"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run(t, c)
+	for _, m := range w.given {
+		if !c.Generator.Profile().Takes(t.Context(), m, outcome.Setup{}) || strings.Contains(m.Text(), "MapBox") {
+			t.Fatalf("it sent\n%s", m.Text())
+		}
+	}
+}
+
+func TestTheCorpusSeedsTheSearchAndKeepsItsPool(t *testing.T) {
+	// The user's program has the rewrite, but on a divisor for which it is right.
+	seed := gen.Generate(gen.Seed(1, 0), gen.Options{Without: gen.Traps | gen.Bits})
+	b := &mir.Builder{Func: seed.Main(), Block: &mir.Block{}}
+	b.Print(b.Apply(mir.Neg, b.Apply(mir.Div, b.Int(90210), b.Int(7))))
+	seed.Main().Blocks[0].Instrs = append(b.Block.Instrs, seed.Main().Blocks[0].Instrs...)
+	dir := t.TempDir()
+	path := filepath.Join(dir, "mine.mir")
+	err := os.WriteFile(path, []byte(seed.Text()), 0o666)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		c, w := searching(planted(t, "negate-quotient")[0], 1)
+		c.Corpus, c.Stats = dir, &report.Stats{}
+		run(t, c)
+		last := w.given[len(w.given)-1]
+		if c.Stats.Kinds["turns arithmetic into division"] != 1 || last.Size() > 40 {
+			t.Fatalf("saw %v in\n%s", c.Stats.Kinds, last.Text())
+		}
+		_ = os.Remove(path) // the second run has only the pool
+	}
+}
