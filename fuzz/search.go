@@ -10,6 +10,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/pipeline"
 	"github.com/prepcheck/prepcheck/internal/search"
 	"github.com/prepcheck/prepcheck/mir"
@@ -41,7 +42,7 @@ func (c *Campaign) share() uint64 {
 		return 0
 	case c.Search != 0:
 		return uint64(max(c.Search, 0))
-	case len(optimizers) == 0 || c.Checker.Checks&check.Equiv == 0 || c.Generator.Size != 0:
+	case len(optimizers) == 0 || c.Checker.Checks&check.Equiv == 0 || cmp.Or(c.Generator.Size, gen.DefaultSize) != gen.DefaultSize:
 		return 0
 	case optimizers.Traits().Blame != nil:
 		return builtInShare

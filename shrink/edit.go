@@ -22,6 +22,8 @@ type draft struct {
 	later    []func()
 	// keepsOperands leaves in place what only the deleted instructions used.
 	keepsOperands bool
+	// mergesBlocks joins the blocks that the edits have left in a row.
+	mergesBlocks bool
 }
 
 func (d *draft) delete(at site) {
@@ -54,6 +56,9 @@ func (s *subject) edited(edits []edit) *mir.Module {
 		ssa.DeleteIf(f, func(in *mir.Instr) bool { return d.deleted[in] })
 		d.replaced[f].Apply(f)
 		ssa.DeleteUnreachable(f)
+		if d.mergesBlocks && mir.ValidateFunction(f) == nil {
+			ssa.MergeBlocks(f)
+		}
 		if !d.keepsOperands {
 			s.deleteFreed(i, f)
 		}

@@ -118,8 +118,7 @@ func (e loopExit) endByFlag(d *draft, latchAt int) {
 	header.Instrs = slices.Insert(header.Instrs, 0, flag)
 	out := e.info.Func.Blocks[e.block].Terminator().Labels[e.side]
 	*f.Blocks[latchAt].Terminator() = mir.Instr{Op: mir.OpBranch, Args: []mir.Value{flag.Dst}, Labels: []mir.Label{header.Label, out}}
-	ssa.DeleteUnreachable(f)
-	ssa.MergeBlocks(f)
+	d.mergesBlocks = true
 }
 
 // copyReturns returns where a block only jumps to a return.
