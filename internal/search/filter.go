@@ -36,7 +36,7 @@ func (p *proposer) run(m *mir.Module) *run {
 // isFit reports whether a program ends, is new, and keeps to the options.
 func (p *proposer) isFit(m *mir.Module, r *run) bool {
 	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
-		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m)
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && p.keepsToFeatures(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m)
 }
 
 // hidesEndlessLoop reports whether a nest of loops is skipped that would not end if it were entered. A right
@@ -83,9 +83,24 @@ func outerTests(m *mir.Module) map[*mir.Instr]*outerTest {
 	return tests
 }
 
+// keepsToFeatures looks for what an edit can add, and no profile tells.
+func (p *proposer) keepsToFeatures(m *mir.Module) bool {
+	if len(m.Functions) > 1 && !p.Generator.Allows(gen.Functions) {
+		return false
+	}
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			if in.Op == mir.OpMethod && in.Name == "clear" && !p.Generator.Allows(gen.Methods) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func (p *proposer) isTooDeep(m *mir.Module) bool {
 	for _, f := range m.Functions {
-		if p.Generator.Depth > 0 && mir.NewFlow(f).Loops().MaxDepth() > p.Generator.Depth {
+		if p.Generator.Depth > 0 && p.Generator.Depth < gen.MaxDepth && mir.NewFlow(f).Loops().MaxDepth() > p.Generator.Depth {
 			return true
 		}
 	}

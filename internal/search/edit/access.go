@@ -16,7 +16,7 @@ var (
 	load     = access{name: "get", place: true, shown: true}
 	store    = access{name: "set", place: true, value: true}
 	accesses = map[mir.Type][]access{
-		mir.TypeArray: {load, store, {name: "push", value: true}, {name: "pop"}, {name: "length", shown: true}},
+		mir.TypeArray: {load, store, {name: "push", value: true}, {name: "pop"}, {name: "clear"}, {name: "length", shown: true}},
 		mir.TypeMap:   {load, store, {name: "delete", place: true}, {name: "has", place: true, shown: true}, {name: "size", shown: true}},
 	}
 )

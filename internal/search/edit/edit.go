@@ -5,6 +5,7 @@ package edit
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/pick"
@@ -106,6 +107,9 @@ func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	if planned == nil {
 		return Edit{}, false
 	}
+	if planned.insert != nil && t.after != t.before && pick.Chance(source, 20) {
+		planned.hideInCall(len(t.before.Functions))
+	}
 	before, ok := planned.apply(t.before, e.side, at.Placed, func(v mir.Value) mir.Value { return v })
 	if !ok {
 		return Edit{}, false
@@ -159,6 +163,17 @@ type plan struct {
 	// One of these is set. Each may build instructions, which go before the spot; alter also changes the one there.
 	insert func(b *mir.Builder, reads []mir.Value)
 	alter  func(b *mir.Builder, reads []mir.Value, in *mir.Instr)
+	// callee, if set, is a function to add.
+	callee *mir.Function
+}
+
+// hideInCall puts an insertion into a function of its own, where an optimizer has to look for its effects.
+func (p *plan) hideInCall(serial int) {
+	b := mir.NewFunction(fmt.Sprintf("Edit.f%d/%d", serial, len(p.reads)), len(p.reads))
+	p.insert(b, b.Func.Params)
+	b.Ret(mir.NoValue)
+	p.callee, p.sort = b.Func, p.sort+" in a call"
+	p.insert = func(b *mir.Builder, reads []mir.Value) { b.Effect(mir.OpCall, p.callee.Name, reads...) }
 }
 
 func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, translate func(mir.Value) mir.Value) (*mir.Module, bool) {
@@ -182,7 +197,14 @@ func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, transl
 		block, index = f.Blocks[0], 0
 	}
 	block.Instrs = slices.Insert(block.Instrs, index, b.Block.Instrs...)
-	return With(m, side.Position, f), mir.ValidateFunction(f) == nil
+	edited := With(m, side.Position, f)
+	if p.callee != nil {
+		if m.Function(p.callee.Name) != nil {
+			return nil, false
+		}
+		edited.Functions = append(edited.Functions, p.callee)
+	}
+	return edited, mir.ValidateFunction(f) == nil
 }
 
 // With returns a module that shares all its functions with m, but for one.

@@ -339,8 +339,29 @@ func (m *maker) condition(depth int) *Node {
 		}
 	case 3, 4:
 		return m.leaf(Bool)
+	case 5:
+		if m.allows(gen.Mixed) && m.chance(50) {
+			return m.nullTest()
+		}
 	}
 	return m.expression(Bool, 1+m.Intn(max(depth, 1)))
+}
+
+// nullTest often guards a use of what it tests.
+func (m *maker) nullTest() *Node {
+	v, found := pick.Weighted(m, m.Variables, func(v Variable) int { return weightIf(v.Type.isReference(), 1) })
+	if !found {
+		return m.comparison()
+	}
+	tested := m.leaf(v.Type)
+	if m.chance(30) {
+		tested = m.wrap(tested, Int)
+	}
+	test := apply(pick.One(m, mir.Ne, mir.Ne, mir.Eq), tested, null(tested.Type))
+	if m.chance(40) {
+		return test
+	}
+	return &Node{Kind: AndAlso, Type: Bool, Kids: []*Node{test, m.wrap(m.wrap(tested.clone(), Int), Bool)}}
 }
 
 // place returns an index.

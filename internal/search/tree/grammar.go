@@ -131,6 +131,10 @@ func (m *maker) accesses() {
 	default:
 		m.Body.Kids = append(m.Body.Kids, some(2).Kids...)
 	}
+	if m.chance(20) {
+		m.Body.Kids = append(m.Body.Kids, m.sequel(m.Body.Kids[len(m.Body.Kids)-1]))
+		return
+	}
 	m.Body.Kids = append(m.Body.Kids, some(m.Intn(3)).Kids...)
 }
 
@@ -139,15 +143,29 @@ func (m *maker) addRelated() {
 	last := m.Body.Kids[len(m.Body.Kids)-1]
 	echo := m.echo(pick.One(m, Int, m.scalarType()))
 	switch {
-	case m.chance(12):
-		again := last.clone()
-		m.tweakBelow(again)
-		m.Body.Kids = append(m.Body.Kids, again)
+	case m.chance(20):
+		m.Body.Kids = append(m.Body.Kids, m.sequel(last))
 	case echo != nil && m.chance(35):
 		m.Body.Kids = append(m.Body.Kids, m.use(echo))
 	case m.chance(30):
 		m.Body.Kids = append(m.Body.Kids, m.simple())
 	}
+}
+
+// sequel returns a statement like an earlier one: with one change, or with the same control and another body.
+func (m *maker) sequel(to *Node) *Node {
+	again := to.clone()
+	switch {
+	case to.Kind.isLoop() && m.chance(70):
+		m.enter(&site{counters: m.countersOf(to), depth: 1})
+		again.Kids[2] = block(cmp.Or(m.conflict(), m.simple()))
+		m.enter(&site{})
+	case to.Kind == If && m.chance(50):
+		again.Kids[1], again.Kids[2] = block(m.simple()), block()
+	default:
+		m.tweakBelow(again)
+	}
+	return again
 }
 
 func (m *maker) callSomewhere() {
@@ -164,7 +182,7 @@ func (m *maker) callSomewhere() {
 func (m *maker) helper(types []Type) {
 	m.declareAll(types, weightIf(m.position == 1, 70))
 	gives := Int
-	if m.chance(25) {
+	if m.chance(20 + weightIf(len(types) > 0, 20)) {
 		gives = pick.One(m, m.Variables...).Type
 	}
 	m.Result = m.leaf(gives)
@@ -190,11 +208,15 @@ func (m *maker) recurse() {
 		done.Kids[0] = apply(pick.One(m, mir.Le, mir.Lt), m.read(0), number(int64(m.Intn(2))))
 	}
 	m.Body.Kids = slices.Insert(m.Body.Kids, m.Intn(len(m.Body.Kids)+1), done)
-	switch m.Intn(4) {
+	switch m.Intn(5) {
 	case 0, 1:
 		m.Result = again
-	case 2:
+	case 2, 3:
 		m.Result = m.wrap(again, gives)
+		if m.chance(40) {
+			other := statement(Return, pick.One(m, again.clone(), m.wrap(again.clone(), gives)))
+			m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), block(other), block()))
+		}
 	default:
 		m.Body.Kids = append(m.Body.Kids, m.use(again), m.simple())
 		m.Result = m.leaf(gives)
@@ -206,17 +228,20 @@ func (m *maker) recurse() {
 func (m *maker) driver() {
 	input := m.inputs()
 	m.Variables, m.Body = nil, block()
+	testsNull := m.program.Functions[1].Body.has(func(n *Node) bool { return n.Kind == Literal && n.Const == mir.Const{} })
 	argument := func(t Type) *Node {
 		old := m.variable(t)
 		switch {
 		case !t.isReference():
 			return input(t)
+		case testsNull && m.chance(25):
+			return null(t)
 		case old >= 0 && m.allows(gen.Aliasing) && m.chance(45):
 			return m.read(old)
 		}
 		return m.read(m.declare(Variable{Type: t, Init: input(t), Shown: true}))
 	}
-	if m.chance(15) {
+	if m.chance(15 + weightIf(testsNull, 50)) {
 		m.Body.Kids = append(m.Body.Kids, statement(Print, m.callOf(1, argument)))
 	}
 	m.Result = m.callOf(1, argument)

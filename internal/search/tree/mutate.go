@@ -35,6 +35,7 @@ var mutators = []mutator{
 	{3, isExpression, (*mutation).unwrapExpression},
 	{6, isExpression, (*mutation).routeThroughVariable},
 	{5, isExpression, (*mutation).repeatExpression},
+	{4, isExpression, (*mutation).outline},
 	{10, isExpression, (*mutation).redrawConstants},
 	{12, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
 	{8, isGap, (*mutation).addConflict},
@@ -240,6 +241,33 @@ func (m *mutation) repeatExpression(s *site) {
 	m.enter(m.anyGap()).insert(m.use(n.clone()))
 }
 
+// outline moves an operation, or just a value, behind a call of a new function.
+func (m *mutation) outline(s *site) {
+	const mostFunctions = 5
+	n := s.node()
+	if m.position == 0 || len(m.program.Functions) >= mostFunctions || n.Kind == Call {
+		return
+	}
+	callee := &Function{Body: block()}
+	call := &Node{Kind: Call, Type: n.Type, Ref: len(m.program.Functions)}
+	pass := func(argument *Node) *Node {
+		callee.Variables, call.Kids = append(callee.Variables, Variable{Type: argument.Type}), append(call.Kids, argument)
+		return &Node{Kind: Read, Type: argument.Type, Ref: len(call.Kids) - 1}
+	}
+	if len(n.Kids) == 0 || m.chance(30) {
+		callee.Result = pass(n)
+	} else {
+		callee.Result = n
+		for i, kid := range n.Kids {
+			n.Kids[i] = pass(kid)
+		}
+	}
+	if m.chance(30) {
+		callee.Body = block(statement(Print, number(0)))
+	}
+	m.program.Functions, *s.slot = append(m.program.Functions, callee), call
+}
+
 // redrawConstants changes several constants at once: those of one statement, or all with one value.
 func (m *mutation) redrawConstants(s *site) {
 	root := m.Body
@@ -341,7 +369,7 @@ func (m *mutation) splice(s *site) {
 func (m *mutation) duplicate(s *site) {
 	again := s.node().clone()
 	if m.chance(70) {
-		m.tweakBelow(again)
+		again = m.sequel(again)
 	}
 	if m.chance(50) {
 		s = m.anyGap()

@@ -87,12 +87,32 @@ func (m *maker) simple() *Node {
 		return statement(Print, m.leaf(m.scalarType()))
 	case 8, 9, 10, 11:
 		return m.accumulate(m.expression(m.scalarType(), m.Intn(2)))
+	case 13:
+		return m.adjustment()
 	case 12:
 		if m.depth > 0 {
 			return m.accumulate(m.leaf(Int))
 		}
 	}
 	return m.assignment()
+}
+
+// adjustment computes a value and then corrects it under a condition, as clamping, rounding and wrapping do.
+func (m *maker) adjustment() *Node {
+	first := m.wrap(m.leaf(Int), Int)
+	ref := m.declare(Variable{Type: Int, Init: number(0)})
+	part := func() *Node {
+		n := pick.One(m, first.Kids...)
+		if n.Type != Int {
+			return m.atom(Int)
+		}
+		return n.clone()
+	}
+	tested := pick.One(m, m.read(ref), m.read(ref), part())
+	cond := apply(pick.One(m, mir.Lt, mir.Lt, mir.Gt, mir.Ge, mir.Eq), tested, pick.One(m, number(0), number(0), part()))
+	corrected := pick.One(m, apply(pick.One(m, mir.Add, mir.Sub), m.read(ref), part()), m.wrap(m.read(ref), Int), part())
+	choice := &Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{cond, corrected, m.read(ref)}}
+	return block(assign(ref, first), m.use(choice))
 }
 
 func (m *maker) store() *Node {

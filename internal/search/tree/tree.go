@@ -223,6 +223,9 @@ func literal(c mir.Const) *Node {
 
 func number(n int64) *Node { return literal(mir.Int(n)) }
 
+// null stands where a value of that type may be missing.
+func null(t Type) *Node { return &Node{Kind: Literal, Type: t} }
+
 func block(statements ...*Node) *Node { return &Node{Kind: Block, Kids: statements} }
 
 func statement(kind Kind, kids ...*Node) *Node { return &Node{Kind: kind, Kids: kids} }
