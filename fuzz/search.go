@@ -29,7 +29,7 @@ const (
 	// builtInShare is for an optimizer that takes far less time over a program than the search does.
 	builtInShare = 2
 	// A campaign opens with large programs, which find a common bug soonest.
-	opening = 8
+	opening = 12
 	// One with a count also closes with them, so that a short one still has every instruction and method.
 	mostClosing = 300
 )

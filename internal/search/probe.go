@@ -15,8 +15,8 @@ import (
 // nothing, as the optimizer might have treated the changed program otherwise. So that is sent.
 
 const (
-	inputsProbed = 16
-	editsProbed  = 48
+	inputsProbed = 24
+	editsProbed  = 80
 	// After that many edits that made no difference, the next ones go on top of the last.
 	editsPerLayer = 16
 )

@@ -46,7 +46,7 @@ var mutators = []mutator{
 	{4, isStatement, (*mutation).move},
 	{8, isStatement, (*mutation).wrapStatements},
 	{2, isStatement, (*mutation).unwrapStatement},
-	{4, isLoop, (*mutation).countToTheEdge},
+	{6, isLoop, (*mutation).countToTheEdge},
 	{3, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
 	{3, isGap, (*mutation).changeVariable},
 	{1, isGap, (*mutation).changeStyle},
@@ -311,13 +311,30 @@ func (m *mutation) countToTheEdge(s *site) {
 	if cond.Operator == mir.Gt || cond.Operator == mir.Ge {
 		edge, inward = math.MinInt64, 1
 	}
-	bound := edge + inward*pick.One[int64](m, 0, 0, 0, 1, 2)
-	for slot, n := range map[**Node]int64{&cond.Kids[1]: bound, &start[0].Kids[0]: bound + inward*pick.Small(m)} {
-		if (*slot).Kind != Read {
-			*slot = number(n)
+	if m.chance(30) {
+		cond.Operator = pick.One(m, mir.Lt, mir.Le, mir.Ne)
+		if inward > 0 {
+			cond.Operator = pick.One(m, mir.Gt, mir.Ge, mir.Ne)
 		}
 	}
+	bound := edge + inward*pick.One[int64](m, 0, 0, 0, 1, 2)
+	moveOperand(loop, &start[0].Kids[0], bound+inward*pick.Small(m))
+	moveOperand(loop, &cond.Kids[1], bound)
 	m.limitTrips(loop)
+}
+
+// moveOperand makes a loop's start or bound a number, and with it what the body compares with that.
+func moveOperand(loop *Node, slot **Node, to int64) {
+	old := *slot
+	*slot = number(to)
+	loop.Kids[2].walk(func(n *Node) {
+		for i, kid := range n.Kids {
+			isSame := len(kid.Kids) == 0 && kid.Kind == old.Kind && kid.Ref == old.Ref && kid.Const == old.Const
+			if isSame && n.Operator.Op() == mir.OpCompare {
+				n.Kids[i] = number(to)
+			}
+		}
+	})
 }
 
 func (m *mutation) addConflict(s *site) {
