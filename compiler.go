@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 )
 
 // Compiler is a Hakorune executable. Its field Timeout bounds each run.

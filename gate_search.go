@@ -2,7 +2,7 @@ package prepcheck
 
 import (
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/internal/search"
+	"github.com/prepcheck/prepcheck/internal/campaign/search"
 	"github.com/prepcheck/prepcheck/report"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/internal/mutants"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/mutants"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
@@ -174,12 +174,22 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
-		"internal/cfg", "internal/child", "internal/memory", "internal/floattext", "mir", "outcome", "hako", "corpus", "interp", "internal/tree", "internal/constructs", "internal/profile", "gen", "gen/hakogen", "internal/ssa", "internal/typeflow", "aotprep",
-		"internal/pick", "internal/search/tree", "internal/search/change", "internal/search/edit",
-		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted", "internal/command", "internal/compiler", "internal/pass", "internal/mutants", "internal/standin",
-		"internal/prove/term", "internal/prove/facts", "internal/prove/smt", "internal/prove", "internal/changes", "internal/trial", "check", "internal/explain", "report", "bench", "shrink", "internal/search", "internal/pipeline", "fuzz", ".", "cmd/prepcheck",
+		"internal/base/cfg", "internal/base/child", "internal/base/memory", "internal/base/floattext",
+		"mir", "outcome", "hako", "corpus", "interp",
+		"internal/program/pick", "internal/program/tree", "internal/program/constructs", "internal/program/profile",
+		"gen", "gen/hakogen",
+		"internal/analysis/ssa", "internal/analysis/typeflow",
+		"internal/rewrite/change", "internal/rewrite/edit",
+		"aotprep",
+		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted",
+		"internal/subject/command", "internal/subject/compiler", "internal/subject/pass", "internal/subject/mutants", "internal/subject/standin",
+		"internal/evidence/prove/term", "internal/evidence/prove/facts", "internal/evidence/prove/smt", "internal/evidence/prove",
+		"internal/evidence/changes", "internal/evidence/trial",
+		"check", "internal/explain", "report", "bench", "shrink",
+		"internal/campaign/search/tree", "internal/campaign/search", "internal/campaign/pipeline",
+		"fuzz", ".", "cmd/prepcheck",
 	}
-	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/ssa", "internal/typeflow"}}
+	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/analysis/ssa", "internal/analysis/typeflow"}}
 	err := filepath.WalkDir(".", func(dir string, _ os.DirEntry, _ error) error {
 		pkg, err := build.ImportDir(dir, 0)
 		if err != nil {
@@ -188,7 +198,7 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		top, _, _ := strings.Cut(dir, "/")
 		for _, path := range pkg.Imports {
 			imported, ours := strings.CutPrefix(path+"/.", module+"/")
-			isProverOnOptimizer := strings.HasPrefix(dir, "internal/prove") && regexp.MustCompile(`/(aotprep|native|ssa|typeflow)\b`).MatchString(path)
+			isProverOnOptimizer := strings.HasPrefix(dir, "internal/evidence/prove") && regexp.MustCompile(`/(aotprep|native|ssa|typeflow)\b`).MatchString(path)
 			if imported = filepath.Clean(imported); strings.Contains(path, "rapid") || isProverOnOptimizer ||
 				ours && (slices.Index(layers, imported) >= slices.Index(layers, dir) || slices.Contains(banned[top], imported)) {
 				t.Errorf("%s imports %s", dir, path)

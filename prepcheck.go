@@ -17,9 +17,9 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/internal/command"
-	"github.com/prepcheck/prepcheck/internal/pass"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
+	"github.com/prepcheck/prepcheck/internal/subject/pass"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/wasm"

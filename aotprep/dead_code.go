@@ -1,6 +1,6 @@
 package aotprep
 
-import "github.com/prepcheck/prepcheck/internal/ssa"
+import "github.com/prepcheck/prepcheck/internal/analysis/ssa"
 
 // deadCode deletes instructions whose results nothing needs. One that can
 // trap stays, because a trap is behaviour.

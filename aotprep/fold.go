@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -1,7 +1,7 @@
 package aotprep
 
 import (
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -1,8 +1,8 @@
 package aotprep
 
 import (
-	"github.com/prepcheck/prepcheck/internal/cfg"
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/internal/command"
-	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/internal/base/memory"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/cc"

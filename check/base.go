@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/internal/changes"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

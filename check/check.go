@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/profile"
-	"github.com/prepcheck/prepcheck/internal/trial"
+	"github.com/prepcheck/prepcheck/internal/evidence/trial"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/profile"
-	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
+	"github.com/prepcheck/prepcheck/internal/program/tree"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

@@ -3,8 +3,8 @@ package check
 import (
 	"context"
 
-	"github.com/prepcheck/prepcheck/internal/changes"
-	"github.com/prepcheck/prepcheck/internal/prove"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
+	"github.com/prepcheck/prepcheck/internal/evidence/prove"
 )
 
 // What a probe may spend on one program.

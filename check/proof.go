@@ -6,8 +6,8 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/changes"
-	"github.com/prepcheck/prepcheck/internal/prove"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
+	"github.com/prepcheck/prepcheck/internal/evidence/prove"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

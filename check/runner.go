@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/command"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/changes"
-	"github.com/prepcheck/prepcheck/internal/prove"
-	"github.com/prepcheck/prepcheck/internal/prove/smt"
-	"github.com/prepcheck/prepcheck/internal/trial"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
+	"github.com/prepcheck/prepcheck/internal/evidence/prove"
+	"github.com/prepcheck/prepcheck/internal/evidence/prove/smt"
+	"github.com/prepcheck/prepcheck/internal/evidence/trial"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/command"
-	"github.com/prepcheck/prepcheck/internal/compiler"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

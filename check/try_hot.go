@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/changes"
-	"github.com/prepcheck/prepcheck/internal/trial"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
+	"github.com/prepcheck/prepcheck/internal/evidence/trial"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"

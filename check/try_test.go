@@ -13,9 +13,9 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/changes"
-	"github.com/prepcheck/prepcheck/internal/mutants"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/evidence/changes"
+	"github.com/prepcheck/prepcheck/internal/subject/mutants"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

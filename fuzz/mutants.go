@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/internal/mutants"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/mutants"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/report"

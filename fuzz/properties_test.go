@@ -10,8 +10,8 @@ import (
 	"github.com/prepcheck/prepcheck/aotprep"
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
-	"github.com/prepcheck/prepcheck/internal/standin"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/standin"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

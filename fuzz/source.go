@@ -9,9 +9,9 @@ import (
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/gen/hakogen"
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/constructs"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/program/constructs"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/native"
 )
 

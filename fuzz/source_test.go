@@ -8,9 +8,9 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
-	"github.com/prepcheck/prepcheck/internal/standin"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
+	"github.com/prepcheck/prepcheck/internal/subject/standin"
 )
 
 func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed bool) *fuzz.Result {

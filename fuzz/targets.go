@@ -14,8 +14,8 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
-	"github.com/prepcheck/prepcheck/internal/search"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/search"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

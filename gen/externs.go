@@ -1,7 +1,7 @@
 package gen
 
 import (
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

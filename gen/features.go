@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 )
 
 // Features is a set of the things that programs may hold.

@@ -11,7 +11,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/command"
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"

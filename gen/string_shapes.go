@@ -3,7 +3,7 @@ package gen
 import (
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/floattext"
+	"github.com/prepcheck/prepcheck/internal/base/floattext"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )

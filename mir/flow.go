@@ -1,6 +1,6 @@
 package mir
 
-import "github.com/prepcheck/prepcheck/internal/cfg"
+import "github.com/prepcheck/prepcheck/internal/base/cfg"
 
 // Flow is the control-flow graph of a function, as it was when the Flow was
 // made. Its nodes are positions in Blocks. A branch with equal targets is one edge.

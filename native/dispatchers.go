@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/ssa"
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

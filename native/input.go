@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 	"github.com/prepcheck/prepcheck/outcome"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 )

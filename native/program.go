@@ -3,9 +3,9 @@ package native
 import (
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/cfg"
-	"github.com/prepcheck/prepcheck/internal/ssa"
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 	"github.com/prepcheck/prepcheck/native/internal/speculate"

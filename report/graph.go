@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/cfg"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

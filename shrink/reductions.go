@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

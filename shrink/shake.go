@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
-	mutation "github.com/prepcheck/prepcheck/internal/search/edit"
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	mutation "github.com/prepcheck/prepcheck/internal/rewrite/edit"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

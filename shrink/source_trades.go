@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/internal/program/tree"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/prepcheck/prepcheck/bench"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/compiler"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/report"
 )
 

@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/internal/base/memory"
 )
 
 // collectInTime makes the collector work harder before memory runs out. A lower GOMEMLIMIT stands.

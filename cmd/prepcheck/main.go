@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prepcheck/prepcheck/bench"
-	"github.com/prepcheck/prepcheck/internal/pipeline"
+	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/report"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/prepcheck/prepcheck/internal/standin"
+	"github.com/prepcheck/prepcheck/internal/subject/standin"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/prepcheck/prepcheck/fuzz"
-	"github.com/prepcheck/prepcheck/internal/mutants"
+	"github.com/prepcheck/prepcheck/internal/subject/mutants"
 	"github.com/prepcheck/prepcheck/report"
 )
 

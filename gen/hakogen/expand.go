@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 )
 
 // A rule offers templates, one a line. A template is source text with holes:

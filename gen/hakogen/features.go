@@ -3,7 +3,7 @@ package hakogen
 import (
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 )
 
 // features is a set of parts of the language. A section has only a few, so that each comes up often in it.

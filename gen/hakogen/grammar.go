@@ -1,6 +1,6 @@
 package hakogen
 
-import "github.com/prepcheck/prepcheck/internal/profile"
+import "github.com/prepcheck/prepcheck/internal/program/profile"
 
 // The templates rely on these: an array has at least two elements, a map has the key "a",
 // and they and the fields v and w of a box hold ints. A text is a string that nothing assigns to.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/profile"
-	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
+	"github.com/prepcheck/prepcheck/internal/program/tree"
 )
 
 // Options steers Generate. The zero value gives the default.

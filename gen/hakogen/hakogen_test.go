@@ -7,8 +7,8 @@ import (
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/gen/hakogen"
 	"github.com/prepcheck/prepcheck/hako"
-	"github.com/prepcheck/prepcheck/internal/constructs"
-	"github.com/prepcheck/prepcheck/internal/tree"
+	"github.com/prepcheck/prepcheck/internal/program/constructs"
+	"github.com/prepcheck/prepcheck/internal/program/tree"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/outcome"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prepcheck/prepcheck/internal/profile"
+	"github.com/prepcheck/prepcheck/internal/program/profile"
 )
 
 // loop is one that the generator is inside.

@@ -15,7 +15,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/prepcheck/prepcheck/internal/child"
+	"github.com/prepcheck/prepcheck/internal/base/child"
 )
 
 // ErrNoCompiler is wrapped by the error for a C compiler that cannot be found.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/prepcheck/prepcheck/internal/child"
+	"github.com/prepcheck/prepcheck/internal/base/child"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/outcome"
 )

@@ -29,7 +29,7 @@ import (
 
 	"github.com/bytecodealliance/wasmtime-go/v37"
 
-	"github.com/prepcheck/prepcheck/internal/memory"
+	"github.com/prepcheck/prepcheck/internal/base/memory"
 )
 
 // fitAddressSpace makes Wasmtime work under ulimit -v. It normally reserves 4 GiB for

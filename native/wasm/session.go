@@ -13,7 +13,7 @@ import (
 	"github.com/bytecodealliance/wasmtime-go/v37"
 	"golang.org/x/sys/unix"
 
-	"github.com/prepcheck/prepcheck/internal/floattext"
+	"github.com/prepcheck/prepcheck/internal/base/floattext"
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 	"github.com/prepcheck/prepcheck/native/internal/rt"

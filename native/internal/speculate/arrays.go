@@ -1,9 +1,9 @@
 package speculate
 
 import (
-	"github.com/prepcheck/prepcheck/internal/cfg"
-	"github.com/prepcheck/prepcheck/internal/ssa"
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -3,8 +3,8 @@ package speculate
 import (
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/cfg"
-	"github.com/prepcheck/prepcheck/internal/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

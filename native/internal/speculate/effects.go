@@ -3,9 +3,9 @@ package speculate
 import (
 	"hash/crc32"
 
-	"github.com/prepcheck/prepcheck/internal/cfg"
-	"github.com/prepcheck/prepcheck/internal/ssa"
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

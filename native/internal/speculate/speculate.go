@@ -10,8 +10,8 @@
 package speculate
 
 import (
-	"github.com/prepcheck/prepcheck/internal/ssa"
-	"github.com/prepcheck/prepcheck/internal/typeflow"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 )
 

@@ -1,0 +1,177 @@
+package search
+
+import (
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
+	"github.com/prepcheck/prepcheck/internal/rewrite/edit"
+	"github.com/prepcheck/prepcheck/interp"
+	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
+)
+
+const (
+	// The sizes of programs, in instructions.
+	largestFresh, largestMutant, mostGrowth = 60, 70, 16
+	// leastCoverage is the share of a program that must run, in percent, over a few inputs.
+	leastCoverage = 85
+	inputsTried   = 4
+	mostSteps     = 1000
+)
+
+// setup is that of local runs. A program that takes longer is taken not to end.
+var setup = outcome.Setup{Limits: outcome.Limits{Steps: mostSteps, Memory: 1 << 20, Output: 1 << 16}}
+
+// run is a local run of a program that may be sent.
+type run struct {
+	outcome.Outcome
+	profile *interp.Profile
+}
+
+func (p *proposer) run(m *mir.Module) *run {
+	r := &run{}
+	r.Outcome, r.profile = interp.Run(p.ctx, m, interp.Options{Setup: setup, NoteQuirks: p.profile.NeedsQuirks()})
+	return r
+}
+
+// isFit reports whether a program ends, is new, and keeps to the options.
+func (p *proposer) isFit(m *mir.Module, r *run) bool {
+	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && p.keepsToFeatures(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m)
+}
+
+// hidesEndlessLoop reports whether a nest of loops is skipped that would not end if it were entered. A right
+// rewrite can make its inner loop run with nothing in it, for so long that it looks like a hang.
+func (p *proposer) hidesEndlessLoop(m *mir.Module) bool {
+	tests := outerTests(m)
+	if len(tests) == 0 {
+		return false
+	}
+	forcedAny := false
+	steer := func(branch *mir.Instr, taken bool) bool {
+		test := tests[branch]
+		if test == nil {
+			return taken
+		}
+		wasForced := test.forced
+		test.forced = taken != test.stays && !test.entered
+		test.entered = !wasForced && (test.forced || taken == test.stays)
+		forcedAny = forcedAny || test.forced
+		return test.entered == test.stays
+	}
+	steered, _ := interp.Run(p.ctx, m, interp.Options{Setup: setup, Hooks: interp.Hooks{Steer: steer}})
+	return forcedAny && steered.End != outcome.Returned
+}
+
+// outerTest is a branch that may leave a loop with another inside it. It stays in the loop if its truth is stays.
+type outerTest struct{ stays, entered, forced bool }
+
+// outerTests returns those that come before the inner loop.
+func outerTests(m *mir.Module) map[*mir.Instr]*outerTest {
+	tests := map[*mir.Instr]*outerTest{}
+	for _, f := range m.Functions {
+		flow := mir.NewFlow(f)
+		loops := flow.Loops()
+		for _, inner := range loops.Loops {
+			for node := flow.Idom[inner.Header]; inner.Parent != nil && node >= 0 && loops.Contains(inner.Parent, node); node = flow.Idom[node] {
+				next := flow.Succs[node]
+				if len(next) == 2 && loops.Contains(inner.Parent, next[0]) != loops.Contains(inner.Parent, next[1]) {
+					tests[f.Blocks[node].Terminator()] = &outerTest{stays: loops.Contains(inner.Parent, next[0])}
+				}
+			}
+		}
+	}
+	return tests
+}
+
+// keepsToFeatures looks for what an edit can add, and no profile tells.
+func (p *proposer) keepsToFeatures(m *mir.Module) bool {
+	if len(m.Functions) > 1 && !p.Generator.Allows(gen.Functions) {
+		return false
+	}
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			if in.Op == mir.OpMethod && in.Name == "clear" && !p.Generator.Allows(gen.Methods) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (p *proposer) isTooDeep(m *mir.Module) bool {
+	for _, f := range m.Functions {
+		if p.Generator.Depth > 0 && p.Generator.Depth < gen.MaxDepth && mir.NewFlow(f).Loops().MaxDepth() > p.Generator.Depth {
+			return true
+		}
+	}
+	return false
+}
+
+// settle finds the inputs on which most of a program runs. It gives nil if the program is not worth sending.
+func (p *proposer) settle(program *tree.Program, largest int) *Candidate {
+	lowered := program.Lower()
+	if lowered.Module.Size() > largest {
+		return nil
+	}
+	covered := newCoverage(lowered.Module)
+	var best *tree.Program
+	most := 0
+	for m, tried := lowered.Module, 1; ; tried++ {
+		r := p.run(m)
+		if p.isFit(m, r) {
+			reached := covered.add(m, r.profile)
+			if reached > most {
+				best, most = program, reached
+			}
+		}
+		if best != nil && covered.isEnough() {
+			break
+		}
+		program = program.WithOtherInputs(p, p.Generator)
+		if program == nil || tried == inputsTried {
+			return nil
+		}
+		m = edit.With(m, 0, program.LowerMain())
+	}
+	if best != lowered.Program {
+		lowered = best.Lower()
+	}
+	return &Candidate{Module: lowered.Module, tree: lowered}
+}
+
+// coverage marks the instructions that have run, leaving out a main that only supplies inputs.
+type coverage struct {
+	first   int
+	marks   []bool
+	reached int
+}
+
+func newCoverage(m *mir.Module) *coverage {
+	if len(m.Functions) == 1 {
+		return &coverage{marks: make([]bool, m.Size())}
+	}
+	return &coverage{first: 1, marks: make([]bool, m.Size()-m.Functions[0].Size())}
+}
+
+// add returns the number that ran in this run.
+func (c *coverage) add(m *mir.Module, run *interp.Profile) (reached int) {
+	at := 0
+	for position := c.first; position < len(m.Functions); position++ {
+		for b, block := range m.Functions[position].Blocks {
+			for i := range block.Instrs {
+				ran := run.Functions[position].At(b, i).Runs > 0
+				if ran {
+					reached++
+				}
+				if ran && !c.marks[at] {
+					c.marks[at] = true
+					c.reached++
+				}
+				at++
+			}
+		}
+	}
+	return reached
+}
+
+func (c *coverage) isEnough() bool { return 100*c.reached >= leastCoverage*len(c.marks) }

@@ -1,0 +1,321 @@
+package tree
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Generate returns a new program with the features that the options allow.
+func Generate(source pick.Source, options gen.Options) *Program {
+	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30)}
+	types := chooseTypes(source, options)
+	count := pick.One(source, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4)
+	if !options.Allows(gen.Functions) {
+		count = 1
+	}
+	for range count {
+		p.Functions = append(p.Functions, &Function{Body: block(), Result: number(0)})
+	}
+	for position := count - 1; position >= 0; position-- {
+		m := newMaker(source, options, p, position)
+		switch {
+		case position > 1 || position == 1 && count == 2 && m.chance(10):
+			m.helper(types)
+		case position == 1 || count == 1:
+			m.subject(types)
+		default:
+			m.driver()
+		}
+	}
+	return p
+}
+
+// chooseTypes gives a program few types besides ints, so that its parts meet.
+func chooseTypes(source pick.Source, options gen.Options) (types []Type) {
+	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 3}
+	for t := Bool; t < numTypes; t++ {
+		wanted := typeFeatures[t] != 0 && options.With&typeFeatures[t] == typeFeatures[t]
+		if options.Allows(typeFeatures[t]) && (wanted || pick.Chance(source, rates[t])) {
+			types = append(types, t)
+		}
+	}
+	if slices.Contains(types, Shelf) && !slices.Contains(types, Array) {
+		types = append(types, Array)
+	}
+	return types
+}
+
+// declareAll gives the function one to three variables of each type.
+func (m *maker) declareAll(types []Type, shown int) {
+	add := func(t Type, isParameter bool) {
+		v := Variable{Type: t, Shown: m.chance(shown)}
+		switch {
+		case isParameter && m.position > 0:
+		case t == Int && m.chance(70):
+			v.Init = number(pick.One(m, 0, pick.Small(m)))
+		default:
+			v.Init = m.constant(t)
+		}
+		m.declare(v)
+	}
+	add(Int, true)
+	add(Int, false)
+	if m.chance(60) {
+		add(Int, true)
+	}
+	for _, t := range types {
+		add(t, m.chance(70))
+		if t != Bool && t != Shelf && m.chance(40) {
+			add(t, m.chance(60))
+		}
+	}
+	m.listUsable()
+}
+
+// subject makes the function that the program is about.
+func (m *maker) subject(types []Type) {
+	m.declareAll(types, 90)
+	m.Result = m.read(1)
+	form := m.Intn(10)
+	if slices.ContainsFunc(types, Type.isReference) && m.chance(35) {
+		form = -1
+	}
+	switch form {
+	case -1:
+		m.accesses()
+	case 0, 1:
+		for range 2 + m.Intn(4) {
+			m.Body.Kids = append(m.Body.Kids, statement(Print, m.chain()))
+		}
+	case 2:
+		m.Body = m.statements(3+m.Intn(4), 0)
+	case 3, 4, 5:
+		m.Body = m.statements(m.Intn(2), 0)
+		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return m.loopBody(1) }))
+		m.addRelated()
+	case 6:
+		m.Body = m.statements(m.Intn(2), 0)
+		m.Body.Kids = append(m.Body.Kids, m.ifElse(1))
+		m.addRelated()
+	default:
+		m.Body = m.statements(2+m.Intn(2), 2)
+	}
+	if !m.Body.has(func(n *Node) bool { return n.Kind == Call }) && len(m.program.Functions) > 2 {
+		m.callSomewhere()
+	}
+}
+
+// accesses fills the body with loads and stores of the same few places, some of them in a loop or an if.
+func (m *maker) accesses() {
+	some := func(count int) *Node {
+		made := block()
+		for range count {
+			next := m.conflict()
+			if next == nil {
+				next = cmp.Or(m.store(), m.simple())
+			}
+			made.Kids = append(made.Kids, next)
+		}
+		return made
+	}
+	m.Body = some(m.Intn(3))
+	switch m.Intn(5) {
+	case 0, 1:
+		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return some(1 + m.few()) }))
+	case 2:
+		m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), some(m.few()), some(m.Intn(2))))
+	default:
+		m.Body.Kids = append(m.Body.Kids, some(2).Kids...)
+	}
+	if m.chance(20) {
+		m.Body.Kids = append(m.Body.Kids, m.sequel(m.Body.Kids[len(m.Body.Kids)-1]))
+		return
+	}
+	m.Body.Kids = append(m.Body.Kids, some(m.Intn(3)).Kids...)
+}
+
+// addRelated often ends the body with something that repeats a part of it.
+func (m *maker) addRelated() {
+	last := m.Body.Kids[len(m.Body.Kids)-1]
+	echo := m.echo(pick.One(m, Int, m.scalarType()))
+	switch {
+	case m.chance(20):
+		m.Body.Kids = append(m.Body.Kids, m.sequel(last))
+	case echo != nil && m.chance(35):
+		m.Body.Kids = append(m.Body.Kids, m.use(echo))
+	case m.chance(30):
+		m.Body.Kids = append(m.Body.Kids, m.simple())
+	}
+}
+
+// sequel returns a statement like an earlier one: with one change, or with the same control and another body.
+func (m *maker) sequel(to *Node) *Node {
+	again := to.clone()
+	switch {
+	case to.Kind.isLoop() && m.chance(70):
+		m.enter(&site{counters: m.countersOf(to), depth: 1})
+		again.Kids[2] = block(cmp.Or(m.conflict(), m.simple()))
+		m.enter(&site{})
+	case to.Kind == If && m.chance(50):
+		again.Kids[1], again.Kids[2] = block(m.simple()), block()
+	default:
+		m.tweakBelow(again)
+	}
+	return again
+}
+
+func (m *maker) callSomewhere() {
+	at := m.enter(m.anyGap())
+	use := func() *Node { return m.use(m.call(None)) }
+	if m.mayLoop() && m.depth == 0 && m.chance(25) {
+		at.insert(m.loop(func() *Node { return block(use()) }))
+		return
+	}
+	at.insert(use())
+}
+
+// helper makes a function that others call, and that may call itself.
+func (m *maker) helper(types []Type) {
+	m.declareAll(types, weightIf(m.position == 1, 70))
+	gives := Int
+	if m.chance(20 + weightIf(len(types) > 0, 20)) {
+		gives = pick.One(m, m.Variables...).Type
+	}
+	m.Result = m.leaf(gives)
+	m.Body = m.statements(m.Intn(3), 1)
+	m.Result = m.expression(gives, m.Intn(3))
+	if m.allows(gen.Recursion) && (m.position == 1 || m.chance(35)) {
+		m.recurse()
+	}
+}
+
+// recurse makes the function call itself, often with a first parameter that counts down.
+func (m *maker) recurse() {
+	gives := m.Result.Type
+	again := m.callOf(m.position, func(t Type) *Node { return pick.One(m, m.leaf(t), m.atom(t), m.expression(t, 1)) })
+	for i, ref := range m.parameters() {
+		if m.chance(35) {
+			again.Kids[i] = m.read(ref)
+		}
+	}
+	done := statement(If, m.condition(1), block(statement(Return, m.Result)), block())
+	if m.chance(55) {
+		again.Kids[0] = apply(mir.Sub, m.read(0), number(1))
+		done.Kids[0] = apply(pick.One(m, mir.Le, mir.Lt), m.read(0), number(int64(m.Intn(2))))
+	}
+	m.Body.Kids = slices.Insert(m.Body.Kids, m.Intn(len(m.Body.Kids)+1), done)
+	switch m.Intn(5) {
+	case 0, 1:
+		m.Result = again
+	case 2, 3:
+		m.Result = m.wrap(again, gives)
+		if m.chance(40) {
+			other := statement(Return, pick.One(m, again.clone(), m.wrap(again.clone(), gives)))
+			m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), block(other), block()))
+		}
+	default:
+		m.Body.Kids = append(m.Body.Kids, m.use(again), m.simple())
+		m.Result = m.leaf(gives)
+	}
+}
+
+// driver makes the main that supplies the second function's inputs. It sometimes
+// calls it twice, so that an optimizer cannot take the arguments for constants.
+func (m *maker) driver() {
+	input := m.inputs()
+	m.Variables, m.Body = nil, block()
+	testsNull := m.program.Functions[1].Body.has(func(n *Node) bool { return n.Kind == Literal && n.Const == mir.Const{} })
+	argument := func(t Type) *Node {
+		old := m.variable(t)
+		switch {
+		case !t.isReference():
+			return input(t)
+		case testsNull && m.chance(25):
+			return null(t)
+		case old >= 0 && m.allows(gen.Aliasing) && m.chance(45):
+			return m.read(old)
+		}
+		return m.read(m.declare(Variable{Type: t, Init: input(t), Shown: true}))
+	}
+	if m.chance(15 + weightIf(testsNull, 50)) {
+		m.Body.Kids = append(m.Body.Kids, statement(Print, m.callOf(1, argument)))
+	}
+	m.Result = m.callOf(1, argument)
+	if len(m.Variables) > 0 {
+		m.Body.Kids = append(m.Body.Kids, statement(Print, m.Result))
+		m.Result = number(0)
+	}
+}
+
+// inputs returns a way to draw one run's inputs. They lie close to each other
+// or to the program's constants, so that loops end and comparisons go both ways.
+func (m *maker) inputs() func(Type) *Node {
+	landmarks := []int64{pick.Extreme(m)}
+	for _, f := range m.program.Functions[1:] {
+		f.walk(func(n *Node) {
+			if n.Const.Type == mir.TypeInt {
+				landmarks = append(landmarks, n.Const.Bits)
+			}
+		})
+	}
+	centre, oddRate := pick.One(m, 0, 0, 0, landmarks[0], pick.One(m, landmarks...)), pick.One(m, 0, 20, 50, 90)
+	var input, draw func(t Type) *Node
+	var last *Node
+	input = func(t Type) *Node {
+		n := draw(t)
+		if t == Int {
+			last = n
+		}
+		return n
+	}
+	draw = func(t Type) *Node {
+		switch {
+		case t.isReference():
+			return m.fresh(t, input)
+		case t == Float && m.chance(25):
+			infinite := apply(mir.Mul, literal(mir.Float(pick.One(m, 1e308, -1e308))), literal(mir.Float(1e308)))
+			return pick.One(m, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
+		case t != Int:
+			return m.constant(t)
+		case last != nil && m.chance(12):
+			return last.clone()
+		case m.chance(oddRate):
+			return number(pick.One(m, pick.Int(m), pick.Extreme(m), pick.One(m, landmarks...)+int64(m.Intn(3)-1)))
+		case centre != 0:
+			return number(centre + int64(m.Intn(7)-3))
+		}
+		return number(pick.One[int64](m, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, -1))
+	}
+	return input
+}
+
+// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if main is all there is.
+func (p *Program) WithOtherInputs(source pick.Source, options gen.Options) *Program {
+	if len(p.Functions) == 1 {
+		return nil
+	}
+	other := *p
+	other.Functions = slices.Clone(p.Functions)
+	other.Functions[0] = &Function{}
+	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
+	m.driver()
+	return &other
+}
+
+// Bounded returns a copy of the program in which each loop ends after a few trips.
+func (p *Program) Bounded(source pick.Source, options gen.Options) *Program {
+	bounded := p.clone()
+	for position, f := range bounded.Functions {
+		m := newMaker(source, options, bounded, position)
+		f.Body.walk(func(n *Node) {
+			if n.Kind.isLoop() {
+				m.limitTrips(n)
+			}
+		})
+	}
+	return bounded
+}
