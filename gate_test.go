@@ -174,7 +174,7 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestImportsKeepToTheLayout(t *testing.T) {
 	const module = "github.com/prepcheck/prepcheck"
 	layers := []string{
-		"internal/base/cfg", "internal/base/child", "internal/base/memory", "internal/base/floattext",
+		"internal/base/cfg", "internal/base/child", "internal/base/relay", "internal/base/memory", "internal/base/floattext",
 		"mir", "outcome", "hako", "corpus", "interp",
 		"internal/program/pick", "internal/program/tree", "internal/program/constructs", "internal/program/profile",
 		"gen", "gen/hakogen",

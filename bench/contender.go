@@ -9,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/internal/base/memory"
+	"github.com/prepcheck/prepcheck/internal/base/relay"
 	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -71,9 +72,14 @@ func inWasm(m *mir.Module) nativeCode {
 	return nativeCode{run: func(ctx context.Context) native.Result {
 		// Code without a step limit cannot be stopped, so a run that hangs is left behind.
 		done := make(chan native.Result, 1)
-		go func() { done <- engine.Measure(ctx, job)[0] }()
+		var running relay.Group
+		running.Go(func() {
+			defer close(done)
+			done <- engine.Measure(ctx, job)[0]
+		})
 		select {
 		case result := <-done:
+			running.Wait()
 			return result
 		case <-ctx.Done():
 			return native.Result{Outcome: outcome.Outcome{End: outcome.Interrupted}}

@@ -31,3 +31,11 @@ func (r *Result) Refused() *Finding {
 	}
 	return nil
 }
+
+// Refuser names the command that a refusal came from.
+func (f *Finding) Refuser() string {
+	if f.Kind == Engine {
+		return "runner"
+	}
+	return "optimizer"
+}

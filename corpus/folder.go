@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/prepcheck/prepcheck/hako"
 )
 
 // Entry is a program in a user's folder.
@@ -22,16 +18,18 @@ type Entry struct {
 	Unpaired bool
 	// Folder is set if the program is that of a stored finding.
 	Folder string
+	// Unreadable says why the entry cannot be read, if its folder shows that already.
+	Unreadable error
 }
 
 // ErrNoPrograms is what Find says of a folder without any.
 var ErrNoPrograms = errors.New("holds no .json, .mir or .hako file, and no finding")
 
 // Find lists the programs in a folder and those inside it: stored findings, and files
-// that end in .json, .mir or .hako. It follows links, and passes over names that start with a dot.
+// that end in .json, .mir or .hako. It follows links, and passes over names that start with a dot, unless they are a pair.
 func Find(dir string) ([]Entry, error) {
-	s := search{visited: map[string]bool{}}
-	err := s.folder(filepath.Clean(dir))
+	s := search{root: filepath.Clean(dir), visited: map[string]bool{}}
+	err := s.folder(s.root)
 	if err == nil && len(s.entries) == 0 {
 		err = fmt.Errorf("%s: %w", dir, ErrNoPrograms)
 	}
@@ -39,11 +37,10 @@ func Find(dir string) ([]Entry, error) {
 }
 
 type search struct {
+	root    string
 	entries []Entry
 	visited map[string]bool // the real paths of folders, as links can form a cycle
 }
-
-var extensions = []string{".json", ".mir", hako.Extension}
 
 func (s *search) folder(dir string) error {
 	resolved, err := filepath.EvalSymlinks(dir)
@@ -53,11 +50,13 @@ func (s *search) folder(dir string) error {
 	if err != nil || s.visited[resolved] {
 		return err
 	}
-	if s.visited[resolved] = true; IsFinding(dir) {
+	s.visited[resolved] = true
+	if IsFinding(dir) {
 		s.entries = append(s.entries, Entry{Path: filepath.Join(dir, programFile), Folder: dir})
 		return nil
 	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
 		s.file(dir)
 		return nil
 	}
@@ -66,68 +65,49 @@ func (s *search) folder(dir string) error {
 		return err
 	}
 	for _, item := range items {
-		if strings.HasPrefix(item.Name(), ".") {
-			continue
-		}
 		path := filepath.Join(dir, item.Name())
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			s.file(path)
-		} else if s.folder(path) != nil {
-			s.entries = append(s.entries, Entry{Path: path}) // reading it will say what is wrong, and the rest is still checked
+		err := s.item(path)
+		if err != nil { // the rest is still checked
+			s.entries = append(s.entries, Entry{Path: path, Unreadable: err})
 		}
 	}
 	return nil
 }
 
-// A half of a pair has the word before or after in its name: as all of it, at its end, or at its start.
-var (
-	halfAtEnd   = regexp.MustCompile(`^(|.*[._-])((?i:before|after))()$`)
-	halfAtStart = regexp.MustCompile(`^()((?i:before|after))([._-].*)$`)
-	otherHalf   = strings.NewReplacer("before", "after", "after", "before", "Before", "After", "After", "Before", "BEFORE", "AFTER", "AFTER", "BEFORE")
-)
-
-// half is what a file's name says about its place in a pair.
-type half struct {
-	isBefore, isAfter bool
-	// other is the path of the other half, or "".
-	other string
+func (s *search) item(path string) error {
+	if isHidden(path) {
+		return nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return s.folder(path)
+	case err != nil && (IsProgram(path) || filepath.Ext(path) == ""): // such a link may have led to a folder of programs
+		return err
+	case IsProgram(path) && !info.Mode().IsRegular():
+		return fmt.Errorf("%s: is a pipe or a device, not a file", path)
+	}
+	s.file(path)
+	return nil
 }
 
-func halfOf(path string) half {
-	extension := filepath.Ext(path)
-	stem := strings.TrimSuffix(filepath.Base(path), extension)
-	parts := halfAtEnd.FindStringSubmatch(stem)
-	if parts == nil {
-		parts = halfAtStart.FindStringSubmatch(stem)
-	}
-	if parts == nil {
-		return half{}
-	}
-	prefix, word, suffix := parts[1], parts[2], parts[3]
-	other := withExtension(filepath.Join(filepath.Dir(path), prefix+otherHalf.Replace(word)+suffix), extension)
-	// Only NAME.after and after are surely halves: a lone sum_after is a program of its own.
-	isSure := suffix == "" && (prefix == "" || strings.HasSuffix(prefix, "."))
-	if other == path || other == "" && !isSure {
-		return half{}
-	}
-	isBefore := strings.EqualFold(word, "before")
-	return half{isBefore, !isBefore, other}
+func isHidden(path string) bool {
+	name := filepath.Base(path)
+	isPaired := IsProgram(name) && !strings.HasPrefix(name, "._") && halfByName(path, "").other != "" // macOS puts a ._NAME beside each file
+	return strings.HasPrefix(name, ".") && !isPaired
 }
-
-// IsAfter reports whether a file is named as the second half of a pair.
-func IsAfter(path string) bool { return halfOf(path).isAfter }
 
 func (s *search) file(path string) {
-	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+	if !IsProgram(path) {
 		return
 	}
-	h := halfOf(path)
+	h := s.halfOf(path)
 	entry := Entry{Path: path, Unpaired: (h.isBefore || h.isAfter) && h.other == ""}
 	if h.isBefore {
 		entry.AfterPath = h.other
 	}
 	if h.isAfter && h.other != "" {
-		if halfOf(h.other).other == path {
+		if s.halfOf(h.other).other == path && s.holds(h.other) {
 			return // it is listed with its first half
 		}
 		entry = Entry{Path: h.other, AfterPath: path}
@@ -135,14 +115,10 @@ func (s *search) file(path string) {
 	s.entries = append(s.entries, entry)
 }
 
-// withExtension returns the file of MIR that has this stem, by preference with that extension; or "".
-func withExtension(stem, preferred string) string {
-	for _, extension := range append([]string{preferred}, extensions...) {
-		if _, err := os.Stat(stem + extension); err == nil {
-			return stem + extension
-		}
-	}
-	return ""
+// holds reports whether the search gets to a path.
+func (s *search) holds(path string) bool {
+	relative, err := filepath.Rel(s.root, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // Name is the entry's folder, or else its file.
@@ -150,6 +126,9 @@ func (e Entry) Name() string { return cmp.Or(e.Folder, e.Path) }
 
 // Finding reads the entry. A plain file becomes a finding of the kind Case.
 func (e Entry) Finding(maxSize int64) (*Finding, error) {
+	if e.Unreadable != nil {
+		return nil, e.Unreadable
+	}
 	if e.Folder != "" {
 		return Load(e.Folder, maxSize)
 	}

@@ -33,7 +33,7 @@ func (c *Campaign) findRefusal(ctx context.Context) *report.Refusal {
 func (c *Campaign) sampleRefusals(ctx context.Context, options gen.Options) *report.Refusal {
 	checker := c.Checker
 	checker.Checks, checker.Engine, checker.Discard, checker.Try = check.Equiv, nil, true, false
-	refusal := &report.Refusal{By: "optimizer", Sample: sampleSize}
+	refusal := &report.Refusal{Sample: sampleSize}
 	for index := range uint64(sampleSize) {
 		m := gen.Generate(gen.Seed(c.Seed, index), options)
 		r, err := checker.Of(ctx, check.Case{Before: m}.Spelt(c.Spellings)[0])
@@ -46,10 +46,7 @@ func (c *Campaign) sampleRefusals(ctx context.Context, options gen.Options) *rep
 		}
 		refusal.Refused++
 		if refusal.Message == "" {
-			refusal.Message = f.Refusal
-		}
-		if f.Kind == check.Engine {
-			refusal.By = "runner"
+			refusal.By, refusal.Message = f.Refuser(), f.Refusal
 		}
 	}
 	if 2*refusal.Refused <= sampleSize {

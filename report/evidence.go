@@ -27,7 +27,7 @@ type Tally struct {
 
 // Add counts other programs too.
 func (t *Tally) Add(other Tally) {
-	if t.Refusal == nil {
+	if t.Refusal == nil || t.Refusal.OfFiles && other.Refusal != nil { // that of a campaign can name a preset
 		t.Refusal = other.Refusal
 	}
 	t.Programs += other.Programs

@@ -7,12 +7,10 @@ import (
 	"html/template"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/explain"
-	"github.com/prepcheck/prepcheck/mir"
 )
 
 //go:embed page.html
@@ -29,35 +27,13 @@ func render[T any](name string, data T) []byte {
 }
 
 type findingView struct {
-	Title         string
-	Facts         []fact
-	Before, After []codeLine
-	Traces        []explain.Trace
-	Graphs        []*drawing
-}
-
-type codeLine struct {
-	Text    string
-	Changed bool
-}
-
-// listing returns a module's text, with the lines marked that other lacks.
-func listing(m, other *mir.Module) []codeLine {
-	if m == nil || m.Size() > mostDrawn {
-		return nil
-	}
-	otherLines := map[string]int{}
-	if other != nil {
-		for line := range strings.Lines(other.Text()) {
-			otherLines[line]++
-		}
-	}
-	var lines []codeLine
-	for line := range strings.Lines(m.Text()) {
-		lines = append(lines, codeLine{line, other != nil && otherLines[line] <= 0})
-		otherLines[line]--
-	}
-	return lines
+	*corpus.Finding
+	Number  int
+	Title   string
+	Facts   []fact
+	Columns []column
+	Traces  []explain.Trace
+	Graphs  []*drawing
 }
 
 func markTrace(marked map[int64]bool, trace explain.Trace) {
@@ -68,8 +44,9 @@ func markTrace(marked map[int64]bool, trace explain.Trace) {
 	}
 }
 
-func viewFinding(f *corpus.Finding) findingView {
-	view := findingView{Title: Title(f), Facts: facts(f, false), Before: listing(f.Before, f.After), After: listing(f.After, f.Before)}
+func viewFinding(f *corpus.Finding, number int) findingView {
+	view := findingView{Finding: f, Number: number, Title: Title(f), Columns: columns(f)}
+	view.Facts = slices.DeleteFunc(facts(f, false), func(told fact) bool { return told.Label == "source" }) // that has a column
 	drawn, marked := f.Before, map[string]map[int64]bool{}
 	if len(f.Sites) > 0 && f.After != nil {
 		drawn, view.Traces = f.After, explain.Sites(f.After, f.Sites[:min(len(f.Sites), shownSites)])
@@ -129,8 +106,8 @@ func chartOf(rows []Row) *chart {
 // HTML returns the report as one page that needs no other file.
 func (r *Report) HTML() []byte {
 	var findings []findingView
-	for _, f := range r.Findings {
-		findings = append(findings, viewFinding(f))
+	for i, f := range r.Findings {
+		findings = append(findings, viewFinding(f, i+1))
 	}
 	return render("report", struct {
 		*Report

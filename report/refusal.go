@@ -12,6 +12,8 @@ type Refusal struct {
 	Sample  int `json:"sample"`
 	// Message is what it said about the first.
 	Message string `json:"message"`
+	// OfFiles is set if the programs are the user's own.
+	OfFiles bool `json:"of_files,omitempty"`
 	// Preset names a preset whose programs it takes, if there is one.
 	Preset string `json:"preset,omitempty"`
 }
@@ -22,6 +24,9 @@ func (r *Refusal) String() string {
 
 // Advice says what to do about the refusal.
 func (r *Refusal) Advice() string {
+	if r.OfFiles {
+		return "run the " + r.By + " on one of the files by hand, and see that its command line is right"
+	}
 	if r.Preset == "" {
 		return "no preset helps; turn off what it refuses with --features, which prepcheck gen --help lists"
 	}

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/explain"
+	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -109,5 +111,25 @@ func TestNoReportHoldsACommandOrTwoCasesOfOneName(t *testing.T) {
 	names := regexp.MustCompile(`<testcase [^>]*`).FindAllString(string(r.JUnit()), -1)
 	if len(slices.Compact(slices.Sorted(slices.Values(names)))) != 4 {
 		t.Errorf("%q", names)
+	}
+}
+
+func TestThePageMarksAMovedLineAndShowsTheSource(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "two.hako")
+	_ = os.WriteFile(path, []byte("static box Main {\n  main() {\n    print(11 < 22)\n  }\n}\n"), 0o666)
+	before, err := hako.ReadFile(path, mir.DefaultMaxFileSize)
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := before.Clone()
+	code := after.Main().Blocks[0].Instrs
+	code[0], code[1] = code[1], code[0]
+	r := &report.Report{Findings: []*corpus.Finding{{Kind: "mismatch", Before: before, After: after}}}
+	page := string(r.HTML())
+	for want, count := range map[string]int{"<mark>": 2, `href="#finding-1"`: 1, `id="finding-1"`: 1, "3      print(11 &lt; 22)": 1} {
+		got := strings.Count(page, want)
+		if got != count {
+			t.Errorf("the page has %q %d times, want %d", want, got, count)
+		}
 	}
 }

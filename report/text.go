@@ -16,7 +16,8 @@ func Table(rows [][]string) string {
 	var out strings.Builder
 	writer := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		_, _ = fmt.Fprintln(writer, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		line := strings.TrimRight(strings.Join(row, "\t"), "\t")
+		_, _ = fmt.Fprintln(writer, strings.ReplaceAll(line, "\n", `\n`)) // a name must not make a row of its own
 	}
 	_ = writer.Flush()
 	return out.String()

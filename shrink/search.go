@@ -4,7 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
-	"sync"
+
+	"github.com/prepcheck/prepcheck/internal/base/relay"
 )
 
 // search is the reducer of MIR and of source alike. S is a program, and E an edit of one.
@@ -112,7 +113,7 @@ func (r *search[S, E]) try(n int, candidate func(int) *S) int {
 }
 
 func inParallel(n int, do func(int)) {
-	var group sync.WaitGroup
+	var group relay.Group
 	for i := 1; i < n; i++ {
 		group.Go(func() { do(i) })
 	}

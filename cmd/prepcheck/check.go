@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ in it is checked, and NAME.before.json is checked against NAME.after.json.`,
 		Example: `  prepcheck check before.json after.json --checks equiv
   prepcheck check prog.json --optimizer './opt {in} -o {out}'`,
 		Args: cobra.RangeArgs(1, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return f.run(args[0], append(args, "")[1]) },
+		RunE: func(_ *cobra.Command, args []string) error { return f.run(args) },
 	}
 	f.register(c)
 	return c
@@ -84,7 +85,11 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (f *fileChecker) run(before, after string) error {
+func (f *fileChecker) run(args []string) error {
+	if slices.Contains(args, "") { // as from a variable of the shell that is not set
+		return errors.New("the name of a file is empty")
+	}
+	before, after := args[0], append(args, "")[1]
 	defer f.close()
 	began, ctx := time.Now(), interruptible()
 	err := f.config.apply(f.flags, gateSettings...)

@@ -23,7 +23,7 @@ func corpusCommand() *cobra.Command {
 	var replayer fileChecker
 	replay := &cobra.Command{
 		Use: "replay", Short: "Check every case", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return replayer.run(dir, "") },
+		RunE: func(*cobra.Command, []string) error { return replayer.run([]string{dir}) },
 	}
 	replayer.register(replay)
 	c.AddCommand(&cobra.Command{

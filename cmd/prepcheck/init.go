@@ -52,10 +52,8 @@ from the Actions variable PREPCHECK_REPOSITORY.`,
 			if from == "" {
 				warn("without --from, the workflow needs the Actions variable PREPCHECK_REPOSITORY, which says where prepcheck's source is")
 			}
-			install = strings.Join(strings.Split(install, "\n"), "\n          ")
-			return cmp.Or(
-				writeNew(configFile, strings.NewReplacer("OPTIMIZER\n", string(line), "COMPILER\n", string(compilerLine)).Replace(configTemplate)),
-				writeNew(filepath.Join(".github", "workflows", "prepcheck.yml"), strings.Replace(workflowTemplate, "INSTALL", install, 1)))
+			settings := strings.NewReplacer("OPTIMIZER\n", string(line), "COMPILER\n", string(compilerLine)).Replace(configTemplate)
+			return cmp.Or(writeNew(configFile, settings), writeWorkflow(install))
 		},
 	}
 	c.Flags().StringVar(&compiler, "compiler", "", "the `path` of your Hakorune executable")
@@ -63,6 +61,35 @@ from the Actions variable PREPCHECK_REPOSITORY.`,
 	c.Flags().StringVar(&from, "from", "", "the Git repository, or the folder of yours, that holds prepcheck's `source`")
 	c.Flags().StringVar(&ref, "ref", "", "the `commit` or tag of that repository to build (default that of this prepcheck)")
 	return c
+}
+
+// writeWorkflow puts it at the top of the repository, as GitHub looks nowhere else. It runs in the current folder.
+func writeWorkflow(install string) error {
+	here, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	top := repositoryTop(here)
+	down, _ := filepath.Rel(top, here) // both are absolute
+	up, _ := filepath.Rel(here, top)
+	if strings.ContainsAny(down, "\"\\$*?[") || strings.ContainsFunc(down, unicode.IsControl) {
+		return fmt.Errorf("a workflow cannot name the folder %q; rename it, or run init at the top of the repository", down)
+	}
+	folder := filepath.ToSlash(down)
+	install = strings.ReplaceAll(install, "\n", "\n          ")
+	fields := strings.NewReplacer("INSTALL", install, "FOLDER/", strings.TrimPrefix(folder+"/", "./"), "FOLDER", folder)
+	return writeNew(filepath.Join(up, ".github", "workflows", "prepcheck.yml"), fields.Replace(workflowTemplate))
+}
+
+// repositoryTop returns the nearest folder with a .git, here or above; or else this one.
+func repositoryTop(here string) string {
+	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		if err == nil {
+			return dir
+		}
+	}
+	return here
 }
 
 // ownRevision returns the commit or the tag that this program was built from, or "".

@@ -54,7 +54,7 @@ Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 		Example: `  prepcheck fuzz --count 2000
   prepcheck check before.json after.json
   prepcheck verify --optimizer './my-optimizer --fast'`,
-		Version: versionText(), SilenceUsage: true, SilenceErrors: true,
+		Version: versionText(), SilenceUsage: true, SilenceErrors: true, PersistentPreRunE: refuseClashes,
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(verifyCommand(), fuzzCommand(), checkCommand(), proveCommand(), shrinkCommand(), explainCommand(), benchCommand(),
@@ -67,6 +67,8 @@ Exit codes, except for run: 0 passed, 1 found something, 2 bad input or usage,
 		return int(code)
 	}
 	warn("%v", err)
+	command, _, _ := root.Find(os.Args[1:])
+	reportFailure(command, err)
 	var internal *pipeline.InternalError
 	if errors.As(err, &internal) || errors.Is(err, cc.ErrNoCompiler) || errors.Is(err, errInterrupted) || errors.As(err, &bench.Inconclusive{}) {
 		return exitInconclusive

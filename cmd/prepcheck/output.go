@@ -46,16 +46,17 @@ func emitModule(path string, m *mir.Module, asText bool) error {
 
 // reportFlags choose the forms of a report.
 type reportFlags struct {
-	json                  bool
-	junit, markdown, html string
-	out                   string
+	json  bool
+	out   string
+	files map[string]*string // by the name of the flag
 }
 
 func (f *reportFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.json, "json", false, "print the report as one JSON object")
-	flags.StringVar(&f.junit, "junit", "", "also write the report as JUnit XML to this `file`")
-	flags.StringVar(&f.markdown, "markdown", "", "also write the report as Markdown to this `file`")
-	flags.StringVar(&f.html, "html", "", "also write the report as one HTML page to this `file`")
+	f.files = map[string]*string{}
+	for _, form := range reportForms {
+		f.files[form.flag] = flags.String(form.flag, "", "also write the report as "+form.about+" to this `file`")
+	}
 }
 
 func (f *reportFlags) registerOut(flags *pflag.FlagSet) {
@@ -88,12 +89,10 @@ func (f *reportFlags) finish(r *report.Report, err error) error {
 }
 
 func (f *reportFlags) writeFiles(r *report.Report, err error) error {
-	for _, form := range []struct {
-		path  string
-		write func() []byte
-	}{{f.junit, r.JUnit}, {f.markdown, r.Markdown}, {f.html, r.HTML}} {
-		if form.path != "" {
-			err = errors.Join(err, corpus.WriteFile(form.path, form.write(), 0o666))
+	for _, form := range reportForms {
+		path := *f.files[form.flag]
+		if path != "" {
+			err = errors.Join(err, corpus.WriteFile(path, form.write(r), 0o666))
 		}
 	}
 	if err != nil && r.Verdict != report.Fail {

@@ -23,7 +23,7 @@ The exit code is 0 if all are proved, 1 if one is refuted, and else 3.`,
 		Example: `  prepcheck prove before.json after.json
   prepcheck prove prog.json --optimizer ./my-opt --solver cvc5`,
 		Args: cobra.RangeArgs(1, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return f.run(args[0], append(args, "")[1]) },
+		RunE: func(_ *cobra.Command, args []string) error { return f.run(args) },
 	}
 	f.register(c)
 	for _, name := range []string{"checks", "engine", "compiler"} {

@@ -5,6 +5,9 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-latest
+    defaults:
+      run:
+        working-directory: "FOLDER"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
@@ -26,6 +29,6 @@ jobs:
         with:
           name: prepcheck
           path: |
-            prepcheck.html
-            prepcheck.xml
-            prepcheck-findings
+            FOLDER/prepcheck.html
+            FOLDER/prepcheck.xml
+            FOLDER/prepcheck-findings

@@ -119,6 +119,9 @@ func (r Reader) Program(entry corpus.Entry) Program {
 }
 
 func (r Reader) fill(program *Program, entry corpus.Entry) (err error) {
+	if entry.Unreadable != nil {
+		return entry.Unreadable
+	}
 	if entry.Unpaired && r.Pairs&Compare != 0 {
 		// Optimizing it instead could pass, though the pair was never compared.
 		return fmt.Errorf("%s: is half of a pair of files, before and after; add the other half, or rename it", entry.Path)

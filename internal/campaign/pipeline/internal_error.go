@@ -1,15 +1,13 @@
 package pipeline
 
 import (
-	"fmt"
-	"runtime/debug"
-
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/base/relay"
 )
 
 // InternalError is a panic inside prepcheck. It says nothing about the subject.
 type InternalError struct {
-	Message, Stack string
+	relay.Panic
 
 	programs []Program
 	kept     []string
@@ -32,7 +30,7 @@ func internalError(panicked any, programs ...Program) error {
 	}
 	e, passedOn := panicked.(*InternalError)
 	if !passedOn {
-		e = &InternalError{Message: fmt.Sprint(panicked), Stack: string(debug.Stack())}
+		e = &InternalError{Panic: relay.Describe(panicked)}
 	}
 	e.programs = append(e.programs, programs...)
 	return e

@@ -8,10 +8,10 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"sync"
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/internal/base/relay"
 	"github.com/prepcheck/prepcheck/report"
 )
 
@@ -89,14 +89,7 @@ func (p *Pipeline) Run(ctx context.Context, source Source) (*Tally, error) {
 	if p.Time > 0 {
 		defer time.AfterFunc(p.Time, stop).Stop()
 	}
-	var err error
-	for err == nil && running.Err() == nil {
-		epoch := source.NextEpoch()
-		if epoch == nil {
-			break
-		}
-		err = p.runEpoch(running, epoch, func(w *work) error { return p.take(ctx, running, w, source, tally) })
-	}
+	err := p.runEpochs(running, source, func(w *work) error { return p.take(ctx, running, w, source, tally) })
 	var internal *InternalError
 	switch {
 	case errors.As(err, &internal):
@@ -108,10 +101,22 @@ func (p *Pipeline) Run(ctx context.Context, source Source) (*Tally, error) {
 	return tally, err
 }
 
+func (p *Pipeline) runEpochs(ctx context.Context, source Source, take func(*work) error) (err error) {
+	defer func() { err = cmp.Or(internalError(recover()), err) }()
+	for err == nil && ctx.Err() == nil {
+		epoch := source.NextEpoch()
+		if epoch == nil {
+			break
+		}
+		err = p.runEpoch(ctx, epoch, take)
+	}
+	return err
+}
+
 // runEpoch hands the batches to the workers, and takes their results in the order in which they were dealt.
 func (p *Pipeline) runEpoch(ctx context.Context, epoch iter.Seq[Batch], take func(*work) error) error {
 	ctx, stop := context.WithCancel(ctx)
-	var workers sync.WaitGroup
+	var workers relay.Group
 	defer workers.Wait()
 	defer stop()
 	jobs := max(p.Jobs, 1)

@@ -19,9 +19,10 @@ type Tally struct {
 	// Unreadable holds an error for each file that could not be read.
 	Unreadable []error
 
-	sampled    bool // whether a refusal has been looked for
-	uncompared int  // the programs for which the optimizer gave nothing to run
-	unlisted   int  // the inconclusive programs that Reasons leaves out
+	refused    report.Refusal // of the user's files
+	sampled    bool           // whether a refusal has been looked for
+	uncompared int            // the programs for which the optimizer gave nothing to run
+	unlisted   int            // the inconclusive programs that Reasons leaves out
 }
 
 // mostReasons bounds the list of generated programs that were inconclusive.
@@ -72,12 +73,22 @@ func (t *Tally) add(checked *Checked, fate fate) {
 		t.Discarded++
 	case fate.failing:
 		t.Failing++
+		t.countRefusal(checked)
 		checked.Verdict = report.Fail
 	case fate.excused:
 		t.Excused++
 	case waived:
 		t.Waived++
 	}
+}
+
+func (t *Tally) countRefusal(checked *Checked) {
+	f := checked.Results[0].Refused()
+	if f == nil || checked.Path == "" {
+		return
+	}
+	t.refused.Refused++
+	t.refused.By, t.refused.Message = f.Refuser(), cmp.Or(t.refused.Message, f.Refusal)
 }
 
 func (t *Tally) lookForRefusal(ctx context.Context, batch Batch, checked *Checked) {
@@ -96,6 +107,11 @@ func (t *Tally) doubt(checked *Checked, reason string) {
 }
 
 func (t *Tally) conclude(ctx context.Context, findings int) {
+	const fewestSampled = 4
+	if t.Programs >= fewestSampled && 2*t.refused.Refused > t.Programs {
+		t.refused.Sample, t.refused.OfFiles = t.Programs, true
+		t.Refusal = &t.refused
+	}
 	reason := ""
 	switch {
 	case ctx.Err() != nil:
