@@ -246,7 +246,7 @@ func facts(f *corpus.Finding, withCode bool) []fact {
 	if len(f.Spellings) > 0 {
 		all = append(all, fact{"spellings", strings.Trim(fmt.Sprint(f.Spellings), "[]")})
 	}
-	for _, told := range []fact{{"wrong value", f.WrongValue}, {"rewrite", f.Rewrite}} {
+	for _, told := range []fact{{"value", f.WrongValue}, {"rewrite", f.Rewrite}} {
 		if told.Text != "" {
 			all = append(all, told)
 		}

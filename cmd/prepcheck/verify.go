@@ -33,7 +33,7 @@ programs on any machine; one too slow to finish is told that the run was inconcl
 
 Any flag can be set in prepcheck.toml; prepcheck init writes one.`,
 		Example: `  prepcheck verify --optimizer './opt --fast' --html report.html
-  prepcheck verify --optimizer ./opt --accept   # list today's findings as known`,
+  prepcheck verify --optimizer ./opt --accept   # list the findings as known`,
 		RunE: func(_ *cobra.Command, dirs []string) error { return v.run(dirs) },
 	}
 	flags := c.Flags()
