@@ -58,14 +58,16 @@ func (q *inquiry) reachedByName(f *changes.Function) string {
 	return ""
 }
 
-// doubtDeclarations is for a library, whose callers see its declarations even where its own code does not.
-func (q *inquiry) doubtDeclarations() {
-	if q.entry != nil {
-		return
+// declarationDoubts is for a library, whose callers see its declarations even where its own code does not.
+func (c *Checker) declarationDoubts(r *Result) []string {
+	if c.programEntry(r) != nil {
+		return nil
 	}
-	for _, declared := range changes.Declared(q.r.Before, q.r.After) {
-		q.doubts = append(q.doubts, declared+" has changed, which the library's callers may see")
+	var doubts []string
+	for _, declared := range changes.Declared(r.Before, r.After) {
+		doubts = append(doubts, declared+" has changed, which the library's callers may see")
 	}
+	return doubts
 }
 
 // doubtEarlyTrap is for a program that can only trap, before any of its changed code. That both sides do so says nothing of the optimizer.

@@ -91,6 +91,7 @@ func (c *Checker) proveAll(ctx context.Context, r *Result) *proofs {
 	for i := range p.list {
 		p.byName[p.list[i].Function] = &p.list[i]
 	}
+	p.doubtCallbacks(r)
 	p.settle(r)
 	r.proofs = p
 	return p
@@ -106,6 +107,20 @@ func (p *proofs) prove(ctx context.Context, name string) Proof {
 		return Proof{Function: name, Verdict: IsProved, Waived: waived}
 	}
 	return Proof{Function: name, Verdict: IsUnknown, Reason: result.Reason}
+}
+
+// doubtCallbacks takes back the proof of a function that is gone, if code outside the module may call it by name.
+func (p *proofs) doubtCallbacks(r *Result) {
+	if len(p.list) == 0 {
+		return
+	}
+	kept := r.After.ByName()
+	for _, f := range changes.Callbacks(r.Before) {
+		_, isKept := kept[f.Name]
+		if !isKept {
+			*p.byName[f.Name] = Proof{Function: f.Name, Verdict: IsUnknown, Reason: "it is gone, but an extern may be given its name, and call it"}
+		}
+	}
 }
 
 // settle gives the result its proofs. That a function is gone is right only if all that may have called it is.
@@ -140,7 +155,7 @@ func (p *proofs) covers(f *changes.Function) bool {
 func (c *Checker) proveFirst(ctx context.Context, r *Result) bool {
 	r.postponed = false
 	if r.After != nil && c.proveAll(ctx, r).all && r.Compared {
-		r.noteProofs()
+		c.noteProofs(r)
 		return true
 	}
 	c.runOriginal(ctx, r)
@@ -148,18 +163,21 @@ func (c *Checker) proveFirst(ctx context.Context, r *Result) bool {
 		c.judgeModule(ctx, r, r.After)
 	}
 	if !r.Compared && r.After != nil {
-		r.noteProofs()
+		c.noteProofs(r)
 	}
 	return false
 }
 
 // noteProofs makes the proofs all that the result's verdict rests on, besides its findings.
-func (r *Result) noteProofs() {
+func (c *Checker) noteProofs(r *Result) {
 	r.Inconclusive, r.Evidence = "", nil
 	for _, proof := range r.Proofs {
 		r.Waived = r.Waived || proof.Waived
 		if proof.Verdict == IsUnknown {
 			r.Inconclusive = cmp.Or(r.Inconclusive, proof.Function+" is not proved: "+proof.Reason)
 		}
+	}
+	for _, doubt := range c.declarationDoubts(r) {
+		r.Inconclusive = cmp.Or(r.Inconclusive, doubt)
 	}
 }

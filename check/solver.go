@@ -109,7 +109,7 @@ func (q *inquiry) decide(ctx context.Context, changed []*changes.Function) error
 		}
 	}
 	q.proofs.settle(q.r)
-	q.r.noteProofs()
+	q.noteProofs(q.r)
 	return nil
 }
 
@@ -123,6 +123,9 @@ func (q *inquiry) decideOne(ctx context.Context, proof *Proof, changed []*change
 	if q.closed && q.r.Input.IsZero() && q.r.agreed && proof.Function == q.entry.Name {
 		*proof = Proof{Function: proof.Function, Verdict: IsProved, Reason: "it reads no input, and its only run is the same", Waived: q.r.Waived}
 		return nil
+	}
+	if q.entry != nil && q.r.After.Function(proof.Function) == nil {
+		return nil // nothing is left to compare it with
 	}
 	inputs, err := q.solve(ctx, proof, fullHelp)
 	if err != nil || proof.Verdict == IsProved {

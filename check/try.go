@@ -59,7 +59,7 @@ func (c *Checker) try(ctx context.Context, r *Result) error {
 		err = q.tryHotCalls(ctx)
 	}
 	if c.Checks&Equiv != 0 {
-		q.doubtDeclarations()
+		q.doubts = append(q.doubts, q.declarationDoubts(r)...)
 		q.doubtEarlyTrap(changed)
 		q.noteSuspects(changed)
 	}

@@ -40,7 +40,7 @@ type attempt struct {
 
 	objects []*object
 	byKind  map[objectKind][]*object
-	newest  map[*mir.Instr]*term.Term
+	newest  map[*mir.Instr]*term.Term // the last object that each instruction has made
 	maker   map[*term.Term]*mir.Instr
 
 	leftOut term.Cond

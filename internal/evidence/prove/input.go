@@ -21,8 +21,8 @@ const (
 // unnamedBox is the name of a box whose name does not matter.
 const unnamedBox = "Any"
 
-// builder turns a model, in which strings and objects are numbers, into values.
-type builder struct {
+// inputBuilder turns a model, in which strings and objects are numbers, into values.
+type inputBuilder struct {
 	*attempt
 	*smt.Model
 	terms   []*term.Term
@@ -34,7 +34,7 @@ type builder struct {
 
 // inputOf also reports whether the input is one that the facts allow.
 func (a *attempt) inputOf(terms []*term.Term, model *smt.Model) (outcome.Input, bool) {
-	b := builder{a, model, terms, map[mir.Const][]*term.Term{}, map[mir.Const]string{}, map[mir.Const]*outcome.Contents{}, true}
+	b := inputBuilder{a, model, terms, map[mir.Const][]*term.Term{}, map[mir.Const]string{}, map[mir.Const]*outcome.Contents{}, true}
 	b.findTexts()
 	for _, t := range terms {
 		switch {
@@ -79,7 +79,7 @@ func some(types mir.TypeSet, n int64) mir.Const {
 }
 
 // findTexts gives the model's strings the texts that the functions on them call for, where it can.
-func (b *builder) findTexts() {
+func (b *inputBuilder) findTexts() {
 	lengths := map[int64]int64{}
 	for _, t := range b.terms {
 		if t.Func == term.ByteCount {
@@ -108,19 +108,19 @@ func (b *builder) findTexts() {
 	}
 }
 
-func (b *builder) name(id int64, text string) {
+func (b *inputBuilder) name(id int64, text string) {
 	_, named := b.Texts[id]
 	if !named {
 		b.Texts[id] = strings.ToValidUTF8(text, "")
 	}
 }
 
-func (b *builder) text(id int64) string {
+func (b *inputBuilder) text(id int64) string {
 	b.name(id, "s"+strconv.Itoa(len(b.Texts)))
 	return b.Texts[id]
 }
 
-func (b *builder) value(c mir.Const, sites term.Sites) outcome.Value {
+func (b *inputBuilder) value(c mir.Const, sites term.Sites) outcome.Value {
 	switch {
 	case c.Type == mir.TypeString:
 		return outcome.Value{Const: mir.String(b.text(c.Bits))}
@@ -146,7 +146,7 @@ func (b *builder) value(c mir.Const, sites term.Sites) outcome.Value {
 }
 
 // someBox names a box from these sites, which the model takes for none of those that it names.
-func (b *builder) someBox(sites term.Sites) string {
+func (b *inputBuilder) someBox(sites term.Sites) string {
 	names, isOpen := b.facts.Boxes(sites)
 	if isOpen {
 		return unnamedBox
@@ -156,7 +156,7 @@ func (b *builder) someBox(sites term.Sites) string {
 }
 
 // cellsOf returns what the model has in one region of an object, by key.
-func (b *builder) cellsOf(object mir.Const, region term.Region) map[mir.Const]*term.Term {
+func (b *inputBuilder) cellsOf(object mir.Const, region term.Region) map[mir.Const]*term.Term {
 	cells := map[mir.Const]*term.Term{}
 	for _, load := range b.cells[object] {
 		if load.Region() == region {
@@ -166,7 +166,7 @@ func (b *builder) cellsOf(object mir.Const, region term.Region) map[mir.Const]*t
 	return cells
 }
 
-func (b *builder) content(load *term.Term) outcome.Value {
+func (b *inputBuilder) content(load *term.Term) outcome.Value {
 	c := b.Initial[load]
 	types, sites := term.Allowed(b.facts, load.Region(), load.Args[1], load.Args[2])
 	if !types.Has(c.Type.Set()) {
@@ -175,7 +175,7 @@ func (b *builder) content(load *term.Term) outcome.Value {
 	return b.value(c, sites)
 }
 
-func (b *builder) count(object mir.Const, region term.Region, otherwise int) int {
+func (b *inputBuilder) count(object mir.Const, region term.Region, otherwise int) int {
 	load := b.cellsOf(object, region)[mir.Const{}]
 	if load == nil {
 		return otherwise
@@ -187,7 +187,7 @@ func (b *builder) count(object mir.Const, region term.Region, otherwise int) int
 	return int(n)
 }
 
-func (b *builder) fill(object mir.Const, contents *outcome.Contents, sites term.Sites) {
+func (b *inputBuilder) fill(object mir.Const, contents *outcome.Contents, sites term.Sites) {
 	types, from := b.facts.Elements(sites)
 	filler := func(i int) outcome.Value {
 		b.allowed = b.allowed && types != 0

@@ -2,7 +2,6 @@ package prove
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/evidence/prove/term"
 	"github.com/prepcheck/prepcheck/mir"
@@ -68,36 +67,6 @@ func (x *executor) evaluate(node int, in *mir.Instr) *term.Term {
 	default:
 		return x.undeclared(node, in)
 	}
-}
-
-// undeclared is an event that has the instruction's text, and each value that it may read.
-func (x *executor) undeclared(node int, in *mir.Instr) *term.Term {
-	fr := x.frame
-	text := fr.Func.InstrText(in)
-	if in.Dst != mir.NoValue {
-		_, text, _ = strings.Cut(text, " = ")
-	}
-	var args []*term.Term
-	for _, arg := range in.Args {
-		if fr.isDefinedAt(arg, node, in) {
-			args = append(args, fr.values[arg])
-			text += fmt.Sprintf(" %%%d", fr.Func.ValueID(arg))
-		}
-	}
-	return x.anything(text+x.allNames(), args)
-}
-
-func (s *shape) isDefinedAt(v mir.Value, node int, use *mir.Instr) bool {
-	def := s.defs[v]
-	if int(def.Node) != node {
-		return def.Node >= 0 && s.Dominates(int(def.Node), node)
-	}
-	for _, in := range s.Func.Blocks[node].Instrs[def.Index+1:] {
-		if in == use {
-			return true
-		}
-	}
-	return def.Instr.Op == mir.OpPhi
 }
 
 func (x *executor) passes(v *term.Term, typeName string) term.Cond {

@@ -78,14 +78,11 @@ func (x *executor) findInvariants(l *loop, entry edge) {
 	x.loop, x.writes = outer, outerWrites
 }
 
-// carriedArray returns the newest array from an instruction. It stands in for none that is made in the loop.
-func (x *executor) carriedArray(made *mir.Instr) *term.Term { return x.newest[made] }
-
 // withLengths adds the lengths that the loop carries to an edge's values.
 func (x *executor) withLengths(inv *invariants, e edge, older int32) edge {
 	e.values = slices.Clip(e.values)
 	for _, made := range inv.arrays {
-		array := x.carriedArray(made)
+		array := x.newest[made]
 		if array.ID > older {
 			x.giveUp("an array is made both in and before a loop")
 		}
@@ -113,7 +110,7 @@ func (x *executor) assume(inv *invariants, entry edge) edge {
 	}
 	lengths := during.values[len(during.values)-len(inv.arrays):]
 	for i, made := range inv.arrays {
-		during.heap[term.Lengths] = x.Store(during.heap[term.Lengths], x.carriedArray(made), x.Null(), lengths[i])
+		during.heap[term.Lengths] = x.Store(during.heap[term.Lengths], x.newest[made], x.Null(), lengths[i])
 	}
 	return during
 }

@@ -14,7 +14,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/prepcheck/prepcheck/internal/evidence/prove/facts"
@@ -65,8 +64,8 @@ type Prover struct {
 	models   map[string]model
 	tables   map[*mir.Table]*term.Func
 
-	program, library       *facts.Module
-	hasProgram, hasLibrary bool
+	// The original's facts, worked out when they are first needed.
+	program, library func() *facts.Module
 }
 
 // New prepares to prove that after means what before does. An invalid module is never proved.
@@ -79,6 +78,8 @@ func New(before, after *mir.Module, options Options) *Prover {
 		hasWeak: usesWeak(before) || usesWeak(after), models: externModels, tables: map[*mir.Table]*term.Func{},
 	}
 	p.obstacle = p.findObstacle()
+	p.program = sync.OnceValue(p.programFacts)
+	p.library = sync.OnceValue(func() *facts.Module { return facts.OfLibrary(p.before.Dispatch) })
 	return p
 }
 
@@ -109,20 +110,6 @@ func (p *Prover) entry(s *side) *mir.Function {
 		return s.functions[p.Entry]
 	}
 	return s.Module.Main()
-}
-
-// Changed lists the original's functions that need a proof: those that are written differently or are
-// gone, and those that are written alike but may not mean the same, as names or declarations have changed.
-func (p *Prover) Changed(ctx context.Context) []string {
-	sameNames := p.before.allNames() == p.after.allNames() && p.before.Module.Equal(p.after.Module.Declarations)
-	var changed []string
-	for _, f := range p.before.Module.Functions {
-		other := p.after.functions[f.Name]
-		if other == nil || !sameBody(f, other) || !sameNames && !p.Prove(ctx, f.Name).Proved {
-			changed = append(changed, f.Name)
-		}
-	}
-	return changed
 }
 
 // Prove tries to prove one of the original's functions, without a solver.
@@ -159,86 +146,21 @@ func (p *Prover) whyNot(name string) string {
 		return "it is no longer the entry"
 	case entry == nil && p.after.functions[name] == nil:
 		return "it is gone, and the module has no entry that would show it to be unused"
+	case entry == nil && p.takesReceiverOnOneSide(name):
+		return "it has another number of parameters, so a caller's method call passes it other arguments"
 	case entry == nil && newEntry != nil:
 		return fmt.Sprintf("the optimized module has an entry, %s, and the original has none", newEntry.Name)
 	}
 	return ""
 }
 
-// maxUnsureTrips is how often a loop that has no partner may go round, after a trip that could have been its last.
-const maxUnsureTrips = 4
-
-// tryVariants reports whether a plan that has failed succeeds with finer types, calls inlined, or loops unrolled.
-func (p *Prover) tryVariants(ctx context.Context, name string, pl plan, failure *stop) bool {
-	succeeds := func(variant plan) bool { return !pl.solving.isOver() && p.carryOut(ctx, name, variant) == nil }
-	if failure.mayBeFiner && pl.solving == nil && succeeds(plan{fine: true}) {
-		return true
-	}
-	if p.hasWeak { // which can tell one call from another, and one trip from the next
-		return false
-	}
-	uneven, isTooDeep := p.unevenCalls(name), false
-	if len(uneven) > 0 {
-		pl.inlines = func(s *side, callee *mir.Function) bool {
-			isTooDeep = isTooDeep || uneven[callee.Name] && !s.staysShallow(name, callee)
-			return uneven[callee.Name] && s.staysShallow(name, callee)
-		}
-		all := plan{solving: pl.solving, inlines: func(s *side, callee *mir.Function) bool { return s.staysShallow(name, callee) }}
-		if succeeds(pl) || succeeds(all) {
-			return true
-		}
-	}
-	if isTooDeep {
-		failure.reason += "; a call is not inlined, as recursion could reach the limit on nested calls"
-	}
-	hasLoops := p.before.shapeOf(p.before.functions[name]).hasLoops || p.after.shapeOf(p.after.functions[name]).hasLoops
-	pl.trips = maxUnsureTrips
-	return hasLoops && succeeds(pl)
-}
-
-// factsFor returns the facts of the program's own runs if they can reach f, and else those of any call.
-func (p *Prover) factsFor(f *mir.Function) *facts.Module {
-	entry := p.entry(p.before)
-	if !p.hasProgram && entry != nil {
-		p.hasProgram, p.program = true, p.programFacts(entry)
-	}
-	if p.program.Covers(f) {
-		return p.program
-	}
-	if !p.hasLibrary {
-		p.hasLibrary, p.library = true, facts.OfLibrary(p.before.Dispatch)
-	}
-	return p.library
-}
-
-// programFacts takes the entry's argument to be what Hakorune gives it, a command line. But an entry that reads other
-// parameters, or only ends well on other arguments, is written for those, and would else be proved whatever was done to it.
-func (p *Prover) programFacts(entry *mir.Function) *facts.Module {
-	if p.Entry != "" || len(entry.Params) == 0 || readsAny(entry, entry.Params[1:]) {
-		return facts.OfProgram(p.before.Dispatch, entry, false)
-	}
-	ofCommandLine := facts.OfProgram(p.before.Dispatch, entry, true)
-	if !readsAny(entry, entry.Params) || p.mayEndWell(entry, ofCommandLine) {
-		return ofCommandLine
-	}
-	ofAnything := facts.OfProgram(p.before.Dispatch, entry, false)
-	if p.mayEndWell(entry, ofAnything) {
-		return ofAnything
-	}
-	return ofCommandLine
-}
-
-func readsAny(f *mir.Function, values []mir.Value) bool {
-	for _, in := range f.Instrs() {
-		if slices.ContainsFunc(in.Reads(), func(v mir.Value) bool { return slices.Contains(values, v) }) {
+// takesReceiverOnOneSide reports whether a box's function has become static, or has stopped being so.
+func (p *Prover) takesReceiverOnOneSide(name string) bool {
+	before, after := p.before.functions[name], p.after.functions[name]
+	for _, served := range p.before.Symbols.Serves(before) {
+		if (len(before.Params) == served.Argc) != (len(after.Params) == served.Argc) {
 			return true
 		}
 	}
 	return false
-}
-
-func (p *Prover) mayEndWell(entry *mir.Function, given *facts.Module) bool {
-	a := p.newAttempt(context.Background(), plan{}, given, entry, entry)
-	stopped := a.guarded(func() { a.lead(entry) })
-	return stopped != nil || slices.ContainsFunc(a.events, func(e *event) bool { return e.label == returning || e.label == exiting })
 }

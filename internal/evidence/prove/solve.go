@@ -81,7 +81,10 @@ func (p *Prover) Solve(ctx context.Context, name string, help Help) (Result, err
 			p.carryOut(ctx, name, plan{solving: s, search: true, trips: trips, inlines: everything})
 		}
 	}
-	return Result{Reason: first.reason, Input: s.input}, s.err
+	if s.input != nil {
+		return Result{Reason: fmt.Sprint("it differs on ", *s.input), Input: s.input}, s.err
+	}
+	return Result{Reason: first.reason}, s.err
 }
 
 func everything(*side, *mir.Function) bool { return true }
@@ -161,7 +164,7 @@ func (a *attempt) replay(script *smt.Script) {
 	if allowed && s.Differs(input) {
 		simplify(&input, s.Differs)
 		s.input = &input
-		panic(&stop{reason: fmt.Sprint("it differs on ", input)})
+		a.fail("it is refuted")
 	}
 }
 

@@ -61,7 +61,8 @@ type Module struct {
 	shrunk    term.Sites
 	watched   term.Sites
 	// sawUnknown is set if there is code that the facts know nothing of.
-	sawUnknown bool
+	sawUnknown      bool
+	usesCommandLine bool
 }
 
 // objects is what the objects of one site hold.
@@ -75,6 +76,9 @@ type objects struct {
 
 // Covers reports whether the facts hold for f, which is so if the runs that they describe can reach it.
 func (m *Module) Covers(f *mir.Function) bool { return m != nil && m.functions[f] != nil }
+
+// UsesCommandLine reports whether the program asks for its command line's length or elements, or changes them.
+func (m *Module) UsesCommandLine() bool { return m != nil && m.usesCommandLine }
 
 // Of returns the fact of a parameter or a result.
 func (m *Module) Of(f *mir.Function, v mir.Value) Fact {

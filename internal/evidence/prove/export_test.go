@@ -1,0 +1,4 @@
+package prove
+
+// RandomValue serves the tests outside the package too.
+var RandomValue = randomValue
