@@ -44,7 +44,8 @@ func verify(t *testing.T, gate prepcheck.Gate, want report.Verdict) *report.Repo
 
 func TestWaiversHideNoOtherBug(t *testing.T) {
 	r := verify(t, prepcheck.Gate{Optimizer: with(t, "unguarded")}, report.Fail)
-	if ordinary, edges := r.Stages[1], r.Stages[2]; ordinary.Verdict != report.Pass || edges.Verdict != report.Fail {
+	ordinary, edges := r.Stages[1], r.Stages[2]
+	if ordinary.Verdict != report.Pass || edges.Verdict != report.Fail {
 		t.Errorf("%+v", r.Stages)
 	}
 	verify(t, prepcheck.Gate{Optimizer: with(t, "unguarded"), Checks: check.Hot, Waive: interp.AllDifferences}, report.Pass)
@@ -56,7 +57,8 @@ func onlyFrom(t *testing.T, optimizer check.Optimizer, findings []*corpus.Findin
 	t.Helper()
 	checker := check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Equiv}
 	for _, f := range findings {
-		if r, _ := checker.One(t.Context(), f.Before); r.Worst() == nil {
+		r, _ := checker.One(t.Context(), f.Before)
+		if r.Worst() == nil {
 			t.Errorf("reported an old bug: %s", report.FindingText(f))
 		}
 	}
@@ -84,7 +86,8 @@ func TestAKnownBugExcusesOnlyItsOwnKind(t *testing.T) {
 	}
 	known := t.TempDir()
 	verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add), Out: known}, report.Fail)
-	if r := verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add), Known: known}, report.Pass); r.Excused == 0 {
+	r := verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add), Known: known}, report.Pass)
+	if r.Excused == 0 {
 		t.Error("the report does not say that anything was excused")
 	}
 	onlyFrom(t, swaps(mir.Shl), verify(t, prepcheck.Gate{Optimizer: swaps(mir.Add, mir.Shl), Known: known}, report.Fail).Findings)
@@ -102,7 +105,8 @@ b0:
   call print(%4)
   ret %3
 }`
-	if err := os.WriteFile(filepath.Join(mine, "p.mir"), []byte(program), 0o666); err != nil {
+	err := os.WriteFile(filepath.Join(mine, "p.mir"), []byte(program), 0o666)
+	if err != nil {
 		t.Fatal(err)
 	}
 	old := swapOperands(mir.Add)
@@ -166,7 +170,8 @@ func TestFormat1StillOpens(t *testing.T) {
 	if err != nil || f.Kind != check.Mismatch || f.After == nil || f.Original == nil || f.Expected == f.Actual {
 		t.Errorf("%+v, %v", f, err)
 	}
-	if b, err := bench.LoadBaseline("testdata/format1/baseline.json"); err != nil || b.Rows[0].Name != "linidx" {
+	b, err := bench.LoadBaseline("testdata/format1/baseline.json")
+	if err != nil || b.Rows[0].Name != "linidx" {
 		t.Errorf("%+v, %v", b, err)
 	}
 }
@@ -199,7 +204,8 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		for _, path := range pkg.Imports {
 			imported, ours := strings.CutPrefix(path+"/.", module+"/")
 			isProverOnOptimizer := strings.HasPrefix(dir, "internal/evidence/prove") && regexp.MustCompile(`/(aotprep|native|ssa|typeflow)\b`).MatchString(path)
-			if imported = filepath.Clean(imported); strings.Contains(path, "rapid") || isProverOnOptimizer ||
+			imported = filepath.Clean(imported)
+			if strings.Contains(path, "rapid") || isProverOnOptimizer ||
 				ours && (slices.Index(layers, imported) >= slices.Index(layers, dir) || slices.Contains(banned[top], imported)) {
 				t.Errorf("%s imports %s", dir, path)
 			}

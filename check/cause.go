@@ -103,7 +103,8 @@ func shape(in *mir.Instr) string {
 	case mir.OpMethod:
 		return methodShape(in.Name) + "()"
 	case mir.OpCall, mir.OpCallValue:
-		if helper := mir.HelperNamed(in.Name); helper != nil {
+		helper := mir.HelperNamed(in.Name)
+		if helper != nil {
 			return helper.Name
 		} else if mir.IsPrint(in.Name) {
 			return "print"
@@ -127,7 +128,8 @@ func tellingShapes(shapes map[string]bool) string {
 
 // listShapes falls back on those, if there are no others.
 func listShapes(shapes map[string]bool) string {
-	if telling := tellingShapes(shapes); telling != "" || shapes["newbox"] {
+	telling := tellingShapes(shapes)
+	if telling != "" || shapes["newbox"] {
 		return cmp.Or(telling, "newbox")
 	}
 	return strings.Join(slices.Sorted(maps.Keys(shapes)), ", ")
@@ -168,7 +170,8 @@ func (r *Result) changes() corpus.Cause {
 	}
 	for _, list := range []func(map[string]bool) string{tellingShapes, listShapes} {
 		for i, shapes := range []map[string]bool{removed, added, moved, changed} {
-			if text := list(shapes); text != "" {
+			text := list(shapes)
+			if text != "" {
 				return corpus.Cause{Symptom: [...]corpus.Symptom{corpus.Removed, corpus.Added, corpus.Moved, corpus.Rewired}[i], What: text}
 			}
 		}

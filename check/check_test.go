@@ -61,7 +61,8 @@ func TestPairs(t *testing.T) {
 		}
 		for _, path := range paths {
 			before, after := pair(t, strings.TrimSuffix(path, ".before.mir"))
-			if got := verdict(run(t, check.Checker{Checks: check.Equiv}, before, after)); got != want {
+			got := verdict(run(t, check.Checker{Checks: check.Equiv}, before, after))
+			if got != want {
 				t.Errorf("%s: %s", path, got)
 			}
 		}
@@ -74,7 +75,8 @@ func TestPhiChainHasSixMisses(t *testing.T) {
 	for _, site := range run(t, check.Checker{Checks: check.Hot}, m, m).Find(check.Missed).Sites {
 		boxes = append(boxes, site.Box)
 	}
-	if want := []int64{71, 73, 11, 13, 15, 105}; !slices.Equal(boxes, want) {
+	want := []int64{71, 73, 11, 13, 15, 105}
+	if !slices.Equal(boxes, want) {
 		t.Errorf("missed %v, want %v", boxes, want)
 	}
 }
@@ -83,7 +85,8 @@ func TestPuttingOneCallBackIsThatMiss(t *testing.T) {
 	methods := map[mir.Access]string{mir.ArrayGet: "get", mir.ArraySet: "set", mir.ArrayPush: "push"}
 	for _, name := range []string{"linidx", "matmul", "sieve", "swap_buffers"} {
 		before, after := pair(t, "testdata/pairs/same/"+name)
-		if got := verdict(run(t, check.Checker{Checks: check.Hot}, before, after)); got != "pass" {
+		got := verdict(run(t, check.Checker{Checks: check.Hot}, before, after))
+		if got != "pass" {
 			t.Errorf("%s: %s", name, got)
 		}
 		f, tried := after.Function("main"), 0
@@ -136,7 +139,8 @@ func TestVerdicts(t *testing.T) {
 		{"ret", "ret %7", "invalid"},
 	} {
 		checker := check.Checker{Checks: check.Equiv | check.Perf, Meter: meter}
-		if got := verdict(run(t, checker, program(c[0]), program(c[1]))); got != c[2] {
+		got := verdict(run(t, checker, program(c[0]), program(c[1])))
+		if got != c[2] {
 			t.Errorf("%s against %s: %s, want %s", c[0], c[1], got, c[2])
 		}
 	}
@@ -147,7 +151,8 @@ func TestHidingTheReceiverIsStillAMiss(t *testing.T) {
 		return program("%2 = new ArrayBox()|%3 = " + receiver + "|jump b1|b1:|%3.push(%1)|branch %0, b1, b2|b2:|ret")
 	}
 	plain, cast := loop("copy %2"), loop("cast %2, ArrayBox")
-	if hidden, already := run(t, check.Checker{Checks: check.Hot}, plain, cast), run(t, check.Checker{Checks: check.Hot}, cast, cast); verdict(hidden) != "missed" || verdict(already) != "pass" {
+	hidden, already := run(t, check.Checker{Checks: check.Hot}, plain, cast), run(t, check.Checker{Checks: check.Hot}, cast, cast)
+	if verdict(hidden) != "missed" || verdict(already) != "pass" {
 		t.Errorf("hidden by the optimizer: %s; ineligible from the start: %s", verdict(hidden), verdict(already))
 	}
 }
@@ -164,7 +169,8 @@ func TestBrokenOptimizersCrash(t *testing.T) {
 		func() (*mir.Module, error) { return nil, errors.New("oh no") },
 		func() (*mir.Module, error) { return nil, nil },
 	} {
-		if got := verdict(run(t, check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Hot}, program("ret"), nil)); got != "crash" {
+		got := verdict(run(t, check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Hot}, program("ret"), nil))
+		if got != "crash" {
 			t.Errorf("got %s", got)
 		}
 	}

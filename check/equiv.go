@@ -24,7 +24,8 @@ const (
 // compare interprets the optimized module, and holds its outcome against the original's.
 func (c *Checker) compare(ctx context.Context, r *Result) {
 	options := r.options
-	if budget := hangFactor*r.BeforeProfile.Steps + hangSlack; r.Expected.Conclusive() {
+	budget := hangFactor*r.BeforeProfile.Steps + hangSlack
+	if r.Expected.Conclusive() {
 		options.Limits.Steps = min(budget, cmp.Or(2*c.Limits.Steps, budget))
 	} else if r.Expected.End != outcome.Unsupported {
 		// Only the output so far can be compared, and the start of it shows most.
@@ -43,7 +44,8 @@ func (c *Checker) compare(ctx context.Context, r *Result) {
 		options.Waive = c.Waive
 		waived, profile := interp.Run(ctx, r.After, options)
 		r.Waived = outcome.Equivalent(&r.Expected, &waived)
-		if r.agreed = r.Waived && r.Actual.Conclusive(); !r.agreed {
+		r.agreed = r.Waived && r.Actual.Conclusive()
+		if !r.agreed {
 			r.Actual, r.AfterProfile, r.waive = waived, profile, c.Waive
 		}
 	}

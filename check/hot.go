@@ -112,7 +112,8 @@ func (c *Census) classify(search *originSearch, block int, in *mir.Instr, ran in
 		}
 		return
 	}
-	if c.Ineligible++; alwaysOne {
+	c.Ineligible++
+	if alwaysOne {
 		c.Opportunities = append(c.Opportunities, site)
 	}
 }

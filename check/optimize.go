@@ -22,11 +22,13 @@ type asker interface {
 
 // Ask calls an optimizer. The error is a *command.Failure if the optimizer is at fault.
 func Ask(ctx context.Context, optimizer Optimizer, m *mir.Module) (answer command.Answer, err error) {
-	if process, ok := optimizer.(asker); ok {
+	process, ok := optimizer.(asker)
+	if ok {
 		return process.Ask(ctx, m)
 	}
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			err = &command.Failure{Message: "panicked", Stderr: fmt.Sprintf("panic: %v\n\n%s", r, debug.Stack())}
 		}
 	}()
@@ -39,7 +41,8 @@ func Ask(ctx context.Context, optimizer Optimizer, m *mir.Module) (answer comman
 	case err == nil && answer.Module == nil:
 		return answer, &command.Failure{Message: "returned no module"}
 	case err == nil:
-		if malformed := mir.CheckShape(answer.Module); malformed != nil {
+		malformed := mir.CheckShape(answer.Module)
+		if malformed != nil {
 			return command.Answer{}, &command.Failure{Message: "returned a malformed module", Stderr: malformed.Error()}
 		}
 	}
@@ -91,7 +94,8 @@ var (
 // gist picks the line of a crash's output that says why, without what varies from program to program.
 func gist(stderr string) string {
 	line := panicLine.FindString(stderr)
-	if stderr = strings.TrimSpace(stderr); line == "" {
+	stderr = strings.TrimSpace(stderr)
+	if line == "" {
 		line = stderr[strings.LastIndexByte(stderr, '\n')+1:]
 	}
 	return fmt.Sprintf("%.120s", particular.ReplaceAllString(strings.TrimSpace(line), "…"))

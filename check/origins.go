@@ -75,7 +75,8 @@ func (s *originSearch) comesOnlyFrom(v mir.Value, t mir.Type) bool {
 		inputs := Inputs(s.Flow, def)
 		fails := inputs == nil && (def.Instr == nil || def.Instr.Op != mir.OpNewBox || def.Instr.Name != wanted)
 		for _, input := range inputs {
-			if fails = fails || answers[input] == elsewhere; answers[input] == notAsked {
+			fails = fails || answers[input] == elsewhere
+			if answers[input] == notAsked {
 				answers[input], visits = onlyFrom, append(visits, visit{input, at})
 			}
 		}
@@ -97,13 +98,15 @@ func (s *originSearch) comesOnlyFrom(v mir.Value, t mir.Type) bool {
 func (r *Result) missedCause(site corpus.Site) string {
 	f := r.After.Function(site.Function)
 	search := newOriginSearch(f)
-	if receiver := f.ValueByID(site.Box); !search.comesOnlyFrom(receiver, mir.TypeArray) && !search.comesOnlyFrom(receiver, mir.TypeMap) {
+	receiver := f.ValueByID(site.Box)
+	if !search.comesOnlyFrom(receiver, mir.TypeArray) && !search.comesOnlyFrom(receiver, mir.TypeMap) {
 		return "a receiver that the optimizer has made harder to trace"
 	}
 	through := map[mir.Op]bool{}
 	seen := map[mir.Value]bool{}
 	for work := []mir.Value{f.ValueByID(site.Box)}; len(work) > 0; work = work[1:] {
-		if def := search.defs[work[0]]; !seen[work[0]] {
+		def := search.defs[work[0]]
+		if !seen[work[0]] {
 			seen[work[0]], through[def.Instr.Op] = true, true
 			work = append(work, Inputs(search.Flow, def)...)
 		}

@@ -120,7 +120,8 @@ var BySeverity = []Kind{Mismatch, Invalid, Crash, Hang, Engine, Slow, Missed}
 // Worst returns the most severe finding, or nil.
 func (r *Result) Worst() *Finding {
 	for _, kind := range BySeverity {
-		if f := r.Find(kind); f != nil {
+		f := r.Find(kind)
+		if f != nil {
 			return f
 		}
 	}

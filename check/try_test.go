@@ -121,7 +121,8 @@ func TestTrying(t *testing.T) {
 		}
 	}
 	before, after := edited(half, "%1 / %2", "%1 >> %2")
-	if got := overall(tried(t, check.Checker{WholeProgram: true}, before, after)); got != "pass" {
+	got := overall(tried(t, check.Checker{WholeProgram: true}, before, after))
+	if got != "pass" {
 		t.Errorf("with the whole program in view: %s", got)
 	}
 	shifts := prepcheck.Func(func(m *mir.Module) error {
@@ -164,7 +165,8 @@ func TestNoWrongModuleIsTheSame(t *testing.T) {
 func TestHotInALibrary(t *testing.T) {
 	m, _ := edited("func f(%1) {~b0:~%2 = new ArrayBox()~%3 = const 0~%4 = const 1~jump b1~b1:~%5 = phi [%3, b0], [%6, b1]~%2.push(%5)~"+
 		"%6 = %5 + %4~%7 = %6 < %1~branch %7, b1, b2~b2:~ret %2~}~func g() {~b0:~ret~}", "", "")
-	if got := overall(tried(t, check.Checker{Checks: check.Hot}, m, m)); got != "missed" {
+	got := overall(tried(t, check.Checker{Checks: check.Hot}, m, m))
+	if got != "missed" {
 		t.Errorf("left generic: %s", got)
 	}
 	if got := overall(tried(t, check.Checker{Checks: check.DefaultChecks, Subject: pipeline.SubjectOf(aotprep.Optimizer{})}, m, nil)); got != "pass" {

@@ -33,19 +33,22 @@ func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
 	options.Limits.Steps = tracedSteps
 	byName, ofBefore, ofAfter := r.After.ByName(), map[int]*pairing{}, map[int]*pairing{}
 	for i, f := range r.Before.Functions {
-		if j, ok := byName[f.Name]; ok {
+		j, ok := byName[f.Name]
+		if ok {
 			ofBefore[i] = newPairing(f, r.After.Functions[j])
 			ofAfter[j] = ofBefore[i]
 		}
 	}
 	options.Observe = func(function int, v mir.Value, c mir.Const) {
-		if p := ofAfter[function]; p != nil {
+		p := ofAfter[function]
+		if p != nil {
 			p.history[v] = append(p.history[v], c)
 		}
 	}
 	interp.Run(ctx, r.After, options)
 	options.Waive, options.Observe = 0, func(function int, v mir.Value, c mir.Const) {
-		if p := ofBefore[function]; p != nil && before == "" {
+		p := ofBefore[function]
+		if p != nil && before == "" {
 			before, after = p.compare(v, c)
 		}
 	}
@@ -85,18 +88,21 @@ func newPairing(before, after *mir.Function) *pairing {
 	}
 	effects := map[place][]*mir.Instr{}
 	for block, in := range after.Instrs() {
-		if at := (place{after.BlockID(block.Label), shape(in)}); in.Dst == mir.NoValue {
+		at := (place{after.BlockID(block.Label), shape(in)})
+		if in.Dst == mir.NoValue {
 			effects[at] = append(effects[at], in)
 		}
 	}
 	for block, in := range before.Instrs() {
 		twin := p.afterDefs[p.kept[in.Dst]]
-		if at := (place{before.BlockID(block.Label), shape(in)}); in.Dst == mir.NoValue && len(effects[at]) > 0 {
+		at := (place{before.BlockID(block.Label), shape(in)})
+		if in.Dst == mir.NoValue && len(effects[at]) > 0 {
 			twin, effects[at] = effects[at][0], effects[at][1:]
 		}
 		for i, arg := range in.Reads() {
 			p.onlyTested[arg] = (p.onlyTested[arg] || !p.used[arg]) && i == 0 && (in.Op == mir.OpBranch || in.Op == mir.OpSelect || in.Operator == mir.Not)
-			if p.used[arg] = true; twin != nil && shape(twin) == shape(in) && len(twin.Args) == len(in.Args) {
+			p.used[arg] = true
+			if twin != nil && shape(twin) == shape(in) && len(twin.Args) == len(in.Args) {
 				p.standIn[arg] = twin.Args[i]
 			}
 		}
@@ -112,16 +118,19 @@ func (p *pairing) compare(v mir.Value, want mir.Const) (before, after string) {
 	if def == nil || !p.used[v] {
 		return "", ""
 	}
-	if history := p.history[kept]; kept != mir.NoValue {
+	history := p.history[kept]
+	if kept != mir.NoValue {
 		// A value that was hoisted is defined fewer times, and keeps what it had last.
 		if len(history) == 0 || p.alike(v, want, history[min(p.seen[v], len(history))-1]) {
 			return "", ""
 		}
 		return shape(def), shape(p.afterDefs[kept])
 	}
-	if standIn := p.standIn[v]; standIn != mir.NoValue {
+	standIn := p.standIn[v]
+	if standIn != mir.NoValue {
 		got, known := p.latest[p.after.ValueID(standIn)]
-		if source := p.afterDefs[standIn]; source != nil && source.Op == mir.OpConst {
+		source := p.afterDefs[standIn]
+		if source != nil && source.Op == mir.OpConst {
 			got, known = source.Const, true
 		}
 		if known && !p.alike(v, want, got) {

@@ -28,7 +28,8 @@ func ReadJSON[T any](path string, into *T) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(contents, into); err != nil {
+	err = json.Unmarshal(contents, into)
+	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

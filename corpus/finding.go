@@ -182,7 +182,8 @@ func (f *Finding) Save(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	err = os.MkdirAll(dir, 0o777)
+	if err != nil {
 		return err
 	}
 	draft, err := os.MkdirTemp(dir, ".draft-")
@@ -191,17 +192,22 @@ func (f *Finding) Save(dir string) error {
 	}
 	defer func() { _ = os.RemoveAll(draft) }()
 	folder, drafted := filepath.Join(dir, f.Name()), filepath.Join(draft, "folder")
-	if err := os.Mkdir(drafted, 0o777); err != nil {
+	err = os.Mkdir(drafted, 0o777)
+	if err != nil {
 		return err
 	}
 	for name, contents := range files {
 		if len(contents) == 0 {
 			delete(files, name)
-		} else if err := os.WriteFile(filepath.Join(drafted, name), contents, 0o666); err != nil {
+			continue
+		}
+		err := os.WriteFile(filepath.Join(drafted, name), contents, 0o666)
+		if err != nil {
 			return err
 		}
 	}
-	if err = os.Rename(drafted, folder); errors.Is(err, fs.ErrExist) {
+	err = os.Rename(drafted, folder)
+	if errors.Is(err, fs.ErrExist) {
 		err = nil
 		for name := range files {
 			err = errors.Join(err, os.Rename(filepath.Join(drafted, name), filepath.Join(folder, name)))
@@ -226,7 +232,8 @@ func IsFinding(path string) bool {
 func Load(folder string, maxSize int64) (*Finding, error) {
 	stored := record{Finding: &Finding{}}
 	path := filepath.Join(folder, recordFile)
-	if err := ReadJSON(path, &stored); err != nil {
+	err := ReadJSON(path, &stored)
+	if err != nil {
 		return nil, err
 	}
 	if stored.Format < 1 || stored.Format > FormatVersion {
@@ -234,8 +241,8 @@ func Load(folder string, maxSize int64) (*Finding, error) {
 	}
 	f := stored.Finding
 	f.Program = filepath.Join(folder, programFile)
-	var err error
-	if f.Before, err = mir.ReadFile(f.Program, maxSize); err != nil {
+	f.Before, err = mir.ReadFile(f.Program, maxSize)
+	if err != nil {
 		return nil, err
 	}
 	if stored.Format == 1 {

@@ -167,7 +167,8 @@ func (f *function) floatAlgebra() {
 		case 6: // an int plus 0.0 is a float, and loses bits
 			f.Print(f.Apply(mir.Add, f.hidden(mir.Int(1<<53+f.between(0, 3))), float(0, 1)))
 		default:
-			if f.Print(f.Apply(mir.Sub, float(0), x)); f.has(Bits) {
+			f.Print(f.Apply(mir.Sub, float(0), x))
+			if f.has(Bits) {
 				f.Print(f.Apply(mir.Neg, x))
 			}
 		}

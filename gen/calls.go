@@ -100,11 +100,13 @@ func (f *function) callHelper() {
 			if k == aTable {
 				k = oneOf(f, intArray, f.tableKind())
 			}
-			if args[i] = f.any(k); k <= aScalar && f.chance(50) {
+			args[i] = f.any(k)
+			if k <= aScalar && f.chance(50) {
 				args[i] = f.fresh(k)
 			}
 		}
-		if result := f.call(h.name, args...); f.chance(80) {
+		result := f.call(h.name, args...)
+		if f.chance(80) {
 			f.observeInt(result)
 		} else {
 			f.dropResult()
@@ -126,7 +128,8 @@ func (p *program) newHelper() {
 	f.maxWeight = 4
 	useParams := func(mir.Value) {
 		for i, k := range h.params {
-			if v := f.use(f.vars[1+i].value); k >= intArray {
+			v := f.use(f.vars[1+i].value)
+			if k >= intArray {
 				f.access(k, v)
 			} else {
 				f.observe(k, v)

@@ -176,7 +176,8 @@ func (f *function) observeHas(table, key mir.Value, present func()) {
 }
 
 func (f *function) touchCollection() {
-	if k := f.collectionKind(); k != anInt {
+	k := f.collectionKind()
+	if k != anInt {
 		f.access(k, f.any(k))
 	} else {
 		f.arithmetic()

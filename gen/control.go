@@ -159,14 +159,16 @@ func (f *function) sameTest() {
 			} else if f.chance(20) {
 				right = f.with(mir.Add, b, f.between(-1, 1))
 			}
-			if cond := f.Apply(f.comparison(), left, right); f.chance(70) {
+			cond := f.Apply(f.comparison(), left, right)
+			if f.chance(70) {
 				f.Print(cond)
 			} else {
 				f.branch(cond, func() { f.Print(a) }, nil)
 			}
 		}
 	}
-	if f.branch(f.Apply(f.comparison(), a, b), again, again); f.chance(30) {
+	f.branch(f.Apply(f.comparison(), a, b), again, again)
+	if f.chance(30) {
 		again()
 	}
 }

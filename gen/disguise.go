@@ -105,7 +105,8 @@ func (p *program) numbering(n int) []int64 {
 	ids := make([]int64, n)
 	next := oneOf[int64](p, 0, 0, 1, 90, 990, 70000)
 	for i := range ids {
-		if ids[i], next = next, next+1; style == 3 {
+		ids[i], next = next, next+1
+		if style == 3 {
 			next += p.between(0, 3)
 		}
 	}

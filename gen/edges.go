@@ -22,7 +22,8 @@ func (f *function) edgeKey(k kind, collection mir.Value) mir.Value {
 		return f.hidden(mir.Int(oneOf[int64](f, -1, -1, -2, 1000, 1<<32, 1<<32+1, 1<<61, math.MinInt64, math.MaxInt64)))
 	case choice < 9:
 		// In range on some trips only, on either side.
-		if counter, inLoop := f.counter(); inLoop {
+		counter, inLoop := f.counter()
+		if inLoop {
 			return f.with(oneOf(f, mir.Sub, mir.Add, mir.Mul), counter.value, f.between(1, 3))
 		}
 		return f.with(mir.Mod, f.intLeaf(), f.core)

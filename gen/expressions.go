@@ -118,7 +118,8 @@ func (f *function) known(truth bool) mir.Value {
 	if truth {
 		op = mir.Ge
 	}
-	if at := f.find(intArray, false); at >= 0 && f.chance(50) {
+	at := f.find(intArray, false)
+	if at >= 0 && f.chance(50) {
 		return f.with(op, f.length(f.vars[at].value), f.between(0, f.core))
 	}
 	return f.with(op, f.with(mir.And, f.vars[sum].value, 15), 0)

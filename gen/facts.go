@@ -88,7 +88,8 @@ var chains = []struct {
 func (f *function) chainedConstants() {
 	x := f.hidden(mir.Int(oneOf[int64](f, -7, -11, 13, -1<<40-3, math.MaxInt64)))
 	for range 4 {
-		if c := oneOf(f, chains...); f.has(Bits) || !isShift(c.first) && !isShift(c.second) {
+		c := oneOf(f, chains...)
+		if f.has(Bits) || !isShift(c.first) && !isShift(c.second) {
 			f.Print(f.with(c.second, f.with(c.first, x, c.a), c.b))
 		}
 	}
@@ -99,7 +100,8 @@ func (f *function) bareLoop() {
 	start, step := f.intLeaf(), f.Int(f.between(1, 3))
 	s := shape{trips: oneOf(f, f.trips(7), f.trips(7), f.trips(7), 0, 0, 1)}
 	for range 1 + f.Intn(3) {
-		if s.carry = append(s.carry, f.declare(anInt, start)); f.chance(20) {
+		s.carry = append(s.carry, f.declare(anInt, start))
+		if f.chance(20) {
 			start = f.intLeaf()
 		}
 	}

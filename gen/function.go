@@ -94,7 +94,8 @@ func (f *function) declareInitial() {
 			f.declare(k, f.fresh(k))
 		}
 	}
-	if k := oneOf(f, intArray, anyArray, anyMap, rowArray, aBox, aTable, aScalar, aFloat); f.has(kindNeeds[k]) && f.chance(50) {
+	k := oneOf(f, intArray, anyArray, anyMap, rowArray, aBox, aTable, aScalar, aFloat)
+	if f.has(kindNeeds[k]) && f.chance(50) {
 		f.declare(k, f.fresh(k))
 	}
 }
@@ -104,7 +105,8 @@ func (f *function) find(k kind, assignable bool) int {
 	start := f.Intn(64) * len(f.vars) / 64
 	for i := range f.vars {
 		at := (start + i) % len(f.vars)
-		if v := &f.vars[at]; v.kind == k && (!assignable || !v.frozen && at != sum) {
+		v := &f.vars[at]
+		if v.kind == k && (!assignable || !v.frozen && at != sum) {
 			return at
 		}
 	}
@@ -122,7 +124,8 @@ func (f *function) any(k kind) mir.Value {
 
 // assign puts v in a variable of its kind, whose old value is observed first, or in a new one.
 func (f *function) assign(k kind, v mir.Value) {
-	if at := f.find(k, true); at >= 0 {
+	at := f.find(k, true)
+	if at >= 0 {
 		if k <= aScalar || f.chance(30) {
 			f.observe(k, f.vars[at].value)
 		}
@@ -163,7 +166,8 @@ func (f *function) statements(n int) {
 func (f *function) statement() {
 	chosen := &policies[0]
 	for range 4 {
-		if p := oneOf(f, f.policies...); f.nesting <= 12 && (p.fits == nil || p.fits(f)) {
+		p := oneOf(f, f.policies...)
+		if f.nesting <= 12 && (p.fits == nil || p.fits(f)) {
 			chosen = p
 			break
 		}

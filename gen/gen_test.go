@@ -17,7 +17,8 @@ func each(t *testing.T, options gen.Options, programs uint64, visit func(*mir.Mo
 	t.Helper()
 	for index := range programs {
 		m := gen.Generate(gen.Seed(3, index), options)
-		if err := mir.Validate(m); err != nil {
+		err := mir.Validate(m)
+		if err != nil {
 			t.Fatalf("program %d: %v", index, err)
 		}
 		ended, run := interp.Run(t.Context(), m, interp.Options{Setup: outcome.Setup{Limits: outcome.Limits{Steps: 2_000_000}}})
@@ -44,7 +45,8 @@ func TestDefaultPrograms(t *testing.T) {
 			trapped++
 		}
 	})
-	if slices.Sort(sizes); sizes[100] < 200 || 100*executed < 80*total || trapped < 20 || trapped >= 100 || deepest != gen.MaxDepth {
+	slices.Sort(sizes)
+	if sizes[100] < 200 || 100*executed < 80*total || trapped < 20 || trapped >= 100 || deepest != gen.MaxDepth {
 		t.Errorf("median size %d, %d of %d instructions run, %d of 200 trap, depth %d", sizes[100], executed, total, trapped, deepest)
 	}
 }
@@ -75,7 +77,8 @@ func TestFeaturesCanBeLeftOut(t *testing.T) {
 		gen.Maps:          {"new MapBox"}, gen.Boxes: {"field_"}, gen.Functions | gen.Boxes | gen.Externs: {"call "},
 	} {
 		each(t, gen.Options{Without: features}, 300, func(m *mir.Module, _ outcome.Outcome, _ *interp.Profile) {
-			if at := slices.IndexFunc(banned, func(word string) bool { return strings.Contains(m.Text(), word) }); at >= 0 {
+			at := slices.IndexFunc(banned, func(word string) bool { return strings.Contains(m.Text(), word) })
+			if at >= 0 {
 				t.Fatalf("a program holds %q", banned[at])
 			}
 		})
@@ -87,7 +90,8 @@ func TestOrdinaryPresetHasOnlyOrdinaryArguments(t *testing.T) {
 		for position, f := range m.Functions {
 			for b, block := range f.Blocks {
 				for i, in := range block.Instrs {
-					if site := run.Functions[position].At(b, i); site.Ordinary != site.Collection {
+					site := run.Functions[position].At(b, i)
+					if site.Ordinary != site.Collection {
 						t.Fatalf("%s has other arguments in\n%s", f.InstrText(in), m.Text())
 					}
 				}
@@ -205,7 +209,8 @@ func TestOneByteChangesLittle(t *testing.T) {
 			distances = append(distances, distance)
 		}
 	}
-	if slices.Sort(distances); len(distances) == 0 || distances[len(distances)/2] > 20 {
+	slices.Sort(distances)
+	if len(distances) == 0 || distances[len(distances)/2] > 20 {
 		t.Errorf("new instructions after changing one byte: %v", distances)
 	}
 }

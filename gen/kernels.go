@@ -120,7 +120,8 @@ func (f *function) mapKernel() {
 	textKeys, deletes := f.has(Strings) && f.chance(50), f.chance(30)
 	prefix := oneOf(f, "k", "", "a long key ")
 	keyOf := func(n mir.Value) mir.Value {
-		if n = f.with(mir.Mul, n, stride); textKeys {
+		n = f.with(mir.Mul, n, stride)
+		if textKeys {
 			return f.Apply(mir.Add, f.str(prefix), n)
 		}
 		return n

@@ -134,7 +134,8 @@ func (p place) sameKey() mir.Value {
 
 // changing returns an int that is unlikely to be what is stored already.
 func (f *function) changing() mir.Value {
-	if counter, inLoop := f.counter(); inLoop {
+	counter, inLoop := f.counter()
+	if inLoop {
 		return f.with(mir.Add, counter.value, f.between(20, 90))
 	}
 	return f.Int(f.between(20, 90))

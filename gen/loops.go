@@ -65,7 +65,8 @@ func (f *function) feed(h *header) mir.Label {
 func (f *function) enterHeader(h *header) {
 	f.Block = h.block
 	for at, phi := range h.phis {
-		if f.vars[at].frozen = phi == nil || f.vars[at].limit > 0; phi != nil {
+		f.vars[at].frozen = phi == nil || f.vars[at].limit > 0
+		if phi != nil {
 			f.vars[at].value = phi.Dst
 		}
 	}
@@ -211,7 +212,8 @@ func (f *function) loopTest(s shape, end, step int64) func(counter mir.Value) (m
 // their phis makes the cycles that simple type analyses cannot get through.
 func (f *function) recopyCollections() {
 	for at := range f.vars {
-		if v := &f.vars[at]; v.kind >= intArray && !v.frozen && f.chance(f.carryRate/2) {
+		v := &f.vars[at]
+		if v.kind >= intArray && !v.frozen && f.chance(f.carryRate/2) {
 			v.value = f.Copy(v.value)
 		}
 	}

@@ -16,7 +16,8 @@ func (f *function) retyped() {
 	at, asText := f.declare(aTable, f.subject(first)), f.has(Strings) && f.chance(20)
 	f.repeat(shape{trips: max(f.trips(3), 2), plain: true, carry: []int{at}}, func(mir.Value) {
 		table := f.use(f.vars[at].value)
-		if f.Print(f.Method(f.on(aTable, "length"), table)); asText {
+		f.Print(f.Method(f.on(aTable, "length"), table))
+		if asText {
 			f.vars[at].value = f.str("abcdefg")
 			return
 		}
@@ -84,7 +85,8 @@ func (f *function) mergedCollections() {
 
 // rebind gives a collection's variable another collection.
 func (f *function) rebind() {
-	if k := f.collectionKind(); k != anInt {
+	k := f.collectionKind()
+	if k != anInt {
 		c := f.either(f.any(k), f.any(k))
 		f.access(k, c)
 		f.assign(k, c)
@@ -110,7 +112,8 @@ func (f *function) longChain() {
 	k := f.collectionKind()
 	v, throughPhis := f.any(k), f.chance(40)
 	for range oneOf(f, 5, 9, 14, 18, 34, 70) {
-		if v = f.Copy(v); throughPhis && f.chance(50) {
+		v = f.Copy(v)
+		if throughPhis && f.chance(50) {
 			from := f.Block.Label
 			next := f.Func.NewBlock()
 			f.Jump(next.Label)

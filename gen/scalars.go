@@ -123,7 +123,8 @@ func (f *function) stringMethods() {
 	position := func() mir.Value { return f.Int(f.between(-1, 6)) }
 	switch f.Intn(14) {
 	case 0, 1, 2, 12, 13:
-		if s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...))); f.has(ValueBoxes) && f.chance(20) {
+		s = f.str(oneOf(f, oneOf(f, wideStrings...), oneOf(f, wideStrings...), oneOf(f, asciiStrings...)))
+		if f.has(ValueBoxes) && f.chance(20) {
 			s = f.NewBox(mir.StringBox, s)
 		}
 		if f.chance(20) {

@@ -60,7 +60,8 @@ func (f *function) scramble() {
 			s.show()
 		}
 	}
-	if s.show(); f.has(Arrays|StoredNulls) && f.chance(30) { // what was read need not have the type of what was stored
+	s.show()
+	if f.has(Arrays|StoredNulls) && f.chance(30) { // what was read need not have the type of what was stored
 		f.do("push", f.any(anyArray), s.last)
 	}
 	f.observe(k, s.names[0])
@@ -99,7 +100,8 @@ func (s *scramble) step(c mir.Value, key, choice int) {
 		s.do("delete", c, s.key(key))
 		s.present[key] = false
 	case (choice == 5 || choice == 4) && !s.isMap && s.shrinks:
-		if s.size = max(s.size-1, 0); s.chance(70) {
+		s.size = max(s.size-1, 0)
+		if s.chance(70) {
 			s.keep(s.Method("pop", c))
 		} else {
 			s.do("pop", c)
@@ -111,7 +113,8 @@ func (s *scramble) step(c mir.Value, key, choice int) {
 		s.size++
 	default:
 		s.store(poke, c, s.key(key))
-		if s.present[key] = true; int64(key) == s.size {
+		s.present[key] = true
+		if int64(key) == s.size {
 			s.size++
 		}
 	}

@@ -90,7 +90,8 @@ func (f *function) operandTrap() func() mir.Value {
 func (f *function) mixTrap() func() mir.Value {
 	pair := oneOf(f, [2]mir.Const{mir.Int(2), mir.Float(1.5)}, [2]mir.Const{mir.Int(2), mir.Float(1.5)},
 		[2]mir.Const{mir.String("2"), mir.Int(1)}, [2]mir.Const{mir.Bool(true), mir.Bool(false)}, [2]mir.Const{mir.Bool(true), mir.Int(1)})
-	if shuffle(f, pair[:]); !f.has(Floats | Strings) {
+	shuffle(f, pair[:])
+	if !f.has(Floats | Strings) {
 		pair = [2]mir.Const{mir.Bool(true), mir.Int(1)}
 	}
 	a, b := f.hidden(pair[0]), f.Const(pair[1])
@@ -152,7 +153,8 @@ func (f *function) endInTrap() {
 	trap, used := f.trap(), f.chance(50)
 	between := func() {
 		f.Print(f.intLeaf())
-		if result := trap(); used && f.chance(50) {
+		result := trap()
+		if used && f.chance(50) {
 			f.Print(f.intLeaf()) // sinking the instruction to its use would move the trap past this
 			f.Print(result)
 		} else if used {
@@ -173,7 +175,8 @@ func (f *function) endInTrap() {
 // neverRuns puts a trap or an effect where no run gets to it, though hoisting or speculation would.
 func (f *function) neverRuns() {
 	harm := f.trap()
-	if k := f.collectionKind(); k != anInt && f.chance(25) {
+	k := f.collectionKind()
+	if k != anInt && f.chance(25) {
 		c, key, v := f.any(k), f.Int(0), f.changing()
 		harm = func() mir.Value {
 			f.do("set", c, key, v)

@@ -72,7 +72,8 @@ func (p *Program) Run(ctx context.Context, options Options) (outcome.Outcome, *P
 		return outcome.Outcome{End: outcome.Unavailable, Detail: err.Error()}, &m.profile
 	}
 	result := m.run(m.function(entry))
-	if err := m.flush(); err != nil {
+	err = m.flush()
+	if err != nil {
 		result = outcome.Outcome{End: outcome.Interrupted, Detail: err.Error()}
 	}
 	result.Output, result.Errors, result.Events = m.output, m.errors, m.events
@@ -120,7 +121,8 @@ type stop struct{ outcome.Outcome }
 
 func (m *machine) run(entry *function) (result outcome.Outcome) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			stopped, ok := r.(stop)
 			if !ok {
 				panic(r)

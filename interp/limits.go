@@ -20,7 +20,8 @@ const (
 
 // spend counts steps.
 func (m *machine) spend(steps int) {
-	if m.profile.Steps += int64(steps); m.profile.Steps > m.nextPoll {
+	m.profile.Steps += int64(steps)
+	if m.profile.Steps > m.nextPoll {
 		m.poll()
 	}
 }
@@ -30,7 +31,8 @@ func (m *machine) spendOn(bytes int) { m.spend(bytes / bytesPerStep) }
 
 func (m *machine) poll() {
 	m.nextPoll = m.profile.Steps + pollSteps
-	if limit := m.Limits.Steps; limit > 0 {
+	limit := m.Limits.Steps
+	if limit > 0 {
 		if m.profile.Steps > limit {
 			halt(outcome.StepLimit, strconv.FormatInt(limit, 10)+" steps")
 		}
@@ -60,7 +62,8 @@ func (m *machine) allocate(bytes int) {
 	if limit == 0 || m.heap.bytes <= max(limit, m.heap.nextCensus) {
 		return
 	}
-	if m.heap.bytes = m.liveBytes() + int64(bytes); m.heap.bytes > limit {
+	m.heap.bytes = m.liveBytes() + int64(bytes)
+	if m.heap.bytes > limit {
 		halt(outcome.MemoryLimit, strconv.FormatInt(limit, 10)+" bytes")
 	}
 	m.heap.nextCensus = m.heap.bytes + limit/4 // or a nearly full heap would be counted over and over

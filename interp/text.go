@@ -51,7 +51,8 @@ func (m *machine) joinItems(root *object, separator string) string {
 	write := func(part string) {
 		m.spend(1)
 		m.spendOn(len(part))
-		if limit := m.Limits.Memory; limit > 0 && int64(text.Len()+len(part)) > limit {
+		limit := m.Limits.Memory
+		if limit > 0 && int64(text.Len()+len(part)) > limit {
 			halt(outcome.MemoryLimit, "the text of an array")
 		}
 		text.WriteString(part)

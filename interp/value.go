@@ -71,7 +71,8 @@ func (m *machine) store(o *object, key string, v value) {
 		o.entries = map[string]value{}
 	}
 	before := len(o.entries)
-	if o.entries[key] = v; len(o.entries) > before {
+	o.entries[key] = v
+	if len(o.entries) > before {
 		m.allocate(entryBytes + len(key))
 	}
 }

@@ -25,9 +25,11 @@ func NewFlow(f *Function) *Flow {
 	succs := make([][]int, len(f.Blocks))
 	for node, block := range f.Blocks {
 		targets := edges[2*node : 2*node : 2*node+2]
-		if end := block.Terminator(); end != nil {
+		end := block.Terminator()
+		if end != nil {
 			for _, label := range end.Labels {
-				if to := flow.nodes[label]; to >= 0 && (len(targets) == 0 || targets[0] != to) {
+				to := flow.nodes[label]
+				if to >= 0 && (len(targets) == 0 || targets[0] != to) {
 					targets = append(targets, to)
 				}
 			}

@@ -26,7 +26,8 @@ type Block struct {
 
 // Terminator returns the block's last instruction if it is a terminator, or nil.
 func (b *Block) Terminator() *Instr {
-	if n := len(b.Instrs); n > 0 && b.Instrs[n-1].Op.IsTerminator() {
+	n := len(b.Instrs)
+	if n > 0 && b.Instrs[n-1].Op.IsTerminator() {
 		return b.Instrs[n-1]
 	}
 	return nil
@@ -162,7 +163,8 @@ type slab[T any] struct {
 }
 
 func (s *slab[T]) take(n int) []T {
-	if s.taken += n; len(s.free) < n {
+	s.taken += n
+	if len(s.free) < n {
 		s.free = make([]T, max(n, min(s.taken+3, 32))) // most functions are tiny
 	}
 	taken := s.free[:n:n]

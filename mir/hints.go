@@ -38,7 +38,8 @@ func (m *Module) trueHints() members {
 		return objectOf(s.object(cfg, nil).with("functions", func(list jsontext.Value) jsontext.Value {
 			var summaries []jsontext.Value
 			for _, summary := range s.array(list, nil) {
-				if at, ok := byName[s.text(s.object(summary, nil).get("name"))]; !ok {
+				at, ok := byName[s.text(s.object(summary, nil).get("name"))]
+				if !ok {
 					continue
 				} else if m.Functions[at].edited {
 					summary = cfgSummary(m.Functions[at])
@@ -72,7 +73,8 @@ func cfgSummary(f *Function) jsontext.Value {
 			successors = append(successors, id(succ))
 		}
 		terminator := "None"
-		if end := block.Terminator(); end != nil {
+		end := block.Terminator()
+		if end != nil {
 			terminator = map[Op]string{OpJump: "Jump", OpBranch: "Branch", OpRet: "Return"}[end.Op]
 		}
 		blocks = append(blocks, objectOf(members{

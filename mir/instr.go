@@ -36,7 +36,8 @@ func (in *Instr) Clone() *Instr {
 
 // Incoming returns the input of a phi for the block pred, or NoValue.
 func (in *Instr) Incoming(pred Label) Value {
-	if i := slices.Index(in.Labels, pred); i >= 0 {
+	i := slices.Index(in.Labels, pred)
+	if i >= 0 {
 		return in.Args[i]
 	}
 	return NoValue

@@ -64,7 +64,8 @@ func (s *splitter) open(raw jsontext.Value) {
 }
 
 func (s *splitter) next(raw jsontext.Value) (jsontext.Value, bool) {
-	if kind := s.decoder.PeekKind(); kind == '}' || kind == ']' {
+	kind := s.decoder.PeekKind()
+	if kind == '}' || kind == ']' {
 		return nil, false
 	}
 	value, err := s.decoder.ReadValue()

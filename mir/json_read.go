@@ -132,7 +132,8 @@ func (r *jsonReader) requiredList(fields *members, key string) []jsontext.Value 
 
 // takeList takes out an array that must be there, without splitting it.
 func (r *jsonReader) takeList(fields *members, key string) jsontext.Value {
-	if raw := fields.get(key); raw.Kind() != '[' {
+	raw := fields.get(key)
+	if raw.Kind() != '[' {
 		r.expect('[', strconv.Quote(key), raw)
 	}
 	return fields.take(key)
@@ -213,7 +214,8 @@ func (r *jsonReader) boolHints(metadata members) map[int64]bool {
 		if hint.value.Kind() != '"' || r.text(hint.value) != "i1" {
 			continue
 		}
-		if id, err := strconv.ParseInt(hint.key, 10, 64); err == nil {
+		id, err := strconv.ParseInt(hint.key, 10, 64)
+		if err == nil {
 			if ids == nil {
 				ids = map[int64]bool{}
 			}

@@ -82,7 +82,8 @@ func (r *jsonReader) instr(raw jsontext.Value) *Instr {
 		r.fields = r.object(raw, r.fields[:0])
 		r.fields.take("op")
 		from, in.Args, in.Dst = origin{opName: op}, nil, NoValue
-		if id, ok := parseInt(r.fields.get("dst")); ok && id <= maxID && id >= -maxID {
+		id, ok := parseInt(r.fields.get("dst"))
+		if ok && id <= maxID && id >= -maxID {
 			in.Dst = r.operand(&r.fields, "dst")
 		}
 	}
@@ -128,7 +129,8 @@ func (r *jsonReader) operand(fields *members, key string) Value {
 }
 
 func (r *jsonReader) optionalOperand(fields *members, key string) Value {
-	if raw := fields.take(key); raw != nil {
+	raw := fields.take(key)
+	if raw != nil {
 		return r.valueFor(r.id(key, raw))
 	}
 	return NoValue
@@ -207,7 +209,8 @@ func (r *jsonReader) operation(in *Instr) {
 func (r *jsonReader) incoming(in *Instr) {
 	var pair []jsontext.Value
 	for _, raw := range r.requiredList(&r.fields, "incoming") {
-		if pair = r.array(raw, pair[:0]); len(pair) != 2 {
+		pair = r.array(raw, pair[:0])
+		if len(pair) != 2 {
 			r.fail(raw, `each of "incoming" must be a pair [value, block]`)
 			return
 		}

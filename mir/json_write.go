@@ -113,7 +113,8 @@ var noOrigin origin
 
 // spelling returns the instruction's origin if that still describes it.
 func (in *Instr) spelling() *origin {
-	if o := in.origin; o != nil && o.op == in.Op && o.operator == in.Operator && o.name == in.Name && o.constant == in.Const {
+	o := in.origin
+	if o != nil && o.op == in.Op && o.operator == in.Operator && o.name == in.Name && o.constant == in.Const {
 		return o
 	}
 	return &noOrigin

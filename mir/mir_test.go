@@ -34,7 +34,8 @@ func tree(t *testing.T, data []byte) (decoded map[string]any) {
 	t.Helper()
 	decoder := json.NewDecoder(strings.NewReader(string(data)))
 	decoder.UseNumber()
-	if err := decoder.Decode(&decoded); err != nil {
+	err := decoder.Decode(&decoded)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return decoded
@@ -43,10 +44,12 @@ func tree(t *testing.T, data []byte) (decoded map[string]any) {
 func TestEverySpellingIsRead(t *testing.T) {
 	for _, name := range []string{"hints", "spellings", "readers"} {
 		m := parse(t, read(t, name+".json"))
-		if diff := cmp.Diff(string(read(t, name+".mir")), m.Text()); diff != "" {
+		diff := cmp.Diff(string(read(t, name+".mir")), m.Text())
+		if diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if again := parse(t, parse(t, []byte(m.Text())).JSON()); again.Text() != m.Text() {
+		again := parse(t, parse(t, []byte(m.Text())).JSON())
+		if again.Text() != m.Text() {
 			t.Errorf("%s changed on its way through text and JSON:\n%s", name, again.Text())
 		}
 	}
@@ -54,7 +57,8 @@ func TestEverySpellingIsRead(t *testing.T) {
 
 func TestHintsAreWrittenBack(t *testing.T) {
 	source := read(t, "hints.json")
-	if diff := cmp.Diff(tree(t, source), tree(t, parse(t, source).Clone().JSON())); diff != "" {
+	diff := cmp.Diff(tree(t, source), tree(t, parse(t, source).Clone().JSON()))
+	if diff != "" {
 		t.Error(diff)
 	}
 }
@@ -73,7 +77,8 @@ func TestEditingDropsOnlyUntrueHints(t *testing.T) {
 			t.Errorf("%s: kept is %v in %s", text, !kept, got)
 		}
 	}
-	if c := parse(t, m.JSON()).Functions[0].Blocks[0].Instrs[0].Const; c != mir.Int(1) {
+	c := parse(t, m.JSON()).Functions[0].Blocks[0].Instrs[0].Const
+	if c != mir.Int(1) {
 		t.Errorf("the int came back as %v", c)
 	}
 }
@@ -85,7 +90,8 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(windows)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(clean)
 		for _, saved := range [][]byte{windows, append([]byte("\xef\xbb\xbf"), clean...), little, big} {
-			if got, want := parse(t, saved).Text(), parse(t, clean).Text(); got != want {
+			got, want := parse(t, saved).Text(), parse(t, clean).Text()
+			if got != want {
 				t.Errorf("%s starting %q reads as\n%s", name, saved[:4], got)
 			}
 		}
@@ -115,11 +121,13 @@ func TestBadInputSaysWhereAndWhy(t *testing.T) {
 		inMain(`{"op":"const","dst":1,"value":{"type":"i64","value":9223372036854775808}}`): "cannot be 9223372036854775808",
 		inMain(`{"op":"binop","dst":1,"operation":"<","lhs":1,"rhs":1}`):                    `"<" is no operation of binop`,
 	} {
-		if _, err := mir.ReadValid("f", strings.NewReader(input), 1<<20); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := mir.ReadValid("f", strings.NewReader(input), 1<<20)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", input, err, want)
 		}
 	}
-	if _, err := mir.Read(strings.NewReader(inMain("")), 10); err == nil || !strings.Contains(err.Error(), "--max-file-size") {
+	_, err := mir.Read(strings.NewReader(inMain("")), 10)
+	if err == nil || !strings.Contains(err.Error(), "--max-file-size") {
 		t.Errorf("a file past the limit: %v", err)
 	}
 }

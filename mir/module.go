@@ -85,7 +85,8 @@ func (m *Module) Main() *Function {
 // is empty, the module's own entry.
 func (m *Module) Entry(name string) (*Function, error) {
 	if name != "" {
-		if f := m.Function(name); f != nil {
+		f := m.Function(name)
+		if f != nil {
 			return f, nil
 		}
 		return nil, m.noSuchFunction(name)

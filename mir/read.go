@@ -65,8 +65,10 @@ func ReadValid(name string, r io.Reader, maxSize int64) (*Module, error) {
 // Read reads a module of at most maxSize bytes, as Parse does.
 func Read(r io.Reader, maxSize int64) (*Module, error) {
 	tooLarge := fmt.Errorf("larger than the limit of %d bytes (--max-file-size)", maxSize)
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > maxSize {
+	file, ok := r.(fs.File)
+	if ok {
+		info, err := file.Stat()
+		if err == nil && info.Mode().IsRegular() && info.Size() > maxSize {
 			return nil, tooLarge
 		}
 	}
@@ -141,7 +143,8 @@ func (n names) findMentions() {
 			continue
 		}
 		for _, token := range numberOrString.FindAll(objectOf(in.origin.hints), -1) {
-			if id, ok := parseInt(token); ok && n.values[id] != NoValue && n.values[id] != in.Dst {
+			id, ok := parseInt(token)
+			if ok && n.values[id] != NoValue && n.values[id] != in.Dst {
 				in.Args = append(in.Args, n.values[id])
 			}
 		}

@@ -13,7 +13,8 @@ func CheckShape(m *Module) error {
 		return errors.New("a function is nil")
 	}
 	for _, f := range m.Functions {
-		if err := f.checkShape(); err != nil {
+		err := f.checkShape()
+		if err != nil {
 			return fmt.Errorf("function %s: %w", f.Name, err)
 		}
 	}

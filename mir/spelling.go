@@ -82,7 +82,8 @@ func (f *Function) unifyCalls(symbols *Symbols) {
 					in.Name, in.Extern = "print", false
 				}
 			case OpMethod:
-				if repeat = !repeat; repeat && isCollection[in.Args[0]] && !in.ByCallee && mayRepeatReceiver(in) {
+				repeat = !repeat
+				if repeat && isCollection[in.Args[0]] && !in.ByCallee && mayRepeatReceiver(in) {
 					repeated := &Instr{Op: OpCopy, Dst: f.NewValue(), Args: []Value{in.Args[0]}}
 					in.Args, block.Instrs = slices.Insert(in.Args, 1, repeated.Dst), append(block.Instrs, repeated)
 				}

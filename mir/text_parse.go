@@ -122,7 +122,8 @@ func (p *textParser) instr() *Instr {
 	in := &Instr{}
 	start := p.rest
 	if p.peek("%") {
-		if dst := p.value(); p.accept("=") && !strings.HasPrefix(p.rest, "=") {
+		dst := p.value()
+		if p.accept("=") && !strings.HasPrefix(p.rest, "=") {
 			in.Dst = dst
 		} else if p.err == nil {
 			p.rest = start
@@ -166,7 +167,8 @@ func (p *textParser) infix(in *Instr) {
 	if symbol == "" && p.peek("%") {
 		symbol = "%"
 	}
-	if in.Operator = operatorsByName[symbol]; in.Operator == NoOperator {
+	in.Operator = operatorsByName[symbol]
+	if in.Operator == NoOperator {
 		p.expected("an operator or a method call")
 	}
 	p.accept(symbol)
@@ -206,7 +208,8 @@ func (p *textParser) operands(in *Instr) {
 			p.expect("]")
 		}
 	case OpMethod:
-		if p.infix(in); in.Op != OpMethod {
+		p.infix(in)
+		if in.Op != OpMethod {
 			p.fail("expected a method call after method")
 		}
 		in.ByCallee = true

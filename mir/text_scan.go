@@ -77,7 +77,8 @@ func (s *lineScanner) id(sigil, what string) int64 {
 	start := s.rest
 	if sigil == "" || s.accept(sigil) {
 		text := s.span(digits)
-		if id, err := strconv.ParseInt(text, 10, 64); err == nil && id <= maxID && id >= -maxID {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err == nil && id <= maxID && id >= -maxID {
 			s.accept(text)
 			return id
 		}
@@ -136,7 +137,8 @@ func (s *lineScanner) constant() Const {
 		return Bool(false)
 	}
 	text := s.span(digits + "+.eE")
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err == nil {
 		s.accept(text)
 		return Int(n)
 	}

@@ -26,7 +26,8 @@ func Validate(m *Module) error {
 			return &InvalidError{"function " + f.Name, "function defined twice", "two functions have this name"}
 		}
 		seen[f.Name] = true
-		if err := ValidateFunction(f); err != nil {
+		err := ValidateFunction(f)
+		if err != nil {
 			return err
 		}
 	}
@@ -42,7 +43,8 @@ func ValidateFunction(f *Function) error {
 	v.defs = v.Defs()
 	v.inputs = make([]phiInput, len(f.Blocks))
 	for node, block := range f.Blocks {
-		if other := v.Node(block.Label); other != node && (v.Reachable(other) || v.Reachable(node)) {
+		other := v.Node(block.Label)
+		if other != node && (v.Reachable(other) || v.Reachable(node)) {
 			return v.invalid(node, -1, "block defined twice", "two blocks have this id")
 		}
 	}
@@ -56,7 +58,8 @@ func ValidateFunction(f *Function) error {
 	// A missing block makes others unreachable; report the cause, not its effects.
 	for _, check := range []func(int) error{v.checkEnd, v.checkInstrs} {
 		for _, node := range v.Order {
-			if err := check(node); err != nil {
+			err := check(node)
+			if err != nil {
 				return err
 			}
 		}
@@ -109,18 +112,21 @@ func (v *validator) checkEnd(node int) error {
 
 func (v *validator) checkInstrs(node int) error {
 	for i, in := range v.f.Blocks[node].Instrs {
-		if def := v.defs[in.Dst]; in.Dst != NoValue && (int(def.Node) != node || int(def.Index) != i) {
+		def := v.defs[in.Dst]
+		if in.Dst != NoValue && (int(def.Node) != node || int(def.Index) != i) {
 			return v.invalid(node, i, definedTwice, "%%%d is defined again in block %d, instruction %d",
 				v.f.ValueID(in.Dst), v.f.BlockID(v.f.Blocks[def.Node].Label), def.Index)
 		}
 		if in.Op == OpPhi {
-			if err := v.checkPhi(node, i, in); err != nil {
+			err := v.checkPhi(node, i, in)
+			if err != nil {
 				return err
 			}
 			continue
 		}
 		for _, arg := range in.Reads() {
-			if def := v.defs[arg]; int(def.Node) == node && int(def.Index) < i {
+			def := v.defs[arg]
+			if int(def.Node) == node && int(def.Index) < i {
 				continue
 			} else if int(def.Node) == node || def.Node < 0 || !v.Dominates(int(def.Node), node) {
 				return v.badUse(node, i, arg)
@@ -148,11 +154,13 @@ func (v *validator) checkPhi(node, index int, phi *Instr) error {
 			continue
 		}
 		pred := v.Node(phi.Labels[i])
-		if seen := v.inputs[pred]; seen.phi == phi && seen.value != arg {
+		seen := v.inputs[pred]
+		if seen.phi == phi && seen.value != arg {
 			return v.invalid(node, index, "conflicting phi inputs", "it has two different inputs for block %d", v.f.BlockID(phi.Labels[i]))
 		}
 		v.inputs[pred] = phiInput{phi, arg}
-		if def := v.defs[arg]; def.Node < 0 || !v.Dominates(int(def.Node), pred) {
+		def := v.defs[arg]
+		if def.Node < 0 || !v.Dominates(int(def.Node), pred) {
 			return v.badUse(node, index, arg)
 		}
 	}

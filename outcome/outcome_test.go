@@ -33,7 +33,8 @@ func TestAgreement(t *testing.T) {
 		"cut, printed more": {a: returned(mir.Int(0), "a\n"), b: cut("a\nb\n"), diverged: true},
 	} {
 		got := [3]bool{outcome.Equivalent(&c.a, &c.b), outcome.Identical(&c.a, &c.b), outcome.Diverged(&c.a, &c.b)}
-		if want := [3]bool{c.equivalent, c.identical, c.diverged}; got != want {
+		want := [3]bool{c.equivalent, c.identical, c.diverged}
+		if got != want {
 			t.Errorf("%s: equivalent, identical, diverged = %v, want %v", name, got, want)
 		}
 	}
@@ -45,14 +46,16 @@ func TestCyclicValues(t *testing.T) {
 		v.Contents.Items = []outcome.Value{v, {Const: mir.Int(n)}}
 		return v
 	}
-	if one := ring(1); !one.Equal(ring(1)) || one.Equal(ring(2)) || len(one.String()) > 2000 {
+	one := ring(1)
+	if !one.Equal(ring(1)) || one.Equal(ring(2)) || len(one.String()) > 2000 {
 		t.Error("arrays that contain themselves are compared or shown wrongly")
 	}
 }
 
 func TestFirstDifference(t *testing.T) {
 	a, b := returned(mir.Int(0), "1\n22\n3\n"), returned(mir.Int(0), "1\n23\n")
-	if got, want := outcome.FirstDifference(&a, &b), (outcome.Difference{Line: 2, Expected: `printed "22"`, Actual: `printed "23"`}); got != want {
+	got, want := outcome.FirstDifference(&a, &b), (outcome.Difference{Line: 2, Expected: `printed "22"`, Actual: `printed "23"`})
+	if got != want {
 		t.Errorf("got %v", got)
 	}
 }

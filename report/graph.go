@@ -121,7 +121,8 @@ func (d *drawing) placeBlocks(f *mir.Function, loops *cfg.Forest, order []int, c
 	for _, node := range order {
 		closeLoops(node)
 		y += blockGap
-		if loop := loops.Innermost[node]; loop != nil && loop.Header == node {
+		loop := loops.Innermost[node]
+		if loop != nil && loop.Header == node {
 			margin := float64((loops.MaxDepth() - loop.Depth + 1) * loopMargin)
 			frames[loop], open = len(d.Loops), append(open, loop)
 			d.Loops = append(d.Loops, frame{X: column.X - margin, Y: y, Width: column.Width + 2*margin, Label: fmt.Sprintf("loop, depth %d", loop.Depth)})

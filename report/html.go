@@ -20,7 +20,8 @@ var pages = sync.OnceValue(func() *template.Template { return template.Must(temp
 
 func render[T any](name string, data T) []byte {
 	var page bytes.Buffer
-	if err := pages().ExecuteTemplate(&page, name, data); err != nil {
+	err := pages().ExecuteTemplate(&page, name, data)
+	if err != nil {
 		panic(err) // the template is part of the program
 	}
 	return []byte(Printable(page.String()))

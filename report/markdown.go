@@ -30,7 +30,8 @@ func fenced(language, text string) string {
 // Markdown returns the report for a pull request.
 func (r *Report) Markdown() []byte {
 	parts := []string{"## prepcheck " + strings.Replace(plain(r.Headline()), `\:`, ":", 1) + "\n"}
-	if next := r.NextStep(); next != "" {
+	next := r.NextStep()
+	if next != "" {
 		parts = append(parts, "**Next:** "+plain(next)+"\n")
 	}
 	for _, table := range r.tables() {
@@ -39,7 +40,8 @@ func (r *Report) Markdown() []byte {
 			for j := range row {
 				row[j] = plain(row[j])
 			}
-			if lines = append(lines, "| "+strings.Join(row, " | ")+" |\n"); i == 0 {
+			lines = append(lines, "| "+strings.Join(row, " | ")+" |\n")
+			if i == 0 {
 				lines = append(lines, strings.Repeat("|---", len(row))+"|\n")
 			}
 		}

@@ -59,7 +59,8 @@ func Merge(shards ...*Report) (*Report, error) {
 			return nil, fmt.Errorf("shard %d is given twice", shard.Shard.Number)
 		}
 		// With fewer programs than shards, some have none to check.
-		if s := shard.Shard; s.Count == 0 || s.Number%s.Of < s.Count {
+		s := shard.Shard
+		if s.Count == 0 || s.Number%s.Of < s.Count {
 			merged.Add(shard.Tally)
 		}
 		merged.Coverage = merged.Coverage.Merged(shard.Coverage)
@@ -71,9 +72,10 @@ func Merge(shards ...*Report) (*Report, error) {
 	index := func(f *corpus.Finding) uint64 { return *cmp.Or(f.Index, new(uint64)) }
 	slices.SortStableFunc(all, func(a, b *corpus.Finding) int { return cmp.Compare(index(a), index(b)) })
 	for _, f := range all {
-		if at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool {
+		at := slices.IndexFunc(merged.Findings, func(old *corpus.Finding) bool {
 			return old.Kind == f.Kind && old.Stage == f.Stage && old.Cause == f.Cause
-		}); at >= 0 {
+		})
+		if at >= 0 {
 			merged.Findings[at].Count += f.Count
 		} else {
 			merged.Findings = append(merged.Findings, f)

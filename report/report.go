@@ -134,7 +134,8 @@ func JSON[T any](result T) []byte {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(result); err != nil {
+	err := encoder.Encode(result)
+	if err != nil {
 		panic(err) // results hold only finite numbers and strings
 	}
 	return printableJSON(out.String())

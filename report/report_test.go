@@ -38,22 +38,26 @@ func sample() *report.Report {
 
 func TestOutsideTextStaysText(t *testing.T) {
 	r := sample()
-	if text := r.Text(false); strings.Contains(text, "\x1b") || !strings.HasPrefix(text, "FAIL: 1 finding in 1 program") {
+	text := r.Text(false)
+	if strings.Contains(text, "\x1b") || !strings.HasPrefix(text, "FAIL: 1 finding in 1 program") {
 		t.Errorf("text: %q", text)
 	}
 	var suites struct {
 		Failures []string `xml:"testsuite>testcase>failure"`
 		Errors   []string `xml:"testsuite>testcase>error"`
 	}
-	if err := xml.Unmarshal(r.JUnit(), &suites); err != nil || len(suites.Errors) != 1 || len(suites.Failures) != 1 || !strings.Contains(suites.Failures[0], "</pre><script>") {
+	err := xml.Unmarshal(r.JUnit(), &suites)
+	if err != nil || len(suites.Errors) != 1 || len(suites.Failures) != 1 || !strings.Contains(suites.Failures[0], "</pre><script>") {
 		t.Errorf("JUnit: %v, %+v", err, suites)
 	}
 	for i, part := range strings.Split(string(r.Markdown()), "````") {
-		if outsideCode := i%2 == 0; outsideCode && (strings.Contains(part, "<script>") || strings.Contains(part, "]]>|")) {
+		outsideCode := i%2 == 0
+		if outsideCode && (strings.Contains(part, "<script>") || strings.Contains(part, "]]>|")) {
 			t.Errorf("Markdown: %s", part)
 		}
 	}
-	if page := string(r.HTML()); strings.Contains(page, "<script>") {
+	page := string(r.HTML())
+	if strings.Contains(page, "<script>") {
 		t.Error("the page has a script")
 	}
 }
@@ -67,7 +71,8 @@ func inBrowser(t *testing.T, page []byte) string {
 	}
 	dir := t.TempDir()
 	path := filepath.Join(dir, "page.html")
-	if err := os.WriteFile(path, page, 0o666); err != nil {
+	err = os.WriteFile(path, page, 0o666)
+	if err != nil {
 		t.Fatal(err)
 	}
 	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -87,13 +92,15 @@ func inBrowser(t *testing.T, page []byte) string {
 func TestPagesInABrowser(t *testing.T) {
 	document := inBrowser(t, sample().HTML())
 	for want, count := range map[string]int{"<title>prepcheck: FAIL": 1, `height="0" rx`: 0, `class="loop"`: 5, `class="block"`: 16, `class="trace on"`: 9, `<circle class="bar"`: 1, "71 → 70 → 56": 1} {
-		if got := strings.Count(document, want); got != count {
+		got := strings.Count(document, want)
+		if got != count {
 			t.Errorf("the report has %q %d times, want %d", want, got, count)
 		}
 	}
 	page := report.ExplanationHTML(hostile, explain.Module(sample().Findings[0].Before, ""), nil)
 	document = inBrowser(t, append(page, `<script>document.querySelector(".call").onmouseenter()</script>`...))
-	if got := strings.Count(document, `class="trace on"`); got != 5 || strings.Contains(document, "<title>broken") {
+	got := strings.Count(document, `class="trace on"`)
+	if got != 5 || strings.Contains(document, "<title>broken") {
 		t.Errorf("pointing at the call on %%44 highlights %d values, want 5", got)
 	}
 }

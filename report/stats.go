@@ -35,7 +35,8 @@ func (s *Stats) Size(percentile int) int {
 	}
 	seen := 0
 	for _, size := range slices.Sorted(maps.Keys(s.Sizes)) {
-		if seen += s.Sizes[size]; 100*seen >= percentile*programs {
+		seen += s.Sizes[size]
+		if 100*seen >= percentile*programs {
 			return size
 		}
 	}

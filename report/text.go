@@ -37,7 +37,8 @@ func FindingText(f *corpus.Finding) string { return Title(f) + "\n" + factsText(
 // Text returns the report for a terminal, led by the verdict and the next step.
 func (r *Report) Text(color bool) string {
 	var sections []string
-	if next := r.NextStep(); next != "" {
+	next := r.NextStep()
+	if next != "" {
 		sections = append(sections, "Next: "+next+"\n")
 	}
 	for _, table := range r.tables() {

@@ -187,11 +187,13 @@ func (b *bencher) run(files []string) error {
 		err, r.Reasons = nil, []string{err.Error()}
 	}
 	for _, f := range r.Findings {
-		if err := f.Save(b.out); err != nil {
+		err := f.Save(b.out)
+		if err != nil {
 			warn("cannot save a finding: %v", err)
 		}
 	}
-	if r.Conclude(); b.save != "" && err == nil && r.Verdict == report.Pass {
+	r.Conclude()
+	if b.save != "" && err == nil && r.Verdict == report.Pass {
 		err = bench.SaveBaseline(b.save, r.Cases)
 	}
 	if b.benchstat && err == nil {

@@ -20,7 +20,8 @@ import (
 // install builds the command, and makes an empty folder the current one.
 func install(b *testing.B) {
 	bin := b.TempDir()
-	if output, err := exec.Command("go", "build", "-o", bin, ".").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-o", bin, ".").CombinedOutput()
+	if err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	b.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
@@ -28,7 +29,8 @@ func install(b *testing.B) {
 }
 
 func save(b *testing.B, name string, m *mir.Module) {
-	if err := os.WriteFile(name, m.Respelt(mir.UnifiedCalls).SourceJSON(), 0o666); err != nil {
+	err := os.WriteFile(name, m.Respelt(mir.UnifiedCalls).SourceJSON(), 0o666)
+	if err != nil {
 		b.Fatal(err)
 	}
 }
@@ -45,7 +47,8 @@ func timeCommand(b *testing.B, name, line string) {
 			var stderr strings.Builder
 			process.Stderr = &stderr
 			var exited *exec.ExitError
-			if err := process.Run(); err != nil && (!errors.As(err, &exited) || exited.ExitCode() == 2 || exited.ExitCode() == 3) {
+			err := process.Run()
+			if err != nil && (!errors.As(err, &exited) || exited.ExitCode() == 2 || exited.ExitCode() == 3) {
 				b.Fatalf("%v\n%s", err, &stderr)
 			}
 			peak = max(peak, process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
@@ -114,7 +117,8 @@ func BenchmarkJobs(b *testing.B) {
 			for b.Loop() {
 				for i, jobs := range []string{"1", "2"} {
 					began := time.Now()
-					if err := exec.Command("prepcheck", "fuzz", "--engine", campaign[0], "--count", campaign[1], "--jobs", jobs).Run(); err != nil {
+					err := exec.Command("prepcheck", "fuzz", "--engine", campaign[0], "--count", campaign[1], "--jobs", jobs).Run()
+					if err != nil {
 						b.Fatal(err)
 					}
 					elapsed[i] += time.Since(began)

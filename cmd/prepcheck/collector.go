@@ -34,7 +34,8 @@ func collectIfDue() {
 	}
 	defer collecting.Unlock()
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/goal:bytes"}}
-	if metrics.Read(heap); heap[0].Value.Uint64() > heap[1].Value.Uint64()/4*3 {
+	metrics.Read(heap)
+	if heap[0].Value.Uint64() > heap[1].Value.Uint64()/4*3 {
 		runtime.GC()
 	}
 }

@@ -31,7 +31,8 @@ func (s *setting) UnmarshalTOML(value any) error {
 	case []any:
 		s.isList = true
 		for _, item := range value {
-			if err := s.UnmarshalTOML(item); err != nil {
+			err := s.UnmarshalTOML(item)
+			if err != nil {
 				return err
 			}
 		}

@@ -38,15 +38,18 @@ func corpusCommand() *cobra.Command {
 
 func readCases(path string) ([]*corpus.Finding, error) {
 	entries := []corpus.Entry{{Path: path}}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if entries, err = corpus.Find(path); err != nil {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		entries, err = corpus.Find(path)
+		if err != nil {
 			return nil, err
 		}
 	}
 	cases := make([]*corpus.Finding, len(entries))
 	for i, entry := range entries {
 		var err error
-		if cases[i], err = entry.Finding(mir.DefaultMaxFileSize); err != nil {
+		cases[i], err = entry.Finding(mir.DefaultMaxFileSize)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,10 +64,12 @@ func addCases(dir string, paths []string) error {
 		}
 		for _, added := range cases {
 			added.Reproduce = "" // it names the folder that the finding came from
-			if err := added.Save(dir); err != nil {
+			err := added.Save(dir)
+			if err != nil {
 				return err
 			}
-			if err := say("added " + added.Folder() + "\n"); err != nil {
+			err = say("added " + added.Folder() + "\n")
+			if err != nil {
 				return err
 			}
 		}

@@ -74,7 +74,8 @@ func (f *fuzzer) configure() error {
 	}
 	checker, spellings, err := f.checker()
 	generator, generatorErr := f.generator.options()
-	if err = cmp.Or(err, generatorErr); err != nil {
+	err = cmp.Or(err, generatorErr)
+	if err != nil {
 		return err
 	}
 	if c.Count == 0 || f.flags.Changed("time") && c.Time <= 0 || c.MaxFindings < 0 {
@@ -82,7 +83,8 @@ func (f *fuzzer) configure() error {
 	} else if c.Time > 0 {
 		c.Count = 0
 	}
-	if _, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &c.Shard, &c.Shards); f.shard != "" && (err != nil || c.Shards == 0 || c.Shard > c.Shards) {
+	_, err = fmt.Sscanf(f.shard+"\n", "%d/%d\n", &c.Shard, &c.Shards)
+	if f.shard != "" && (err != nil || c.Shards == 0 || c.Shard > c.Shards) {
 		return fmt.Errorf("--shard is i/n, with i from 1 to n, not %q", f.shard)
 	}
 	if f.stats {
@@ -96,7 +98,8 @@ func (f *fuzzer) configure() error {
 
 func (f *fuzzer) run() error {
 	defer f.close()
-	if err := f.configure(); err != nil {
+	err := f.configure()
+	if err != nil {
 		return err
 	}
 	defer collectRarely()()
@@ -124,7 +127,8 @@ func (f *fuzzer) settings() map[string]string {
 	for _, name := range []string{
 		"compiler", "optimizer", "base", "runner", "passes", "from-env", "helpers", "checks", "engine", "waive", "spelling", "size", "depth", "preset", "features", "search",
 	} {
-		if flag := f.flags.Lookup(name); flag.Changed && (flag.Value.String() != flag.DefValue || name == "passes") {
+		flag := f.flags.Lookup(name)
+		if flag.Changed && (flag.Value.String() != flag.DefValue || name == "passes") {
 			settings["--"+name] = flag.Value.String()
 		}
 	}
@@ -141,10 +145,12 @@ func mergeCommand() *cobra.Command {
 			shards := make([]*report.Report, len(paths))
 			for i, path := range paths {
 				shards[i] = &report.Report{}
-				if err := corpus.ReadJSON(path, shards[i]); err != nil {
+				err := corpus.ReadJSON(path, shards[i])
+				if err != nil {
 					return err
 				}
-				if err := shards[i].CheckShard(); err != nil {
+				err = shards[i].CheckShard()
+				if err != nil {
 					return fmt.Errorf("%s: %w", path, err)
 				}
 			}
@@ -153,7 +159,8 @@ func mergeCommand() *cobra.Command {
 				return err
 			}
 			for _, f := range merged.Findings {
-				if stored, err := corpus.Load(f.Folder(), mir.DefaultMaxFileSize); err == nil {
+				stored, err := corpus.Load(f.Folder(), mir.DefaultMaxFileSize)
+				if err == nil {
 					f.Before, f.After, f.SourceText = stored.Before, stored.After, stored.SourceText
 					f.Expected, f.Actual = stored.Expected, stored.Actual
 				}

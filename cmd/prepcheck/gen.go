@@ -54,7 +54,8 @@ func genCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			options, err := flags.options()
 			spellings, spellingErr := mir.ParseSpellings(spelling)
-			if err = cmp.Or(err, spellingErr); err != nil {
+			err = cmp.Or(err, spellingErr)
+			if err != nil {
 				return err
 			}
 			if asSource {

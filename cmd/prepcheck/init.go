@@ -135,13 +135,16 @@ go -C "$RUNNER_TEMP/prepcheck" install ./cmd/prepcheck`, repository, commit), ni
 }
 
 func writeNew(path, contents string) error {
-	if _, err := os.Lstat(path); err == nil {
+	_, err := os.Lstat(path)
+	if err == nil {
 		return say(path + " is there already, and was left alone\n")
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o777)
+	if err != nil {
 		return err
 	}
-	if err := corpus.WriteFile(path, []byte(contents), 0o666); err != nil {
+	err = corpus.WriteFile(path, []byte(contents), 0o666)
+	if err != nil {
 		return err
 	}
 	return say("wrote " + path + "\n")

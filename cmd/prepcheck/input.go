@@ -114,7 +114,8 @@ func (f *inputFlags) readProgram(path string) (*mir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := m.Entry(f.entry); err != nil {
+	_, err = m.Entry(f.entry)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name one with --entry", pipeline.InputName(path), err)
 	}
 	return m, nil

@@ -31,7 +31,8 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 var version string
 
 func versionText() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && version == "" {
 		return info.Main.Version
 	}
 	return version

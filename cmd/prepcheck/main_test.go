@@ -26,7 +26,8 @@ func TestMain(m *testing.M) {
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	code := 0
 	var exited *exec.ExitError
-	if err := ts.Exec("prepcheck", args[1:]...); errors.As(err, &exited) {
+	err := ts.Exec("prepcheck", args[1:]...)
+	if errors.As(err, &exited) {
 		code = exited.ExitCode()
 	} else if err != nil {
 		ts.Fatalf("%v", err)

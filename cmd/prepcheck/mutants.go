@@ -101,7 +101,8 @@ func (h *hunter) hunt(names []string) error {
 		}
 	}
 	err = group.Wait()
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return err
 	}
 	return h.print(results)
@@ -137,7 +138,8 @@ func (h *hunter) print(results []hunted) error {
 			Mutants []hunted       `json:"mutants"`
 		}{verdict, results})
 	}
-	if err := emit("", text); err != nil {
+	err := emit("", text)
+	if err != nil {
 		return err
 	}
 	return exit(verdict.ExitCode())

@@ -115,7 +115,8 @@ type progress struct {
 // show draws the bar; a total of 0 is unknown.
 func (p *progress) show(label string, done, total int) {
 	if p.bar == nil || total != p.total {
-		if p.clear(); !isTerminal(os.Stderr) {
+		p.clear()
+		if !isTerminal(os.Stderr) {
 			return
 		}
 		p.total = total

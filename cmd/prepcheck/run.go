@@ -73,7 +73,8 @@ It exits with 2 on bad input, and 3 at a limit or an unsupported instruction.`,
 			if err == nil && optimize {
 				m, err = flags.optimize(m)
 			}
-			if err = cmp.Or(err, name.Check()); err != nil {
+			err = cmp.Or(err, name.Check())
+			if err != nil {
 				return err
 			}
 			ctx := context.Background()
@@ -163,7 +164,8 @@ run. It uses $CC, or else cc, and builds for this machine unless $CFLAGS names a
 			if err == nil {
 				m, err = flags.optimize(m)
 			}
-			if err = cmp.Or(err, refuseOverwrite(args[0], out)); err != nil {
+			err = cmp.Or(err, refuseOverwrite(args[0], out))
+			if err != nil {
 				return err
 			}
 			dir, err := os.MkdirTemp("", "prepcheck-")
@@ -172,7 +174,8 @@ run. It uses $CC, or else cc, and builds for this machine unless $CFLAGS names a
 			}
 			defer func() { _ = os.RemoveAll(dir) }()
 			built := filepath.Join(dir, "program")
-			if err := (cc.Engine{}).Build(interruptible(), built, outcome.Job{Module: m, Setup: outcome.Setup{Entry: flags.entry}}); err != nil {
+			err = (cc.Engine{}).Build(interruptible(), built, outcome.Job{Module: m, Setup: outcome.Setup{Entry: flags.entry}})
+			if err != nil {
 				warn("%v", err)
 				return exit(exitInconclusive)
 			}

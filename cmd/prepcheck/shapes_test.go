@@ -110,7 +110,8 @@ func TestLargeModules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r, err := checker.One(t.Context(), read); err != nil || r.Worst() != nil || r.Inconclusive != "" {
+		r, err := checker.One(t.Context(), read)
+		if err != nil || r.Worst() != nil || r.Inconclusive != "" {
 			t.Fatalf("%v, %+v, %s", err, r.Findings, r.Inconclusive)
 		}
 		explain.Module(read, "")
@@ -118,7 +119,8 @@ func TestLargeModules(t *testing.T) {
 		return after.TotalAlloc - before.TotalAlloc
 	}
 	for name, build := range largeModules {
-		if small, large := work(build(5_000)), work(build(20_000)); large > 6*small {
+		small, large := work(build(5_000)), work(build(20_000))
+		if large > 6*small {
 			t.Errorf("%s: four times the module takes %d bytes instead of %d", name, large, small)
 		}
 	}

@@ -77,10 +77,12 @@ func (s *shrinker) run(path string) error {
 		reduce = s.byTest
 	}
 	shrunk, summary, err := reduce(ctx, program.Case)
-	if s.bar.clear(); err != nil {
+	s.bar.clear()
+	if err != nil {
 		return fmt.Errorf("%s: %w", pipeline.InputName(path), err)
 	}
-	if err := emitModule(s.output, shrunk, s.asText); err != nil {
+	err = emitModule(s.output, shrunk, s.asText)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "Shrunk from %d to %d instructions.\n%s", m.Size(), shrunk.Size(), report.Printable(summary))

@@ -54,13 +54,15 @@ Any flag can be set in prepcheck.toml; prepcheck init writes one.`,
 }
 
 func (v *verifier) configure(dirs []string) error {
-	if err := v.config.apply(v.flags); err != nil {
+	err := v.config.apply(v.flags)
+	if err != nil {
 		return err
 	}
 	g := &v.gate
 	checker, spellings, err := v.checker()
 	generator, generatorErr := v.generator.options()
-	if err = cmp.Or(err, generatorErr); err != nil {
+	err = cmp.Or(err, generatorErr)
+	if err != nil {
 		return err
 	}
 	if g.Time <= 0 || g.Programs < 0 {
@@ -89,7 +91,8 @@ func (v *verifier) configure(dirs []string) error {
 
 func (v *verifier) run(dirs []string) error {
 	defer v.close()
-	if err := v.configure(dirs); err != nil {
+	err := v.configure(dirs)
+	if err != nil {
 		return err
 	}
 	defer collectRarely()()

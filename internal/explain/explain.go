@@ -103,7 +103,8 @@ type Path struct {
 func Module(m *mir.Module, entry string) *Explanation {
 	e := &Explanation{Functions: []*Function{}}
 	for _, f := range typeflow.Analyze(m, typeflow.Options{Entry: entry}).Functions {
-		if explained := newGraph(f).explain(); len(explained.Flows)+len(explained.Calls) > 0 {
+		explained := newGraph(f).explain()
+		if len(explained.Flows)+len(explained.Calls) > 0 {
 			e.Functions = append(e.Functions, explained)
 		}
 	}
@@ -114,7 +115,8 @@ func Module(m *mir.Module, entry string) *Explanation {
 func Value(m *mir.Module, entry, function string, id int64) ([]Trace, error) {
 	var traces []Trace
 	for _, f := range typeflow.Analyze(m, typeflow.Options{Entry: entry}).Functions {
-		if v := f.Func.ValueByID(id); v != mir.NoValue && f.Defs[v].Node >= 0 && cmp.Or(function, f.Func.Name) == f.Func.Name {
+		v := f.Func.ValueByID(id)
+		if v != mir.NoValue && f.Defs[v].Node >= 0 && cmp.Or(function, f.Func.Name) == f.Func.Name {
 			traces = append(traces, newGraph(f).trace(v))
 		}
 	}
@@ -136,7 +138,8 @@ func Sites(m *mir.Module, sites []corpus.Site) []Trace {
 		if graphs[site.Function] == nil {
 			graphs[site.Function] = newGraph(f)
 		}
-		if v := f.Func.ValueByID(site.Box); v != mir.NoValue && f.Defs[v].Node >= 0 {
+		v := f.Func.ValueByID(site.Box)
+		if v != mir.NoValue && f.Defs[v].Node >= 0 {
 			traces = append(traces, graphs[site.Function].trace(v))
 		}
 	}
@@ -164,7 +167,8 @@ func (g *graph) explain() *Function {
 		if g.Defs[v].Node >= 0 && g.Types(v).Has(mir.Collections) {
 			e.Types = append(e.Types, Typed{f.ValueID(v), g.Types(v).String()})
 		}
-		if kind := g.originKind(v); kind == fromArray || kind == fromMap {
+		kind := g.originKind(v)
+		if kind == fromArray || kind == fromMap {
 			flow := g.flow(v, uses, max(room, leastListed))
 			e.Flows, room = append(e.Flows, flow), room-len(flow.Values)-len(flow.Calls)
 		}

@@ -53,7 +53,8 @@ func TestAnExplanationGrowsLinearly(t *testing.T) {
 		}
 		return len(text)
 	}
-	if small, large := size(500), size(2000); large > 5*small {
+	small, large := size(500), size(2000)
+	if large > 5*small {
 		t.Errorf("four times the module gives %d bytes instead of %d", large, small)
 	}
 }

@@ -63,7 +63,8 @@ func newGraph(f *typeflow.Function) *graph {
 			g.users[input] = append(g.users[input], int(v))
 		}
 		kind := g.originKind(v)
-		if origins[kind] = append(origins[kind], v); kind != noOrigin {
+		origins[kind] = append(origins[kind], v)
+		if kind != noOrigin {
 			g.users[mir.NoValue] = append(g.users[mir.NoValue], int(v))
 		}
 	}
@@ -99,7 +100,8 @@ func (g *graph) findCycles() {
 	// A cycle with one phi is no obstacle to an analysis that looks through copies.
 	tangled := map[*cfg.Loop]bool{}
 	for _, v := range values.Order[1:] {
-		if loop := g.loops.Innermost[v]; loop != nil && g.Defs[v].Instr.Op == mir.OpPhi {
+		loop := g.loops.Innermost[v]
+		if loop != nil && g.Defs[v].Instr.Op == mir.OpPhi {
 			if loop.Header == v {
 				loop = loop.Parent
 			}
@@ -107,7 +109,8 @@ func (g *graph) findCycles() {
 		}
 	}
 	for _, v := range values.Order[1:] {
-		if loop := g.loops.Innermost[v]; g.cycleBehind[v] == mir.NoValue && loop != nil && loop.Header == v && tangled[loop] {
+		loop := g.loops.Innermost[v]
+		if g.cycleBehind[v] == mir.NoValue && loop != nil && loop.Header == v && tangled[loop] {
 			g.cycleBehind[v] = mir.Value(v)
 		}
 		for _, user := range g.users[v] {
@@ -120,7 +123,8 @@ func (g *graph) findCycles() {
 
 // cycle returns a shortest way from a header back to itself that is no plain self-reference.
 func (g *graph) cycle(header mir.Value) []int64 {
-	if known, ok := g.cycles[header]; ok || header == mir.NoValue {
+	known, ok := g.cycles[header]
+	if ok || header == mir.NoValue {
 		return known
 	}
 	loop, reachedFrom := g.loops.Innermost[header], map[mir.Value]mir.Value{}
@@ -147,7 +151,8 @@ const longestPath = 100
 func (g *graph) trace(v mir.Value) Trace {
 	t := Trace{Function: g.Func.Name, Value: g.Func.ValueID(v), Type: g.Types(v).String()}
 	for _, back := range g.back {
-		if origin := back[v].origin; origin != mir.NoValue {
+		origin := back[v].origin
+		if origin != mir.NoValue {
 			path := Path{Skipped: max(back[v].distance-longestPath, 0), Origin: g.describe(origin)}
 			for at := v; at != origin && len(path.Values) < longestPath; at = back[at].previous {
 				path.Values = append(path.Values, g.Func.ValueID(at))
@@ -163,7 +168,8 @@ func (g *graph) trace(v mir.Value) Trace {
 		t.Blocker = fmt.Sprintf("it comes from %%%d, %s", g.Func.ValueID(other), g.describe(other))
 	default:
 		t.Eligible, t.Cycle = true, g.cycle(g.cycleBehind[v])
-		if t.CycleSkipped = max(len(t.Cycle)-1-longestPath, 0); t.CycleSkipped > 0 {
+		t.CycleSkipped = max(len(t.Cycle)-1-longestPath, 0)
+		if t.CycleSkipped > 0 {
 			t.Cycle = append(t.Cycle[:longestPath:longestPath], t.Cycle[0])
 		}
 	}
@@ -193,7 +199,8 @@ func (g *graph) brief(in *mir.Instr) string {
 	if g.texts[in] == "" {
 		const longest = 200
 		text := g.Func.InstrText(in)
-		if g.texts[in] = fmt.Sprintf("%.*s", longest, text); g.texts[in] != text {
+		g.texts[in] = fmt.Sprintf("%.*s", longest, text)
+		if g.texts[in] != text {
 			g.texts[in] += "…"
 		}
 	}

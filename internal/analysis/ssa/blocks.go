@@ -52,7 +52,8 @@ func MergeBlocks(f *mir.Function) bool {
 			continue
 		}
 		block, pred := f.Blocks[node], f.Blocks[flow.Preds[node][0]]
-		if into := mergedInto[pred.Label]; into != nil {
+		into := mergedInto[pred.Label]
+		if into != nil {
 			pred = into
 		}
 		if pred.Terminator().Op != mir.OpJump {
@@ -129,8 +130,10 @@ func InsertBeforeEnd(block *mir.Block, instrs ...*mir.Instr) {
 // Bind makes the last instruction built, which must have computed v, define dst
 // instead; or, if v is older, adds a copy. It does nothing if dst is NoValue.
 func Bind(b *mir.Builder, dst, v mir.Value) {
-	if n := len(b.Block.Instrs); n > 0 && int(v) == b.Func.NumValues()-1 && b.Block.Instrs[n-1].Dst == v {
-		if last := b.Block.Instrs[n-1]; dst != mir.NoValue || last.Op == mir.OpCall {
+	n := len(b.Block.Instrs)
+	if n > 0 && int(v) == b.Func.NumValues()-1 && b.Block.Instrs[n-1].Dst == v {
+		last := b.Block.Instrs[n-1]
+		if dst != mir.NoValue || last.Op == mir.OpCall {
 			last.Dst = dst
 		}
 	} else if dst != mir.NoValue {

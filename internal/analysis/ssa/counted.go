@@ -95,7 +95,8 @@ func (info *Info) findStep(loop *cfg.Loop, c *Counter) bool {
 	}
 	const largestStep = 1 << 20
 	step, ok := info.Int(next.Args[1])
-	if c.Step = step; next.Operator == mir.Sub {
+	c.Step = step
+	if next.Operator == mir.Sub {
 		c.Step = -step
 	} else if next.Operator != mir.Add {
 		return false

@@ -92,7 +92,8 @@ var unknown = &mir.Instr{Op: mir.OpUnsupported}
 // Source returns the instruction that computes v, looking through copies. For
 // a parameter it returns an unsupported instruction, so it is never nil.
 func (info *Info) Source(v mir.Value) *mir.Instr {
-	if v = info.Root(v); int(v) < len(info.Defs) && info.Defs[v].Instr != nil {
+	v = info.Root(v)
+	if int(v) < len(info.Defs) && info.Defs[v].Instr != nil {
 		return info.Defs[v].Instr
 	}
 	return unknown
@@ -120,7 +121,8 @@ func (info *Info) Same(a, b mir.Value) bool {
 // EdgeInto returns the condition that held on entering node, if node can be
 // entered only by one side of a branch.
 func (info *Info) EdgeInto(node int) (cond mir.Value, truth, ok bool) {
-	if preds := info.Preds[node]; len(preds) == 1 && node != 0 {
+	preds := info.Preds[node]
+	if len(preds) == 1 && node != 0 {
 		return info.Edge(preds[0], node)
 	}
 	return mir.NoValue, false, false
@@ -151,7 +153,8 @@ func HelperCalled(in *mir.Instr) *mir.Helper {
 	if in.Op != mir.OpCall && in.Op != OpSureHelper {
 		return nil
 	}
-	if helper := mir.HelperNamed(in.Name); helper != nil && len(in.Args) == 1+helper.Access.Arity() {
+	helper := mir.HelperNamed(in.Name)
+	if helper != nil && len(in.Args) == 1+helper.Access.Arity() {
 		return helper
 	}
 	return nil

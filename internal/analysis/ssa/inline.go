@@ -35,7 +35,8 @@ func CopyBlocks(f *mir.Function, blocks []*mir.Block, values map[mir.Value]mir.V
 
 // Value returns what stands for v in the copy.
 func (c Copier) Value(v mir.Value) mir.Value {
-	if mapped, ok := c.Values[v]; ok {
+	mapped, ok := c.Values[v]
+	if ok {
 		return mapped
 	}
 	return v
@@ -51,7 +52,8 @@ func (c Copier) instr(in *mir.Instr) *mir.Instr {
 		clone.Args[i] = c.Value(arg)
 	}
 	for i, label := range clone.Labels {
-		if block := c.Blocks[label]; block != nil {
+		block := c.Blocks[label]
+		if block != nil {
 			clone.Labels[i] = block.Label
 		}
 	}
@@ -64,7 +66,8 @@ func Inline(b *mir.Builder, callee *mir.Function, dst mir.Value, args []mir.Valu
 	null := b.Const(mir.Const{})
 	values := map[mir.Value]mir.Value{}
 	for i, param := range callee.Params {
-		if values[param] = null; i < len(args) {
+		values[param] = null
+		if i < len(args) {
 			values[param] = args[i]
 		}
 	}
@@ -77,7 +80,8 @@ func Inline(b *mir.Builder, callee *mir.Function, dst mir.Value, args []mir.Valu
 	}
 	for _, block := range callee.Blocks {
 		copied := body.Blocks[block.Label]
-		if end := copied.Terminator(); end.Op == mir.OpRet {
+		end := copied.Terminator()
+		if end.Op == mir.OpRet {
 			result.AddIncoming(append(end.Args, null)[0], copied.Label)
 			*end = mir.Instr{Op: mir.OpJump, Labels: []mir.Label{b.Block.Label}}
 		}

@@ -40,7 +40,8 @@ func DeleteRepeats(info *Info, identify func(*mir.Instr) (Expression, bool), all
 				continue
 			}
 			for i, arg := range in.Reads() {
-				if final := replaced.Resolve(arg); final != arg {
+				final := replaced.Resolve(arg)
+				if final != arg {
 					in.Args[i] = final
 				}
 			}
@@ -49,7 +50,8 @@ func DeleteRepeats(info *Info, identify func(*mir.Instr) (Expression, bool), all
 				continue
 			}
 			// In this order, an earlier place that does not dominate this one dominates no later one.
-			if first, ok := seen[e]; ok && info.Dominates(int(first.node), node) && allow(in) {
+			first, ok := seen[e]
+			if ok && info.Dominates(int(first.node), node) && allow(in) {
 				replaced[in.Dst] = first.value
 			} else {
 				seen[e] = place{in.Dst, int32(node)}
@@ -109,7 +111,8 @@ func (info *Info) canLeave(in *mir.Instr, loop *cfg.Loop) bool {
 		return false
 	}
 	for _, arg := range in.Args {
-		if def := info.Defs[arg]; def.Node < 0 || !info.Dominates(int(def.Node), before) {
+		def := info.Defs[arg]
+		if def.Node < 0 || !info.Dominates(int(def.Node), before) {
 			return false
 		}
 	}

@@ -35,7 +35,8 @@ func (s Substitution) Apply(f *mir.Function) bool {
 	changed := false
 	for _, in := range f.Instrs() {
 		for i, arg := range in.Args {
-			if final := s.Resolve(arg); in.Op == mir.OpUnsupported {
+			final := s.Resolve(arg)
+			if in.Op == mir.OpUnsupported {
 				pinned[arg] = true
 			} else if final != arg {
 				in.Args[i], longerLived[final], changed = final, true, true
@@ -96,7 +97,8 @@ func PropagateCopies(f *mir.Function) bool {
 func soleInput(phi *mir.Instr, replaced Substitution) mir.Value {
 	sole := mir.NoValue
 	for _, arg := range phi.Args {
-		if arg = replaced.Resolve(arg); arg != phi.Dst && arg != sole {
+		arg = replaced.Resolve(arg)
+		if arg != phi.Dst && arg != sole {
 			if sole != mir.NoValue {
 				return mir.NoValue
 			}

@@ -10,7 +10,8 @@ import (
 func reaches(succs [][]int, from, to, avoid int) bool {
 	seen := make([]bool, len(succs))
 	for work := slices.Clone(succs[from]); len(work) > 0; work = work[1:] {
-		if node := work[0]; !seen[node] && node != avoid {
+		node := work[0]
+		if !seen[node] && node != avoid {
 			seen[node], work = true, append(work, succs[node]...)
 		}
 	}
@@ -33,11 +34,13 @@ func TestAgainstTheDefinitions(t *testing.T) {
 			if g.Reachable(b) != reachable {
 				t.Fatalf("%v: Reachable(%d) = %v", succs, b, !reachable)
 			}
-			if onCycle := reachable && reaches(succs, b, b, -1); onCycle != (loops.Depth(b) > 0) {
+			onCycle := reachable && reaches(succs, b, b, -1)
+			if onCycle != (loops.Depth(b) > 0) {
 				t.Fatalf("%v: node %d has the depth %d", succs, b, loops.Depth(b))
 			}
 			for a := range succs {
-				if want := reachable && (a == b || a == 0 || b != 0 && !reaches(succs, 0, b, a)); g.Dominates(a, b) != want {
+				want := reachable && (a == b || a == 0 || b != 0 && !reaches(succs, 0, b, a))
+				if g.Dominates(a, b) != want {
 					t.Fatalf("%v: Dominates(%d, %d) = %v", succs, a, b, !want)
 				}
 			}
@@ -57,7 +60,8 @@ func TestDeepNest(t *testing.T) {
 		succs[i] = []int{i + 1}
 		succs[2*depth-1-i] = []int{i, 2*depth - i}
 	}
-	if got := New(succs).Loops().MaxDepth(); got != depth {
+	got := New(succs).Loops().MaxDepth()
+	if got != depth {
 		t.Errorf("depth %d, want %d", got, depth)
 	}
 }

@@ -48,7 +48,8 @@ func (g *Graph) findDominators() {
 		parent := g.number[g.treeParent[g.preorder[w]]]
 		link[w] = parent
 		for v := bucket[parent]; v >= 0; v = nextInBucket[v] {
-			if idom[v] = lowest(v); semi[idom[v]] >= semi[v] {
+			idom[v] = lowest(v)
+			if semi[idom[v]] >= semi[v] {
 				idom[v] = parent
 			}
 		}

@@ -24,7 +24,8 @@ type Forest struct {
 
 // Depth is the number of loops around node.
 func (f *Forest) Depth(node int) int {
-	if loop := f.Innermost[node]; loop != nil {
+	loop := f.Innermost[node]
+	if loop != nil {
 		return loop.Depth
 	}
 	return 0
@@ -106,7 +107,8 @@ func (l *loopFinder) collapse(header int) {
 			continue
 		}
 		l.collapsed[node] = header
-		if inner := l.forest.Innermost[node]; inner != nil {
+		inner := l.forest.Innermost[node]
+		if inner != nil {
 			inner.Parent = loop
 			loop.size += inner.size
 		} else {
@@ -125,7 +127,8 @@ func (f *Forest) number(preorder []int) {
 			continue
 		}
 		f.Loops = append(f.Loops, loop)
-		if parent := loop.Parent; parent != nil {
+		parent := loop.Parent
+		if parent != nil {
 			loop.Depth, loop.enter = parent.Depth+1, parent.enter+parent.used
 			parent.used += loop.size
 		} else {

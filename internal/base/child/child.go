@@ -27,7 +27,8 @@ func Foreign(ctx context.Context, name string, args ...string) *exec.Cmd {
 
 // KillGroup ends a started process, and all that it started.
 func KillGroup(process *exec.Cmd) error {
-	if err := syscall.Kill(-process.Process.Pid, syscall.SIGKILL); !errors.Is(err, syscall.ESRCH) {
+	err := syscall.Kill(-process.Process.Pid, syscall.SIGKILL)
+	if !errors.Is(err, syscall.ESRCH) {
 		return err
 	}
 	return nil

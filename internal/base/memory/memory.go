@@ -34,7 +34,8 @@ func AddressSpace() int64 {
 var Available = sync.OnceValue(func() int64 {
 	available := min(AddressSpace(), rlimit(unix.RLIMIT_DATA))
 	for _, source := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
-		if limit, err := source(); err == nil {
+		limit, err := source()
+		if err == nil {
 			available = int64(min(uint64(available), limit))
 		}
 	}

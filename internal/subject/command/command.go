@@ -97,7 +97,8 @@ func (c *Command) mentions(placeholder string) bool {
 
 // Quoted returns a word as a shell needs it.
 func Quoted(word string) string {
-	if text, err := syntax.Quote(word, syntax.LangBash); err == nil {
+	text, err := syntax.Quote(word, syntax.LangBash)
+	if err == nil {
 		return text
 	}
 	return strconv.Quote(word)

@@ -37,7 +37,8 @@ func watchSize(ctx context.Context, path string, limit int64, overflow func()) {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			if info, err := os.Stat(path); err == nil && info.Size() > limit {
+			info, err := os.Stat(path)
+			if err == nil && info.Size() > limit {
 				overflow()
 			}
 		}
@@ -56,7 +57,8 @@ func (e *excerpt) Write(p []byte) (int, error) {
 	defer e.mutex.Unlock()
 	n := min(len(p), keptStderr-len(e.start))
 	e.start, e.end = append(e.start, p[:n]...), append(e.end, p[n:]...)
-	if extra := len(e.end) - keptStderr; extra > 0 {
+	extra := len(e.end) - keptStderr
+	if extra > 0 {
 		e.end, e.skipped = e.end[:copy(e.end, e.end[extra:])], true
 	}
 	return len(p), nil
@@ -84,7 +86,8 @@ func newScratch(input []byte) (scratch, error) {
 		return scratch{}, err
 	}
 	s := scratch{dir, filepath.Join(dir, "program.json"), filepath.Join(dir, "optimized.json")}
-	if err = os.WriteFile(s.in, input, 0o600); err != nil {
+	err = os.WriteFile(s.in, input, 0o600)
+	if err != nil {
 		s.remove()
 	}
 	return s, err

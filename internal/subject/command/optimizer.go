@@ -56,7 +56,8 @@ func (o *Optimizer) Ask(ctx context.Context, m *mir.Module) (Answer, error) {
 	if !errors.As(err, &failure) || failure.TimedOut || failure.Flooded {
 		return answer, err
 	}
-	if _, err := o.askFresh(ctx, input); err != nil {
+	_, err = o.askFresh(ctx, input)
+	if err != nil {
 		return Answer{}, err
 	}
 	failure.Unrepeatable, failure.Message = true, "fails after earlier modules, but not on this one alone: it "+failure.Message
@@ -95,7 +96,8 @@ func (o *Optimizer) runOnce(ctx context.Context, input []byte) (Result, error) {
 			return Result{}, err
 		}
 		defer dir.remove()
-		if r.words = o.substituted("{in}", dir.in, "{out}", dir.out); o.mentions("{out}") {
+		r.words = o.substituted("{in}", dir.in, "{out}", dir.out)
+		if o.mentions("{out}") {
 			r.answerFile, r.keep = dir.out, keepNone
 		}
 	}

@@ -98,7 +98,8 @@ func (c *Command) run(ctx context.Context, r request) (Result, error) {
 	} else if r.keep != keepAll {
 		stdout.limit, stdout.overflow = r.keep, func() { cancel(errEnough) }
 	}
-	if err := process.Start(); err != nil {
+	err := process.Start()
+	if err != nil {
 		return Result{}, cmp.Or(context.Cause(ctx), c.cannotStart(err))
 	}
 	if r.memory > 0 {

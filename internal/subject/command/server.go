@@ -45,7 +45,8 @@ func (o *Optimizer) startServer() (*server, error) {
 	defer func() { _ = writer.Close() }()
 	s := &server{process: o.process(context.Background(), o.words), pipe: reader, stdout: bufio.NewReaderSize(reader, 64<<10)}
 	s.process.Stdout, s.process.Stderr = writer, &s.stderr
-	if s.stdin, err = s.process.StdinPipe(); err == nil {
+	s.stdin, err = s.process.StdinPipe()
+	if err == nil {
 		err = s.process.Start()
 	}
 	if err != nil {
@@ -99,7 +100,8 @@ func (s *server) readLine(limit int64) ([]byte, error) {
 	line := cappedBuffer{limit: limit, overflow: func() { flooded = true }}
 	for {
 		part, err := s.stdout.ReadSlice('\n')
-		if _, _ = line.Write(part); flooded {
+		_, _ = line.Write(part)
+		if flooded {
 			return nil, errFlood
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
