@@ -39,7 +39,12 @@ func (c compiling) Apply(ctx context.Context, work Work) ([]Stage, error) {
 	if work.Source == nil {
 		return nil, fmt.Errorf("%s needs source", c.Traits().Name)
 	}
-	answer, err := c.compiler.Ask(ctx, compiler.Optimizer, work.Source, 0)
+	job, err := c.compiler.Open(work.Source)
+	if err != nil {
+		return nil, err
+	}
+	defer job.Close()
+	answer, err := job.Ask(ctx, compiler.Optimizer, 0)
 	if err == nil && answer.Fault != nil {
 		err = fmt.Errorf("the compiler %s", answer.Fault.Message)
 	}
@@ -69,11 +74,16 @@ func (c *Checker) compile(ctx context.Context, tool compiling, one Case, r *Resu
 		return nil
 	}
 	r.Source = one.Source
+	job, err := tool.compiler.Open(one.Source)
+	if err != nil {
+		return err
+	}
+	defer job.Close()
 	for _, stage := range tool.stages {
 		if stage == compiler.VM && !r.suitsVM() {
 			break
 		}
-		answer, err := tool.compiler.Ask(ctx, stage, one.Source, len(r.Expected.Output))
+		answer, err := job.Ask(ctx, stage, len(r.Expected.Output))
 		if err != nil {
 			return err
 		}

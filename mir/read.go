@@ -65,21 +65,32 @@ func ReadValid(name string, r io.Reader, maxSize int64) (*Module, error) {
 // Read reads a module of at most maxSize bytes, as Parse does.
 func Read(r io.Reader, maxSize int64) (*Module, error) {
 	tooLarge := fmt.Errorf("larger than the limit of %d bytes (--max-file-size)", maxSize)
-	file, ok := r.(fs.File)
-	if ok {
-		info, err := file.Stat()
-		if err == nil && info.Mode().IsRegular() && info.Size() > maxSize {
-			return nil, tooLarge
-		}
+	size := knownSize(r)
+	if size > maxSize {
+		return nil, tooLarge
 	}
-	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := data.ReadFrom(io.LimitReader(r, maxSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(data)) > maxSize {
+	if int64(data.Len()) > maxSize {
 		return nil, tooLarge
 	}
-	return Parse(data)
+	return Parse(data.Bytes())
+}
+
+// knownSize is that of a regular file, and else 0.
+func knownSize(r io.Reader) int64 {
+	file, isFile := r.(fs.File)
+	if !isFile {
+		return 0
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	return info.Size()
 }
 
 var hakoSource = regexp.MustCompile(`(?m)^\s*((static\s+)?box\s+\w+[^(\n]*$|(static\s+)?box\s+\w+\s*\{|using\s+\S|local\s+\w+|print\()`)

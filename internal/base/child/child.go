@@ -33,3 +33,9 @@ func KillGroup(process *exec.Cmd) error {
 	}
 	return nil
 }
+
+// Wait is the process's own Wait, at less cost.
+func Wait(process *exec.Cmd) error {
+	awaitEnd(process)
+	return process.Wait()
+}

@@ -11,3 +11,5 @@ func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true
 
 // Confine does nothing: only Linux can limit a process that has started.
 func Confine(*exec.Cmd, uint64) {}
+
+func awaitEnd(*exec.Cmd) {}

@@ -92,7 +92,10 @@ func (c *Command) run(ctx context.Context, r request) (Result, error) {
 	timeout, mostOutput := c.limits(ctx)
 	stdout, stderr := &cappedBuffer{limit: mostOutput, overflow: func() { cancel(errFlood) }}, &excerpt{}
 	process := c.process(ctx, r.words)
-	process.Stdin, process.Stdout, process.Stderr = bytes.NewReader(r.stdin), stdout, stderr
+	process.Stdout, process.Stderr = stdout, stderr
+	if len(r.stdin) > 0 {
+		process.Stdin = bytes.NewReader(r.stdin)
+	}
 	if r.keep == keepNone {
 		process.Stdout = nil
 	} else if r.keep != keepAll {
@@ -109,7 +112,7 @@ func (c *Command) run(ctx context.Context, r request) (Result, error) {
 		go watchSize(ctx, r.answerFile, mostOutput, func() { cancel(errFlood) })
 	}
 	timer := time.AfterFunc(timeout, func() { cancel(errTimeout) })
-	_ = process.Wait() // ProcessState and the context say more than the error does
+	_ = child.Wait(process) // ProcessState and the context say more than the error does
 	timer.Stop()
 	_ = child.KillGroup(process)
 	cpu := process.ProcessState.UserTime() + process.ProcessState.SystemTime()

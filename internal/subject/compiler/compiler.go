@@ -105,24 +105,40 @@ func (c *Compiler) CommandLine(stage Stage, path string, running bool) string {
 	return strings.Join(words, " ")
 }
 
-// Ask runs one stage. A VM that prints far more than expectedOutput is cut short.
-// An error is no fault of the compiler's.
-func (c *Compiler) Ask(ctx context.Context, stage Stage, source *Source, expectedOutput int) (Answer, error) {
+// Job is one program, laid out for the compiler's stages to run on in turn.
+type Job struct {
+	*Compiler
+	scratch, dir, path string
+}
+
+// Open lays a program out. The caller must Close the job.
+func (c *Compiler) Open(source *Source) (*Job, error) {
 	scratch, err := os.MkdirTemp("", "prepcheck-")
 	if err != nil {
-		return Answer{}, err
+		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	dir, path, err := source.placeIn(scratch)
+	job := &Job{Compiler: c, scratch: scratch}
+	job.dir, job.path, err = source.placeIn(scratch)
 	if err != nil {
-		return Answer{}, err
+		job.Close()
+		return nil, err
 	}
-	call := command.Invocation{Dir: dir, AnswerFile: filepath.Join(scratch, "out.json"), MostOutput: int64(expectedOutput) + outputSlack, MostMemory: mostMemory}
-	env, args := invocation(stage, path, call.AnswerFile)
+	return job, nil
+}
+
+// Close removes the job's files.
+func (j *Job) Close() { _ = os.RemoveAll(j.scratch) }
+
+// Ask runs one stage. A VM that prints far more than expectedOutput is cut short.
+// An error is no fault of the compiler's.
+func (j *Job) Ask(ctx context.Context, stage Stage, expectedOutput int) (Answer, error) {
+	call := command.Invocation{Dir: j.dir, MostOutput: int64(expectedOutput) + outputSlack, MostMemory: mostMemory}
+	call.AnswerFile = filepath.Join(j.scratch, string(stage)+".json")
+	env, args := invocation(stage, j.path, call.AnswerFile)
 	// The user's own variables must not turn the optimizer off.
 	call.Env, call.Args = append([]string{"NYASH_MIR_DISABLE_OPT=0", "HAKO_MIR_DISABLE_OPT=0"}, env...), args
-	ran, err := c.Invoke(ctx, call)
-	c.spent.Add(int64(ran.CPU))
+	ran, err := j.Invoke(ctx, call)
+	j.spent.Add(int64(ran.CPU))
 	var failure *command.Failure
 	if errors.As(err, &failure) {
 		return Answer{Fault: faultOf(failure), Stderr: withoutNoise(failure.Stderr)}, nil
@@ -136,7 +152,7 @@ func (c *Compiler) Ask(ctx context.Context, stage Stage, source *Source, expecte
 	} else if ran.Status != 0 {
 		answer.Fault = readFault(ran)
 	} else {
-		answer.Module, answer.Fault = c.readModule(call.AnswerFile)
+		answer.Module, answer.Fault = j.readModule(call.AnswerFile)
 	}
 	return answer, nil
 }
