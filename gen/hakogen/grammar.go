@@ -13,7 +13,9 @@ var words = map[string][]string{
 	"small":   {"0", "1", "2", "3"},
 	"nonzero": {"1", "1", "2", "3"},
 	"rounds":  {"2", "3", "3", "1", "4"},
-	"big":     {"-1", "-7", "63", "64", "255", "256", "4294967296", "9007199254740993", "9223372036854775807"},
+	"big":     {"-1", "-7", "63", "64", "255", "256", "4294967296", "9007199254740993", "9223372036854775807", "(-9223372036854775807 - 1)"},
+	"edge":    {"-1", "9223372036854775807", "(-9223372036854775807 - 1)"},
+	"divide":  {"/", "%"},
 	"word":    {`"a"`, `"b"`, `"ab"`, `"1"`, `" "`},
 	"compare": {"==", "<", ">", "!=", "<=", ">="},
 
@@ -35,6 +37,9 @@ var firstValues = map[string][]rule{
 	"str":   {{1, 0, 0, lines(`$word`)}},
 	"text":  {{1, 0, 0, lines("\"abc\"\n\"12a\"\n\"a b\"\n\"aab\"")}},
 	"float": {{1, 0, 0, lines("0.5")}},
+	"null":  {{1, 0, 0, lines("null")}},
+	"pair":  {{1, 0, 0, lines("Pair { left: $small, right: 5 }")}},
+	"made":  {{1, 0, 0, lines("new Preset()")}},
 	"array": {{3, 0, 0, lines("new ArrayBox(); IT.push(4); IT.push($small)")}, {1, sugar, 0, lines("[4, $small, 6]")}},
 	"map":   {{3, 0, 0, lines(`new MapBox(); IT.set("a", $small)`)}, {1, sugar, 0, lines(`%{"a" => $small}`)}},
 	"box":   {{3, 0, 0, lines("new Cell($small)\nnew Cell(1)\nnew Twin(1)")}, {6, types, 0, lines("new Exact($small)\nnew Boxed($small)")}},
@@ -99,6 +104,9 @@ var ints = []rule{
 		match ($plainint) { 1 if $cond => $int, 2 => $int, _ => $int }
 		match ($value) { IntegerBox($name1) => $name1, StringBox($name) => 8, _ => 9 }
 		match ($plainint) { 1 => { $simple; $plainint }, _ => { $simple; $plainint } }`)},
+	{3, calls | texts, 0, lines("Lib.trace($plainstr).indexOf(Lib.trace($word))\nLib.trace(#text).substring(Lib.trace($small)).length()")},
+	{3, calls | effects, 0, lines("Lib.trace($word).indexOf(Lib.trace($word))\nLib.second(Lib.trace($small), Lib.trace(5))")},
+	{5, sugar, 0, lines("#pair.left\n#pair.right\n#made.both\n#made.first\nnew Preset().second\nLib.same(#made).both\nnew Worker(1).width($plainint)")},
 	{6, calls, 0, lines(`
 		Lib.trace($int)
 		Lib.trace($plainint)
@@ -108,7 +116,8 @@ var ints = []rule{
 		Lib.sign($int)
 		Lib.pick($int)
 		Lib.fib($small + 2)`)},
-	{4, types, 0, lines("Lib.exact($plainint, $plainint)")},
+	{4, types, 0, lines("Lib.exact($plainint, $plainint)\n#int.as(\"Integer\")")},
+	{2, calls | sugar, 0, lines("triple($plainint)")},
 	{6, texts, 0, lines(`
 		$str.length()
 		$str.indexOf($str)
@@ -133,7 +142,7 @@ var ints = []rule{
 		#box1.mix(#box1, $plainint)
 		Lib.poke(#box)`)},
 	{8, assignments, notInLoops, lines("(@int = $int)\n@int1 + (@int1 = $plainint) + @int1\nLib.add(@int1, (@int1 = $plainint))")},
-	{4, assignments | sugar, notInLoops, lines("{ $simple; $int }\n{ local $name1 = $int; $name1 + 1 }\n{ local @int1 = $small; @int1 }")},
+	{4, assignments | sugar, notInLoops, lines("{ $simple; $int }\n{ local $name1 = $int; $name1 + 1 }\n{ local @int1 = $small; @int1 }\n{ $simple; -#int }")},
 	{3, sugar, notInLoops, lines("TABLE[$small]\ncheck \"c\" { \"a\": $bool, \"b\": $bool }\n$plainint |> Lib.add($plainint)")},
 	{5, nulls, notInLoops, lines("null ?? $int\n$int ?? $int\nLib.nothing() ?? $int\n#box?.v\n#box?.bump($int)")},
 }
@@ -141,6 +150,7 @@ var ints = []rule{
 var bools = []rule{
 	{5, 0, 0, lines("$int $compare $int")},
 	{8, logic, 0, lines("$cond && $cond\n$cond || $cond\n!$cond\n$bool == $bool\n$int && $int\n!$int\n$plainstr || $bool")},
+	{3, logic, 0, lines("!$plainint\n!$plainstr\n$test && $test\n$test || $test")},
 	{4, logic | calls, 0, lines("$test && Lib.trace($plainbool)\n$test || Lib.trace($plainbool)\nLib.isEven($small)")},
 	{3, logic | arithmetic, 0, lines("#int1 != 0 && 6 / #int1 > 1\n#int1 == 0 || 6 / #int1 > 1")},
 	{4, logic | assignments, notInLoops, lines("$test && (@int = $plainint) > 0\n$test || (@int = $plainint) > 0")},
@@ -160,6 +170,8 @@ var conditions = []rule{
 	{3, calls, 0, lines("Lib.isSmall($counter)\nLib.trace($counter) $compare $small\n$counter + 1 $compare $plainint")},
 	{3, calls | logic, 0, lines("$test && Lib.trace($counter) > 0\n$test || Lib.trace($counter) > 0")},
 	{2, arrays, 0, lines("#array.get(0) $compare $plainint")},
+	{2, nulls, 0, lines("#null == null\n#null != null\n#null")},
+	{2, types, 0, lines("#int.is(\"Integer\")\n#str.is(\"Integer\")")},
 	{2, texts, 0, lines("#str == $word\n#text.substring($counter, 2) == $word")},
 	{2, assignments, notInLoops, lines("(@int = $plainint) $compare $small")},
 	{8, 0, profile.OddCondition, lines("$bool\n$bool\n$counter % 2 == $bit\n$int")},
@@ -182,7 +194,7 @@ var strs = []rule{
 	{2, floats, 0, lines("$plainstr + $float\n$float.toString()")},
 	{2, ternaries, 0, lines("$test ? $plainstr : $plainstr")},
 	{2, calls, 0, lines("Lib.trace($str)\nLib.add($str, $int)\nLib.twice($plainstr)")},
-	{2, arrays, 0, lines("#array.join($word)\n#array.toString()")},
+	{2, arrays, 0, lines("#array.join($word)\n#array.toString()\n$word + #array")},
 	{1, types, 0, lines("Lib.exactText($small, $small)")},
 }
 
@@ -191,7 +203,7 @@ var simpleStatements = []rule{
 	{3, arithmetic, 0, lines("@int += $int\n@int -= $int\n@int *= 2\n@int /= $nonzero\n@int1 = @int1 * 3 + $plainint")},
 	{8, effects, 0, lines("print($plainint)\nprint($value)")},
 	{8, outsideLoops, 0, lines("print($value)")},
-	{2, calls | effects, 0, lines("Lib.trace($int)")},
+	{2, calls | effects, 0, lines("Lib.trace($int)\nLib.report($plainint)\nLib.note($plainint)")},
 	{2, logic, 0, lines("@bool = $bool\n@bool1 = !@bool1")},
 	{4, texts, 0, lines("@str1 = @str1 + $word\n@str1 = @str1 + $plainint\n@str = $word\n@str1 = @str1.substring($bit, 3)")},
 	{3, texts | outsideLoops, 0, lines("@str = $str")},
@@ -224,9 +236,14 @@ var compoundStatements = []rule{
 		{ $simple; if $cond $leave } cleanup { $simple }
 		if $cond { fini { print(#int) }; $simple; return #int }
 		if $cond { fini { $simple }; { fini { $simple }; return $plainint } }
+		{ fini { print(1) }; { fini { print(2) }; $simple; return $plainint } }
+		{ local $name1 = $plainint fini { print($name1) }; $name1 = $name1 + 1; $simple }
 		$looping cleanup { $simple }`)},
 	{3, arithmetic, 0, lines("if $counter1 != 0 { @int = 6 / $counter1 }\n@int = $counter1 > 0 ? 6 / $counter1 : 7")},
 	{2, arrays | locals, 0, lines("local $name1 = #array1; $name1 = $array; print(#array1)")},
+	{4, arrays, 0, lines("local $name1 = $word + #array1; #array1.set(0, 9); print($name1)\nlocal $name1 = #array1.get(0); #array1.set(0, 9); print($name1)")},
+	{3, boxes, 0, lines("local $name1 = #box1.v + 1; #box1.bump(1); print($name1)")},
+	{2, shadowing | outsideLoops, 0, lines("print(TABLE[0]); { local TABLE = [7, 8]; print(TABLE[$bit]) }\n{ local Lib = new Cell(1); print(Lib.bump(2)) }")},
 	{8, sugar | outsideLoops, 0, lines(`
 		local $name1 = Pair { left: $int, right: $int }; print($name1.left); print($name1.right)
 		local $name1 = Pair { right: Lib.trace($small), left: Lib.trace(5) }; print($name1.left)
@@ -269,7 +286,12 @@ var corner = lines(`
 	print(new Named().toString()); print(Lib.same(new Named()).toString())
 	print(new Shown().toString())
 	print(Lib.bump(#box))
+	print($edge $divide $edge); print($edge * $edge); print(-$edge)
+	print(new Narrow().put($big)); print(new Narrow().put($small))
+	local $name1 = new ArrayBox(); $name1.push(null); print($word + $name1.get(0))
+	local $name1 = new MapBox(); $name1.set("k", $value); print($name1.get("k")); print($name1.size())
 	print($big == 9223372036854775808.0); print(9007199254740993 == 9007199254740992.0)
 	local $name1 = $plainint / $bit; print(1)
 	local $name1 = $plainint - $plainstr; print(1)
-	print("né€".length()); print("né€".substring(0, $small)); print("né€".indexOf("€", $small))`)
+	print("né€".length()); print("né€".substring(0, $small)); print("né€".indexOf("€", $small))
+	print("éa".indexOf("a", $small)); print("éa".lastIndexOf("a", $small))`)

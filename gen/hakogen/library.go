@@ -74,8 +74,14 @@ static box Lib {
   poke(cell) { cell.v = cell.v + 1; return 0 }
   bump(cell) { return 40 }
   nothing() { return }
+  report(x) { if x > 1 { print(x) } }
+  note(x) { if x > 1 { return x } }
 }
-box Worker { v w ` + cellMethods + `}
+function triple(x) { return x * 3 }
+box Worker { v w ` + cellMethods + `
+  width(x) { local pair = Pair { left: x, right: 9 }; return me.span(pair) + 1 }
+  span(pair: Pair) { local width = pair.right - pair.left; return width }
+}
 `
 
 type parsedLibrary struct {

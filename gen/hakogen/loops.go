@@ -66,10 +66,18 @@ func (g *generator) body(isEndless bool) string {
 	if g.features&earlySteps != 0 {
 		stepAt = g.Intn(count + 1)
 	}
+	innerAt := -1
+	if count > 0 && g.available()&mayLoop != 0 && g.chance(90-30*len(g.loops)) {
+		innerAt = g.Intn(count)
+	}
 	var parts []string
 	for at := range count + 1 {
 		if at == stepAt {
 			parts, g.loops[innermost].step = append(parts, step), ""
+		}
+		if at == innerAt {
+			g.budget += 4
+			parts = append(parts, g.expand(g.choose(innerNests)))
 		}
 		if at < count {
 			parts = append(parts, g.statements(1))
@@ -135,6 +143,13 @@ var nests = []rule{
 		$loop; $loop`)},
 }
 
+// innerNests put a loop in a loop.
+var innerNests = []rule{
+	{8, 0, 0, lines(`$loop`)},
+	{1, 0, 0, lines("if $cond $looping\n$loop; $loop")},
+	{1, elses, 0, lines("if $cond $looping else $block\nif $cond $block else $looping")},
+}
+
 // idioms are loops as people write them. A compiler may have a route for each, which must not overlook a stray statement.
 var idioms = []rule{
 	{12, 0, 0, lines(`
@@ -165,6 +180,12 @@ var idioms = []rule{
 		local $name1 = $bit; local $name3 = $small; loop($name1 < #text1.length()) { local $name2 = #text1.substring($name1, $name1 + 1); local $name4 = "0123456789".indexOf($name2); if $name4 < 0 { $maybe break } $name3 = $name3 * 10 + $name4; $maybe $name1 = $name1 + 1 }; print($name3); print($name1)
 		local $name1 = $bit; local $name3 = $small; loop($name1 < #text1.length()) { local $name2 = #text1.substring($name1, $name1 + 1); if $name2 < "0" || $name2 > "9" { break } $name3 = $name3 + 1; $maybe $name1 = $name1 + 1 }; print($name3); print($name1)
 		local $name1 = 0; local $name2 = 0; local $name3 = $word; local $name4 = new ArrayBox(); loop($name1 <= #text1.length() - $name3.length()) { if #text1.substring($name1, $name1 + $name3.length()) == $name3 { $name4.push(#text1.substring($name2, $name1)); $maybe $name2 = $name1 + $name3.length(); $name1 = $name2 } else { $maybe $name1 = $name1 + 1 } }; print($name4); print($name2)`)},
+	// Bounds that move.
+	{2, 0, 0, lines(`
+		local $name1 = 0; local $name2 = #text; loop($name1 < $name2.length()) { $name2 = $name2.substring(0, $small); $maybe $name1 = $name1 + 1 }; print($name1)
+		local $name1 = 0; local $name2 = "abc"; loop($name1 < $name2.length()) { $maybe $name2 = $word; $name1 = $name1 + 1 }; print($name1)
+		local $name1 = 0; local $name2 = #array.slice(0, 2); loop($name1 < $name2.length()) { print($name2.pop()); $maybe $name1 = $name1 + 1 }; print($name1)
+		local $name1 = 0; local $name2 = 4; loop($name1 < $name2) { if $name1 == $bit { $name2 = $small; $maybe } $maybe $name1 = $name1 + 1 }; print($name1)`)},
 	// The four kernels: matmul, linidx, maplin and arraymap.
 	{2, 0, 0, lines(`
 		local $name1 = new ArrayBox(); local $name2 = 0; loop($name2 < 2) { local $name3 = 0; loop($name3 < 2) { local $name5 = 0; local $name4 = 0; loop($name4 < 2) { $name5 = $name5 + #array.get($name4) * #array.get($name3); $maybe $name4 = $name4 + 1 } $name1.set($name2 * 2 + $name3, $name5); $name3 = $name3 + 1 } $name2 = $name2 + 1 }; print($name1)
