@@ -178,12 +178,23 @@ func plainerThan(stmt hako.Stmt) []hako.Stmt {
 		if is {
 			return []hako.Stmt{assign}
 		}
+	case *hako.GuardLet:
+		return unguarded(s)
 	case *hako.Continue, *hako.Return:
 		return []hako.Stmt{printZero, &hako.Break{}}
 	case *hako.Break, *hako.If, *hako.Loop, *hako.Block:
 		return []hako.Stmt{printZero}
 	}
 	return nil
+}
+
+// unguarded binds the payload of a variant that is made on the spot.
+func unguarded(s *hako.GuardLet) []hako.Stmt {
+	made, is := s.Value.(*hako.NewVariant)
+	if !is || len(made.Args) != 1 || len(s.Pattern.Bindings) != 1 {
+		return nil
+	}
+	return []hako.Stmt{&hako.Local{Name: s.Pattern.Bindings[0], Value: made.Args[0]}}
 }
 
 // inlineCalls replaces a call by what its method returns last.

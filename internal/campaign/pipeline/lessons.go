@@ -105,7 +105,12 @@ func (t *Triage) likeliest(shown symptom, present constructs.Combination) *Lesso
 }
 
 func (l *Lesson) repeatsThe(old *Lesson) bool {
-	return l.symptom == old.symptom && l.Contains(old.Combination) && (old.isSure() || old.Contains(l.Combination))
+	return l.symptom == old.symptom && l.isCaseOf(old) && (old.isSure() || old.Contains(l.Combination))
+}
+
+// isCaseOf reports whether l has all that a broader lesson has, and no other kind of exit.
+func (l *Lesson) isCaseOf(broader *Lesson) bool {
+	return l.Contains(broader.Combination) && l.HasExitsOf(broader.Combination)
 }
 
 // learn adds a lesson, and a finding unless it is of an old one's bug.
@@ -134,5 +139,5 @@ func (l *Lesson) isOneBugWith(old *Lesson, finding *corpus.Finding, telling bool
 	case l.symptom != old.symptom:
 		return false
 	}
-	return telling || l.isSure() && old.Contains(l.Combination) || l.Resembles(old.Combination)
+	return telling || l.isSure() && old.isCaseOf(l) || l.Resembles(old.Combination)
 }

@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ var (
 		"loop", "break", "continue", "return", "else", "true as the condition", "compound condition", "early step", "two loops",
 		"inner counter that outlives the outer loop", "step of an outer counter",
 	}
+	exits = []string{"break", "continue", "return"}
+	// kin are constructs that stand for another.
+	kin = map[string]string{"??": "match", "?.": "match", "as()": "is()"}
 	// tellingMethods are those that a compiler treats in ways of their own.
 	tellingMethods = []string{"substring()", "toString()", "is()", "own toString()"}
 )
@@ -26,11 +30,23 @@ func (c Combination) Resembles(other Combination) bool {
 	return maps.Equal(c.essence(), other.essence())
 }
 
-// essence is the rare constructs, as a bug that needs one of them shows in loops of many shapes. Without any, it is the shape of the loops.
+// HasExitsOf reports whether two combinations have the same kinds of exit, which a compiler picks a loop's route by.
+func (c Combination) HasExitsOf(other Combination) bool {
+	return !slices.ContainsFunc(exits, func(exit string) bool { return (c.all[exit] == 0) != (other.all[exit] == 0) })
+}
+
+// essence is what stands in an arm that may not run. Without any such, it is the rare constructs, as a bug that
+// needs one of them shows in loops of many shapes. Without those, it is the shape of the loops.
 func (c Combination) essence() set {
-	rare, shape := set{}, set{}
+	nested, rare, shape := set{}, set{}, set{}
 	for construct, at := range c.all {
+		construct = cmp.Or(kin[construct], construct)
+		inner, outer, isNested := strings.Cut(construct, " within ")
 		switch {
+		case isNested && inner == "assignment":
+			nested["assignment within "+cmp.Or(kin[outer], outer)] = 1
+		case isNested:
+			nested["choice within "+cmp.Or(kin[outer], outer)] = 1
 		case slices.Contains(details, construct):
 		case strings.HasSuffix(construct, "()") && !slices.Contains(tellingMethods, construct):
 		case construct == "loop":
@@ -38,13 +54,16 @@ func (c Combination) essence() set {
 		case slices.Contains(skeleton, construct):
 			shape[construct] = at & place{deepestLoop, noBranch}.implied()
 		default:
-			rare[construct] = at & place{1, noBranch}.implied()
+			rare[construct] |= at & place{1, noBranch}.implied()
 		}
 	}
 	switch {
+	case len(nested) > 0:
+		return nested
 	case len(rare) > 0:
+		rare["loop"] = min(shape["loop"], 1)
 		return rare
-	case len(shape) > 0:
+	case len(shape) > 1 || shape["loop"] > (place{}).bit(): // one plain loop says nothing
 		return shape
 	}
 	return c.all

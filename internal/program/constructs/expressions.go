@@ -143,7 +143,7 @@ func (w *walker) call(e *hako.MethodCall) {
 func (w *walker) choice(construct string, first hako.Expr, arms ...hako.Expr) {
 	w.note(construct)
 	if w.within != "" {
-		w.note(construct + " in " + w.within)
+		w.note(construct + " within " + w.within)
 	}
 	w.expr(first)
 	outer := w.within

@@ -204,7 +204,7 @@ func (w *walker) assign(s *hako.Assign) {
 		w.note("store")
 		w.expr(s.Target)
 	case w.within != "":
-		w.note("assignment in " + w.within)
+		w.note("assignment within " + w.within)
 	case len(w.counters) > 0 && name == w.counters[len(w.counters)-1]:
 		if w.at.branch != noBranch {
 			w.note("step in an if")
