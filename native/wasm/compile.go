@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bytecodealliance/wasmtime-go/v37"
+	"github.com/bytecodealliance/wasmtime-go/v48"
 
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/internal/lir"

@@ -2,7 +2,6 @@ package wasm
 
 import (
 	"encoding/binary"
-	"math"
 
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
@@ -89,23 +88,10 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 		w.condition(e.X)
 		w.op(opSelect)
 		return want
-	case lir.OpDiv:
-		w.division(e)
 	default:
 		return w.operation(e)
 	}
 	return w.naturalType(e)
-}
-
-// division works around Cranelift in Wasmtime 37, which makes -1 of the least int
-// divided by itself once it sees that the divisor is that constant.
-func (w *bodyWriter) division(e *lir.Expr) {
-	w.operation(e)
-	if least := lir.Const(math.MinInt64); e.Y.Op != lir.OpConst || e.Y.Is(least.K) {
-		w.expr(lir.Binary(lir.OpEq, e.X, least), i64)
-		w.condition(lir.Binary(lir.OpNe, e.Y, least))
-		w.op(opSelect)
-	}
 }
 
 func (w *bodyWriter) constant(k int64, want byte) byte {

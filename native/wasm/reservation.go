@@ -27,7 +27,7 @@ import (
 	"reflect"
 	"runtime"
 
-	"github.com/bytecodealliance/wasmtime-go/v37"
+	"github.com/bytecodealliance/wasmtime-go/v48"
 
 	"github.com/prepcheck/prepcheck/internal/base/memory"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bytecodealliance/wasmtime-go/v37"
+	"github.com/bytecodealliance/wasmtime-go/v48"
 	"golang.org/x/sys/unix"
 
 	"github.com/prepcheck/prepcheck/internal/base/floattext"
@@ -56,8 +56,11 @@ func oneLine(err error) string { return strings.Join(strings.Fields(withoutBackt
 
 func (s *session) link() error {
 	pages := uint32(firstPages + len(s.data)>>16)
-	var err error
-	s.memory, err = wasmtime.NewMemory(s.store, wasmtime.NewMemoryType(pages, false, 0, false))
+	memoryType, err := wasmtime.NewMemoryType(pages, false, 0, false)
+	if err != nil {
+		return err
+	}
+	s.memory, err = wasmtime.NewMemory(s.store, memoryType)
 	if err != nil {
 		return err
 	}
