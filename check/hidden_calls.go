@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/corpus"
@@ -47,14 +49,62 @@ func genericCalls(m *mir.Module, profile *interp.Profile) []genericCall {
 	return calls
 }
 
+// mayHideCalls is a quick test that spares most programs the census of the original. Nothing is hidden if each
+// generic call is one of the original's that has no helper, in the same function, and ran no more often.
+func (r *Result) mayHideCalls() bool {
+	type callOf struct{ function, method string }
+	excess := map[callOf]int64{}
+	for position, f := range r.After.Functions {
+		for in, ran := range methodRuns(f, &r.AfterProfile.Functions[position]) {
+			mayBeHot := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name)) != mir.NoAccess
+			if ran.Ordinary > 0 || mayBeHot && ran.Collection == 0 {
+				return true
+			}
+			if ran.Collection == 0 {
+				excess[callOf{f.Name, in.Name}] += ran.Runs
+			}
+		}
+	}
+	for position, f := range r.Before.Functions {
+		for in, ran := range methodRuns(f, &r.BeforeProfile.Functions[position]) {
+			if ran.Collection == 0 {
+				excess[callOf{f.Name, in.Name}] -= ran.Runs
+			}
+		}
+	}
+	for _, runs := range excess {
+		if runs > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// methodRuns yields the method calls of a function that ran on an array or a map.
+func methodRuns(f *mir.Function, profile *interp.FunctionProfile) iter.Seq2[*mir.Instr, interp.Site] {
+	return func(yield func(*mir.Instr, interp.Site) bool) {
+		for b, block := range f.Blocks {
+			for i, in := range block.Instrs {
+				if in.Op != mir.OpMethod {
+					continue
+				}
+				ran := profile.At(b, i)
+				if ran.Receivers.Has(mir.Collections) && !yield(in, ran) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // hiddenCalls finds the generic calls that do the work of the original's hot ones, but are not eligible or not in
 // a loop: the optimizer has cast their receiver, unrolled them, or called other methods. Whatever their sites,
 // the optimized program may run each method only as often as the original did outside its hot calls.
 func (r *Result) hiddenCalls(after *Census) []corpus.Site {
-	calls := slices.DeleteFunc(genericCalls(r.After, r.AfterProfile), func(c genericCall) bool { return after.missed[c.instr] })
-	if len(calls) == 0 || !r.agreed && !r.Waived {
+	if !r.agreed && !r.Waived || !r.mayHideCalls() {
 		return nil
 	}
+	calls := slices.DeleteFunc(genericCalls(r.After, r.AfterProfile), func(c genericCall) bool { return after.missed[c.instr] })
 	before := takeCensus(r.Before, r.BeforeProfile, false)
 	if len(before.Missed) == 0 {
 		return nil

@@ -92,6 +92,7 @@ func constant(c *mir.Const, site *site) value {
 	if c.Type != mir.TypeString {
 		return value{typ: c.Type, bits: c.Bits}
 	}
+	site.resolve()
 	if site.text == nil {
 		site.text = &object{text: c.Text}
 	}
@@ -138,6 +139,7 @@ func (m *machine) evaluate(in *mir.Instr, site *site, regs []value) value {
 		m.site = site
 		return m.method(in.Name, args[0], args[1:])
 	case mir.OpCall:
+		site.resolve()
 		if site.target == nil {
 			site.target = m.targetOf(m.symbols.Callee(in))
 		}

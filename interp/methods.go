@@ -43,6 +43,7 @@ func withArity(versions []method, argc int) *method {
 // method dispatches a call on its receiver's type.
 func (m *machine) method(name string, receiver value, args []value) value {
 	site := m.site
+	site.resolve()
 	site.Receivers |= receiver.typ.Set()
 	if receiver.typ == mir.TypeBox {
 		return m.boxMethod(receiver, name, args)

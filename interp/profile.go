@@ -72,14 +72,26 @@ func answerOf(v value) Answers {
 // site is a Site, and what its instruction's name resolves to.
 type site struct {
 	Site
+	// resolved is nil until it is needed, as most instructions have no name.
+	*resolved
+}
+
+type resolved struct {
 	target  *target
 	text    *object     // the value of a string constant
 	passing mir.TypeSet // the types that pass a check or cast
 
 	// What a method's name stood for on the last receiver.
-	versions   []method
 	versionsOf mir.Type
+	versions   []method
 	*boxCall
+}
+
+// resolve makes room for what the site's name stands for.
+func (s *site) resolve() {
+	if s.resolved == nil {
+		s.resolved = &resolved{}
+	}
 }
 
 // boxCall is the function that a method call reaches on one user box.

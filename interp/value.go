@@ -79,6 +79,7 @@ func (m *machine) store(o *object, key string, v value) {
 
 // is reports whether v has the type that the typeop at site names.
 func (v value) is(typeName string, site *site) bool {
+	site.resolve()
 	if site.passing == 0 {
 		site.passing = mir.Target(typeName)
 	}

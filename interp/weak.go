@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -28,17 +31,20 @@ func (m *machine) strengthen(v value) value {
 // isAlive reports whether a value of an active call leads to target. An object that
 // leads to itself is alive too: Hakorune counts references, and never frees such a cycle.
 func (m *machine) isAlive(target *object) bool {
-	roots := append([]value{}, target.items...)
-	for _, v := range target.entries {
-		roots = append(roots, v)
-	}
+	var roots []value
 	for _, active := range m.frames[:m.depth] {
+		m.spend(active.function.NumValues())
 		for register, v := range active.regs[:active.function.NumValues()] {
-			if register != int(mir.NoValue) && !active.released[register] {
-				roots = append(roots, v)
+			if register == int(mir.NoValue) || active.released[register] || !mir.References.Has(v.typ.Set()) {
+				continue
 			}
+			if v.object == target {
+				return true
+			}
+			roots = append(roots, v)
 		}
 	}
+	roots = slices.AppendSeq(append(roots, target.items...), maps.Values(target.entries))
 	m.spend(len(roots))
 	alive := false
 	m.walk(roots, strongOnly, func(o *object) {
