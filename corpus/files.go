@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,11 @@ func ReadJSON[T any](path string, into *T) error {
 		return err
 	}
 	err = json.Unmarshal(contents, into)
+	var syntax *json.SyntaxError
+	if errors.As(err, &syntax) {
+		line := 1 + bytes.Count(contents[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return fmt.Errorf("%s: line %d: %w", path, line, err)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

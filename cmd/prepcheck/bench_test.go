@@ -35,7 +35,7 @@ func save(b *testing.B, name string, m *mir.Module) {
 	}
 }
 
-// timeCommand times a line of the shell, which may find something but must not fail otherwise.
+// timeCommand times a line of the shell, which may find something, or leave a proof open, but must not fail otherwise.
 func timeCommand(b *testing.B, name, line string) {
 	b.Run(name, func(b *testing.B) {
 		// On Linux a child's peak starts at its parent's, so that is reset.
@@ -48,7 +48,8 @@ func timeCommand(b *testing.B, name, line string) {
 			process.Stderr = &stderr
 			var exited *exec.ExitError
 			err := process.Run()
-			if err != nil && (!errors.As(err, &exited) || exited.ExitCode() == 2 || exited.ExitCode() == 3) {
+			gaveVerdict := errors.As(err, &exited) && exited.ExitCode() != 2 && (exited.ExitCode() != 3 || strings.HasPrefix(line, "prove"))
+			if err != nil && !gaveVerdict {
 				b.Fatalf("%v\n%s", err, &stderr)
 			}
 			peak = max(peak, process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
@@ -68,7 +69,7 @@ func BenchmarkFiles(b *testing.B) {
 		save(b, "in.json", m)
 		for _, command := range [][2]string{
 			{"run", "run"}, {"run-wasm", "run --engine wasm"}, {"opt", "opt"}, {"explain", "explain"}, {"check", "check"},
-			{"shrink", "shrink --test 'grep -q push'"}, {"build", "build -o program"},
+			{"prove", "prove"}, {"shrink", "shrink --test 'grep -q push'"}, {"build", "build -o program"},
 		} {
 			timeCommand(b, command[0]+"/"+input, command[1]+" in.json")
 		}
@@ -81,9 +82,24 @@ func BenchmarkFiles(b *testing.B) {
 	}
 }
 
+// BenchmarkSource times the commands that take source, on generated programs of about 60, 1,000 and 10,000 lines.
+func BenchmarkSource(b *testing.B) {
+	install(b)
+	for _, size := range []string{"330", "10000", "100000"} {
+		timeCommand(b, "gen/"+size, "gen --source --size "+size+" > in.hako")
+		for _, command := range []string{"run", "opt", "explain", "check", "prove"} {
+			timeCommand(b, command+"/"+size, command+" in.hako")
+		}
+	}
+}
+
 // BenchmarkCommands times the other commands.
 func BenchmarkCommands(b *testing.B) {
 	install(b)
+	err := os.WriteFile("same.hako", []byte("static box Same { run(json) { return json } }"), 0o666)
+	if err != nil {
+		b.Fatal(err)
+	}
 	const wrong = " --checks equiv --optimizer 'prepcheck mutants --apply add-commutes'"
 	for _, command := range [][2]string{
 		{"version", "--version"},
@@ -98,6 +114,7 @@ func BenchmarkCommands(b *testing.B) {
 		{"fuzz-process-1000", "fuzz --count 1000 --optimizer 'prepcheck opt'"},
 		{"fuzz-persistent-1000", "fuzz --count 1000 --checks equiv --optimizer cat --persistent"},
 		{"fuzz-finding", "fuzz --max-findings 1" + wrong},
+		{"fuzz-hako-pass-1000", "fuzz --count 1000 --checks equiv --optimizer same.hako"},
 		{"corpus-add", "corpus add prepcheck-findings"},
 		{"corpus-replay", "corpus replay" + wrong},
 		{"mutants", "mutants"},
