@@ -83,19 +83,21 @@ func (l *lowering) with(e *With) mir.Value {
 }
 
 // fillRecord makes a record of the entries, and asks for the fields that they leave out.
+// Hakorune's reference leaves their order open, and its compiler takes that of the declaration.
 func (l *lowering) fillRecord(declared *Box, entries []Entry, missing func(field string) mir.Value) mir.Value {
-	fields := map[string]mir.Value{}
+	given := map[string]Expr{}
 	for _, entry := range entries {
-		_, given := fields[entry.Key]
-		if declared.fieldType(entry.Key) == "" || given {
+		if declared.fieldType(entry.Key) == "" || given[entry.Key] != nil {
 			l.fail("%s is no field of %s, or is given twice", entry.Key, declared.Name)
 		}
-		fields[entry.Key] = l.expr(entry.Value)
+		given[entry.Key] = entry.Value
 	}
+	fields := map[string]mir.Value{}
 	made := l.define(mir.OpNewBox, declared.Name).Dst
 	for _, field := range declared.Fields {
-		_, given := fields[field.Name]
-		if !given {
+		if given[field.Name] != nil {
+			fields[field.Name] = l.expr(given[field.Name])
+		} else {
 			fields[field.Name] = missing(field.Name)
 		}
 		l.effect(mir.OpFieldSet, field.Name, made, fields[field.Name])

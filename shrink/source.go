@@ -28,7 +28,6 @@ func Source(ctx context.Context, file *hako.File, holds SourcePredicate, options
 	if r.best == nil {
 		return
 	}
-	r.mayBreak = r.best.broken
 	r.try(1, func(int) *program { return r.candidate(r.best, nil) })
 	r.repeat(sourceCuts)
 	r.repeat(append(sourceTrades, sourceCuts...))
@@ -39,7 +38,6 @@ type sourceReducer struct {
 	setup     outcome.Setup
 	predicate SourcePredicate
 	progress  func(*compiler.Source)
-	mayBreak  profile.Rules
 }
 
 // program is a source program, with what it does.
@@ -69,7 +67,7 @@ func (r *sourceReducer) examine(file *hako.File, limits outcome.Limits) *program
 
 func (r *sourceReducer) candidate(from *program, edits []tree.Edit) *program {
 	file := tree.Pruned(tree.Join(edits...).Apply(from.file))
-	if sourceCost(file) >= r.best.cost || profile.BrokenBy(tree.Bodies(file)...)&^r.mayBreak != 0 || oddities(file) > oddities(r.best.file) {
+	if sourceCost(file) >= r.best.cost || profile.BrokenBy(tree.Bodies(file)...)&^r.best.broken != 0 || oddities(file) > oddities(r.best.file) {
 		return nil
 	}
 	was, limits := r.best, r.setup.Limits

@@ -61,7 +61,7 @@ var expressions = map[string][]rule{
 	"float": {
 		{3, 0, 0, lines("$float + $float\n$float * $plainfloat\n$float - $float\n$float / 2.0\n-$float\n$plainint + $float\n$float + $plainint")},
 		{1, ternaries, 0, lines("$test ? $plainfloat : $plainfloat")},
-		{1, calls, 0, lines("Lib.same($float)\nLib.add($plainint, $float)")},
+		{1, calls, 0, lines("Lib.same($float)\n-Lib.same($plainfloat)\nLib.add($plainint, $float)")},
 	},
 	"array": {
 		{1, 0, 0, lines("#array\n#array.slice(0, 2)")},
@@ -207,7 +207,7 @@ var simpleStatements = []rule{
 	{2, logic, 0, lines("@bool = $bool\n@bool1 = !@bool1")},
 	{4, texts, 0, lines("@str1 = @str1 + $word\n@str1 = @str1 + $plainint\n@str = $word\n@str1 = @str1.substring($bit, 3)")},
 	{3, texts | outsideLoops, 0, lines("@str = $str")},
-	{3, floats, 0, lines("@float = $float\n@float1 = @float1 + $plainint")},
+	{3, floats, 0, lines("print(-Lib.same($plainfloat))\n@float = $float\n@float1 = @float1 + $plainint")},
 	{7, arrays, 0, lines("#array.push($int)\n#array.set($bit, $int)\n@array = $array\n#array.reverse()\n#array1.push($plainint); print(#array1.pop())")},
 	{5, maps, 0, lines("#map.set($word, $int)\n#map.set($plainint, $int)\n@map = $map\n#map.delete(\"b\")")},
 	{9, boxes, 0, lines("#box.v = $int\n#box.w += $int\n#box.bump($int)\n@box = $box\n#box.loud().v = $int\n#box1.v = #box1.w; print(#box1.v)")},
