@@ -61,6 +61,9 @@ func (c *Checker) compare(ctx context.Context, r *Result) {
 // Waivable returns the fewest differences between helpers and methods that, if
 // they were allowed too, would make a mismatch go away; or none, if they would not.
 func (r *Result) Waivable(ctx context.Context) interp.Differences {
+	if !r.Expected.Conclusive() { // then no run can agree with it, and each would take very long
+		return 0
+	}
 	agrees := func(waived interp.Differences) bool {
 		options := r.options
 		options.Waive = waived | r.waive

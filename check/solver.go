@@ -19,9 +19,6 @@ var (
 	quickHelp = prove.Help{Questions: 24, Resources: 500_000}
 )
 
-// replaySteps bounds a run on a solver's model, most of which lead nowhere.
-const replaySteps = 2_000_000
-
 // solve asks the solver about a function that is not proved. It returns an input on which the sides differ, if it finds one.
 func (q *inquiry) solve(ctx context.Context, proof *Proof, help prove.Help) ([]outcome.Input, error) {
 	if len(q.Solver) == 0 {
@@ -33,13 +30,9 @@ func (q *inquiry) solve(ctx context.Context, proof *Proof, help prove.Help) ([]o
 		return nil, err
 	}
 	defer solver.Close()
-	brief := *q.Checker
-	brief.Limits.Steps = min(replaySteps, cmp.Or(q.Limits.Steps, replaySteps))
-	replayer := &inquiry{Checker: &brief, r: q.r}
-	help.Solver, help.Differs = solver, func(input outcome.Input) bool {
-		replayed, err := replayer.again(ctx, q.on(input), Equiv)
-		return err == nil && len(replayed.Findings) > 0
-	}
+	replays := q.newReplayer()
+	help.Solver = solver
+	help.Differs = func(input outcome.Input) bool { return replays.differs(ctx, input) }
 	result, err := cmp.Or(q.proofs.lenient, q.proofs.exact).Solve(ctx, proof.Function, help)
 	switch {
 	case err != nil || ctx.Err() != nil:
@@ -50,6 +43,7 @@ func (q *inquiry) solve(ctx context.Context, proof *Proof, help prove.Help) ([]o
 		return []outcome.Input{*result.Input}, nil
 	default:
 		proof.Reason = result.Reason
+		return replays.endless, nil
 	}
 	return nil, nil
 }
@@ -134,6 +128,8 @@ func (q *inquiry) decideOne(ctx context.Context, proof *Proof, changed []*change
 	at := slices.IndexFunc(changed, func(f *changes.Function) bool { return f.Name == proof.Function })
 	switch {
 	case at < 0 || inputs != nil:
+	case q.entry != nil && proof.Function == q.entry.Name && q.proofs.exact.EntryTakesAnything():
+		inputs = q.search.Function(ctx, changed[at], trial.Plan{AnyTypes: true, Differences: 1}).Differing
 	case changed[at].Code[changes.After] != nil:
 		inputs = q.trial(ctx, changed[at]).Differing
 	case q.entry == nil:

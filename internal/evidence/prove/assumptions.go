@@ -32,6 +32,9 @@ func (p *Prover) programFacts() *facts.Module {
 	return facts.OfProgram(p.before.Dispatch, entry, false)
 }
 
+// EntryTakesAnything reports whether the proofs are about any arguments of the entry, and not only command lines.
+func (p *Prover) EntryTakesAnything() bool { return p.program().StartsWithAnything() }
+
 func readsAny(f *mir.Function, values []mir.Value) bool {
 	for _, in := range f.Instrs() {
 		if slices.ContainsFunc(in.Reads(), func(v mir.Value) bool { return slices.Contains(values, v) }) {

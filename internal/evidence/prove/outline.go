@@ -4,25 +4,30 @@ import "github.com/prepcheck/prepcheck/mir"
 
 // isNeeded reports whether a value can reach a call, a store, a branch or a result. An optimizer is likely to have dropped any other.
 func (s *shape) isNeeded(v mir.Value) bool {
-	if s.needed != nil {
-		return s.needed[v]
+	if s.needed == nil {
+		s.needed = s.neededBy(func(in *mir.Instr) bool { return in.Op.IsCall() || in.Op.IsTerminator() || in.Op == mir.OpFieldSet })
 	}
-	s.needed = make([]bool, len(s.defs))
+	return s.needed[v]
+}
+
+// neededBy marks the values that can reach one of the chosen instructions.
+func (s *shape) neededBy(isChosen func(*mir.Instr) bool) []bool {
+	needed := make([]bool, len(s.defs))
 	var pending []mir.Value
 	for _, in := range s.Func.Instrs() {
-		if in.Op.IsCall() || in.Op.IsTerminator() || in.Op == mir.OpFieldSet {
+		if isChosen(in) {
 			pending = append(pending, in.Args...)
 		}
 	}
 	for len(pending) > 0 {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if !s.needed[next] && s.defs[next].Instr != nil {
+		if !needed[next] && s.defs[next].Instr != nil {
 			pending = append(pending, s.defs[next].Instr.Args...)
 		}
-		s.needed[next] = true
+		needed[next] = true
 	}
-	return s.needed[v]
+	return needed
 }
 
 // outline is a hash of how a value is computed, which does not depend on ids.

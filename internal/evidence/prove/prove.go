@@ -27,7 +27,7 @@ import (
 type Options struct {
 	// Entry names the function in which the program starts, with any arguments; empty for the module's own.
 	Entry string
-	// Waive makes the optimized side's hot helpers behave like their methods in these respects.
+	// Waive makes the optimized side's hot helpers behave like their methods in these respects, or lets it drop unused traps.
 	Waive interp.Differences
 	// Steps, unless 0, bounds the work on the whole pair. It counts the same on any machine.
 	Steps int64
@@ -78,6 +78,9 @@ func New(before, after *mir.Module, options Options) *Prover {
 		hasWeak: usesWeak(before) || usesWeak(after), models: externModels, tables: map[*mir.Table]*term.Func{},
 	}
 	p.obstacle = p.findObstacle()
+	if p.obstacle == "" && !p.hasWeak && options.Waive&interp.UnusedTrap != 0 {
+		p.before = newSide(withoutDropped(before, p.after), 0)
+	}
 	p.program = sync.OnceValue(p.programFacts)
 	p.library = sync.OnceValue(func() *facts.Module { return facts.OfLibrary(p.before.Dispatch) })
 	return p

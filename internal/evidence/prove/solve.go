@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -117,7 +116,7 @@ func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 			return false
 		}
 		a.replay(script)
-		for _, prefer := range [2]func(*smt.Script){a.preferPlain, a.preferTelling} {
+		for _, prefer := range []func(*smt.Script){a.preferPlain, a.preferTelling, a.preferKnownTexts} {
 			size := script.Size()
 			prefer(script)
 			if script.Size() > size && a.ask(script) == smt.Satisfiable {
@@ -165,44 +164,5 @@ func (a *attempt) replay(script *smt.Script) {
 		simplify(&input, s.Differs)
 		s.input = &input
 		a.fail("it is refuted")
-	}
-}
-
-// What a plain input stays within.
-const (
-	plainLength = 6
-	plainText   = 24
-)
-
-// preferPlain adds to a script that its model be one that an input can be made of.
-func (a *attempt) preferPlain(script *smt.Script) {
-	for _, t := range script.Terms {
-		switch {
-		case t.Op == term.Var:
-			script.PreferOld(t)
-		case t.Op == term.Load && t.Args[0].Op == term.Memory:
-			script.PreferOld(t)
-			types, _ := term.Allowed(a.facts, t.Region(), t.Args[1], t.Args[2])
-			script.Assert(a.Is(t, cmp.Or(types, term.Values)))
-			if t.Region() == term.Lengths || t.Region() == term.Sizes {
-				script.Assert(a.Between(a.As(t, mir.Ints), term.Range{Max: plainLength}))
-			}
-		case t.Func == term.ContainsItself:
-			script.Assert(a.IsTrue(t).Not())
-		case t.Func == term.ByteCount:
-			script.Assert(a.Between(t, term.Range{Max: plainText}))
-		}
-	}
-}
-
-// preferTelling asks for strings that are not empty, as the solver does not know that joining those shows nothing.
-func (a *attempt) preferTelling(script *smt.Script) {
-	for _, t := range script.Terms {
-		if t.Op != term.Concat {
-			continue
-		}
-		for _, part := range t.Args {
-			script.Assert(a.Same(part, a.String("")).Not())
-		}
 	}
 }

@@ -61,8 +61,9 @@ type Module struct {
 	shrunk    term.Sites
 	watched   term.Sites
 	// sawUnknown is set if there is code that the facts know nothing of.
-	sawUnknown      bool
-	usesCommandLine bool
+	sawUnknown bool
+	// The entry gets any arguments, or else a command line, which the program may use as one.
+	startsWithAnything, usesCommandLine bool
 }
 
 // objects is what the objects of one site hold.
@@ -76,6 +77,9 @@ type objects struct {
 
 // Covers reports whether the facts hold for f, which is so if the runs that they describe can reach it.
 func (m *Module) Covers(f *mir.Function) bool { return m != nil && m.functions[f] != nil }
+
+// StartsWithAnything reports whether the facts are those of a program whose entry has parameters, and gets any arguments.
+func (m *Module) StartsWithAnything() bool { return m != nil && m.startsWithAnything }
 
 // UsesCommandLine reports whether the program asks for its command line's length or elements, or changes them.
 func (m *Module) UsesCommandLine() bool { return m != nil && m.usesCommandLine }

@@ -41,6 +41,7 @@ func newSolver(d *Dispatch) *solver {
 func OfProgram(d *Dispatch, entry *mir.Function, withCommandLine bool) *Module {
 	s := newSolver(d)
 	args := slices.Repeat([]Fact{fromOutside}, len(entry.Params))
+	s.startsWithAnything = !withCommandLine && len(args) > 0
 	if withCommandLine {
 		args = []Fact{{mir.Arrays, commandLine}}
 		s.storeElement(commandLine, Fact{Types: mir.Strings})

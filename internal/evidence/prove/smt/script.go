@@ -147,12 +147,7 @@ func (s *Script) constrain(t *term.Term, name string, isFree bool) {
 	case t.Op == term.Var && sortOf(t) == "V":
 		s.assert(hasType(name, t.Types))
 	}
-	if t.Func == term.ByteCount {
-		s.assert(call("=", call("=", name, word(0)), call("=", s.term(t.Args[0]), word(0))))
-	}
-	if t.Op == term.Const && t.Types == mir.Strings {
-		s.assert(call("=", s.uninterpreted(term.ByteCount.Name, "W", []string{"W"}, name), word(int64(len(t.Const.Text)))))
-	}
+	s.constrainText(t, name)
 }
 
 func hasType(value string, types mir.TypeSet) string {
