@@ -8,7 +8,33 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// A model that does not replay is asked for again, with more and more that is wished of it.
+// wishFor asks again after a model that did not replay, with one more wish each time, until they cannot all be met.
+func (a *attempt) wishFor(script *smt.Script, wishes ...func(*smt.Script)) {
+	for _, wish := range wishes {
+		size := script.Size()
+		wish(script)
+		if script.Size() == size {
+			continue
+		}
+		if a.ask(script) != smt.Satisfiable {
+			return
+		}
+		a.replay(script)
+	}
+}
+
+// preferInts asks for no string or float where an int may stand, as the solver knows ints exactly.
+func (a *attempt) preferInts(script *smt.Script) {
+	size := script.Size()
+	for _, t := range script.Terms {
+		if t.Op == term.Var && t.Types.Has(mir.Ints) && t.Types.Has(mir.Strings|mir.Floats) {
+			script.Assert(a.Is(t, mir.Strings|mir.Floats).Not())
+		}
+	}
+	if script.Size() > size {
+		a.preferPlain(script)
+	}
+}
 
 // What a plain input stays within.
 const (

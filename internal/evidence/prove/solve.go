@@ -92,17 +92,9 @@ func everything(*side, *mir.Function) bool { return true }
 // If they mean a difference, it replays the solver's models, and ends the attempt at one that is real.
 func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 	s := a.solving
-	conds = append(conds, a.leftOut.Not())
 	for precision := smt.Linear; precision <= smt.WithFloats; precision++ {
-		script := smt.NewScript(a.Builder, precision)
-		for _, c := range conds {
-			script.Assert(c)
-		}
-		for _, e := range a.events {
-			if e.isAnswered && meansDifference {
-				script.Mention(a.Bool(e.reach), e.result)
-			}
-		}
+		question := func() *smt.Script { return a.question(precision, meansDifference, conds) }
+		script := question()
 		switch a.ask(script) {
 		case smt.Unsatisfiable:
 			return true
@@ -116,18 +108,27 @@ func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 			return false
 		}
 		a.replay(script)
-		for _, prefer := range []func(*smt.Script){a.preferPlain, a.preferTelling, a.preferKnownTexts} {
-			size := script.Size()
-			prefer(script)
-			if script.Size() > size && a.ask(script) == smt.Satisfiable {
-				a.replay(script)
-			}
-		}
+		a.wishFor(question(), a.preferInts)
+		a.wishFor(script, a.preferPlain, a.preferTelling, a.preferKnownTexts)
 		if !script.Loose {
 			break
 		}
 	}
 	return false
+}
+
+func (a *attempt) question(precision smt.Precision, withAnswers bool, conds []term.Cond) *smt.Script {
+	script := smt.NewScript(a.Builder, precision)
+	for _, c := range conds {
+		script.Assert(c)
+	}
+	script.Assert(a.leftOut.Not())
+	for _, e := range a.events {
+		if e.isAnswered && withAnswers {
+			script.Mention(a.Bool(e.reach), e.result)
+		}
+	}
+	return script
 }
 
 func (a *attempt) ask(script *smt.Script) smt.Answer {
