@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/internal/evidence/prove"
@@ -59,11 +61,21 @@ func TestTheEndOfALongFunctionCounts(t *testing.T) {
 }
 
 func benchmarkPair(b *testing.B, before *mir.Module) {
-	after, got := optimized(b, before), ""
+	after := optimized(b, before)
+	var got string
+	var result prove.Result
+	start := cpuTime()
 	for b.Loop() {
-		got, _ = verdict(b, prove.New(before, after, prove.Options{}), nil)
+		got, result = verdict(b, prove.New(before, after, prove.Options{}), nil)
 	}
-	b.Log(got)
+	b.ReportMetric((cpuTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
+	b.Log(got, result.Reason)
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail for these arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func BenchmarkProve(b *testing.B) {
