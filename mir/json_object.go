@@ -1,7 +1,6 @@
 package mir
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -52,25 +51,7 @@ func (ms members) kept() members {
 // splitter takes apart JSON that is known to be well formed. The parts are
 // slices of the input, so their place in the file can be told.
 type splitter struct {
-	decoder jsontext.Decoder
-	input   bytes.Buffer
-	keys    map[string]string
-}
-
-func (s *splitter) open(raw jsontext.Value) {
-	s.input = *bytes.NewBuffer(raw)
-	s.decoder.Reset(&s.input, jsontext.AllowDuplicateNames(true))
-	_, _ = s.decoder.ReadToken()
-}
-
-func (s *splitter) next(raw jsontext.Value) (jsontext.Value, bool) {
-	kind := s.decoder.PeekKind()
-	if kind == '}' || kind == ']' {
-		return nil, false
-	}
-	value, err := s.decoder.ReadValue()
-	end := int(s.decoder.InputOffset())
-	return raw[end-len(value) : end], err == nil
+	keys map[string]string
 }
 
 // object appends the members of raw to into; none if raw is not an object.
@@ -78,15 +59,12 @@ func (s *splitter) object(raw jsontext.Value, into members) members {
 	if raw.Kind() != '{' {
 		return into
 	}
-	s.open(raw)
-	for {
-		key, ok := s.next(raw)
-		if !ok {
-			return into
-		}
-		value, _ := s.next(raw)
-		into = append(into, member{s.text(key), value})
+	parts := partsOf(raw)
+	for parts.more() {
+		key := s.text(parts.next())
+		into = append(into, member{key, parts.next()})
 	}
+	return into
 }
 
 // objectWithList is object, and in the same pass array for the member with that key, which is most of raw.
@@ -94,19 +72,17 @@ func (s *splitter) objectWithList(raw jsontext.Value, listKey string) (fields me
 	if raw.Kind() != '{' {
 		return nil, nil
 	}
-	s.open(raw)
-	for quoted, more := s.next(raw); more; quoted, more = s.next(raw) {
-		key := s.text(quoted)
-		if key != listKey || s.decoder.PeekKind() != '[' {
-			value, _ := s.next(raw)
-			fields = append(fields, member{key, value})
+	parts := partsOf(raw)
+	for parts.more() {
+		key := s.text(parts.next())
+		if key != listKey || parts.peek() != '[' {
+			fields = append(fields, member{key, parts.next()})
 			continue
 		}
-		_, _ = s.decoder.ReadToken()
-		start := s.decoder.InputOffset() - 1
-		list = s.rest(raw, nil)
-		_, _ = s.decoder.ReadToken()
-		fields = append(fields, member{key, raw[start:s.decoder.InputOffset()]})
+		start := parts.at
+		parts.at++
+		list = parts.rest(nil)
+		fields = append(fields, member{key, raw[start:parts.at]})
 	}
 	return fields, list
 }
@@ -116,19 +92,8 @@ func (s *splitter) array(raw jsontext.Value, into []jsontext.Value) []jsontext.V
 	if raw.Kind() != '[' {
 		return into
 	}
-	s.open(raw)
-	return s.rest(raw, into)
-}
-
-// rest appends the elements up to the end of the array that is being read.
-func (s *splitter) rest(raw jsontext.Value, into []jsontext.Value) []jsontext.Value {
-	for {
-		element, ok := s.next(raw)
-		if !ok {
-			return into
-		}
-		into = append(into, element)
-	}
+	parts := partsOf(raw)
+	return parts.rest(into)
 }
 
 // text returns the contents of a JSON string. The same few recur all through

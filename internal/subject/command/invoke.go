@@ -14,6 +14,8 @@ type Invocation struct {
 	AnswerFile string
 	// MostOutput, if above 0, cuts the run short once it has printed that much.
 	MostOutput int64
+	// IgnoreOutput discards standard output.
+	IgnoreOutput bool
 	// MostMemory, if above 0, bounds its address space where the system can.
 	MostMemory uint64
 }
@@ -32,5 +34,9 @@ func (c *Command) Invoke(ctx context.Context, call Invocation) (Result, error) {
 	if call.Dir != "" {
 		once.Dir = call.Dir
 	}
-	return once.run(ctx, request{words: slices.Concat(c.words, call.Args), answerFile: call.AnswerFile, keep: call.MostOutput, memory: call.MostMemory})
+	keep := call.MostOutput
+	if call.IgnoreOutput {
+		keep = keepNone
+	}
+	return once.run(ctx, request{words: slices.Concat(c.words, call.Args), answerFile: call.AnswerFile, keep: keep, memory: call.MostMemory})
 }

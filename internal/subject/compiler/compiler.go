@@ -133,7 +133,9 @@ func (j *Job) Close() { _ = os.RemoveAll(j.scratch) }
 // An error is no fault of the compiler's.
 func (j *Job) Ask(ctx context.Context, stage Stage, expectedOutput int) (Answer, error) {
 	call := command.Invocation{Dir: j.dir, MostOutput: int64(expectedOutput) + outputSlack, MostMemory: mostMemory}
-	call.AnswerFile = filepath.Join(j.scratch, string(stage)+".json")
+	if stage != VM {
+		call.AnswerFile, call.IgnoreOutput = filepath.Join(j.scratch, string(stage)+".json"), true
+	}
 	env, args := invocation(stage, j.path, call.AnswerFile)
 	// The user's own variables must not turn the optimizer off.
 	call.Env, call.Args = append([]string{"NYASH_MIR_DISABLE_OPT=0", "HAKO_MIR_DISABLE_OPT=0"}, env...), args
