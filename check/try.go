@@ -221,7 +221,7 @@ func (q *inquiry) weigh(ctx context.Context, f *changes.Function, e *Evidence) e
 		e.Ground = Differs
 	case dismissed != nil && q.r.Given && (!q.trusting || !outOfReach && !ranAll):
 		e.Ground, doubt = Differs, q.otherArguments(dismissed)
-	case len(f.Entries) > 0 && !onlyRun && !(outOfReach && q.trusting):
+	case len(f.Entries) > 0 && !onlyRun && (!outOfReach || !q.trusting):
 		e.Ground, doubt = Untested, fmt.Sprintf("%s has changed, and no input was found on which that matters to %s", f.Entries[0], f.Name)
 	case ranAll:
 		e.Ground = Run
