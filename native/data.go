@@ -45,7 +45,7 @@ func (d *Data) staticString(s string) int64 {
 		return int64(binary.LittleEndian.Uint64(word[:]))
 	}
 	if d.strings[s] == 0 {
-		d.strings[s] = d.words(rt.TagString<<rt.TagShift|rt.Marked, int64(len(s)), 0)
+		d.strings[s] = d.words(rt.TagString<<rt.TagShift|rt.Marked, int64(len(s)), rt.StringBytesAt)
 		// The padding aligns what follows, and lets the last bytes be read as a word.
 		d.Bytes = append(append(d.Bytes, s...), make([]byte, 16-len(s)%8)...)
 	}

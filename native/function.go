@@ -60,6 +60,7 @@ type lowerer struct {
 
 	depth    *lir.Expr // of this call
 	frame    *lir.Expr // the address of its roots, or nil if it needs none
+	pushes   pushes    // which stand in for a frame
 	numRoots int64
 	roots    []int64 // the number of each value's root, in a module with weak references
 	// scratch is the address of the values of a huge function, or nil.
@@ -88,9 +89,12 @@ func (p *program) lowerFunction(f *typeflow.Function, original *mir.Function) {
 	} else {
 		l.survey()
 		if p.collects[f] {
+			l.pushes = l.planPushes()
+		}
+		if p.collects[f] && l.pushes == nil {
 			l.frame = l.Call(runtimeFunc("EnterFrame"), frameBytes)[0]
 		}
-		l.holdParams()
+		l.rootParams()
 		l.spend(1)
 		l.lowerBlocks()
 	}
@@ -192,8 +196,7 @@ func (l *lowerer) lasts(e *lir.Expr) bool {
 
 const heapTypes = mir.Strings | mir.References | mir.Weaks
 
-// root keeps v alive through collections, until it is next defined. A parameter
-// needs no root, as the caller has one; nor does a copy, as its source has one.
+// root keeps v alive through collections, until it is next defined. A copy needs no root, as its source has one.
 func (l *lowerer) root(v mir.Value) {
 	if l.hasWeak {
 		l.hold(v)
@@ -251,11 +254,13 @@ func (l *lowerer) lowerInstrs(p piece) *mir.Instr {
 		l.at(p.node, p.from+i)
 		l.cover(l.f.Func.Blocks[p.node].Instrs, p.from+i)
 		if in.Op.IsTerminator() {
+			l.collectBefore(in)
 			return in
-		} else if in.Op == mir.OpPhi {
+		}
+		if in.Op == mir.OpPhi {
 			continue
 		}
-		l.define(in, l.instr(in))
+		l.keeping(l.pushes[in], func() { l.define(in, l.instr(in)) })
 		if l.frame != nil && l.leavesGarbage(l.f, in) {
 			l.runtime("Safepoint")
 		}

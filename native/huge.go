@@ -88,7 +88,7 @@ func (l *lowerer) lowerHuge(frameBytes *lir.Expr) {
 func (l *lowerer) holdParamsIn(frame *lir.Expr, values []operand) {
 	partsFrame, partsValues := l.frame, l.values
 	l.frame, l.values = frame, values
-	l.holdParams()
+	l.rootParams()
 	l.frame, l.values = partsFrame, partsValues
 }
 

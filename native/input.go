@@ -148,8 +148,7 @@ func (l *lowerer) readInput(entry *typeflow.Function, inputBytes *lir.Expr) []op
 	}
 	var shapes []int64
 	for _, name := range l.inputs.boxNames {
-		l.surveyFields()
-		shapes = append(shapes, l.shape(name, len(l.slotNames)))
+		shapes = append(shapes, l.shape(name, l.analysis.Inputs).offset)
 	}
 	l.runtime("ReadInput", inputBytes, &lir.Expr{Op: lir.OpData, K: l.Data.words(shapes...)})
 	args := make([]operand, len(entry.Func.Params))

@@ -18,7 +18,7 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 	switch in.Op {
 	case mir.OpConst:
 		return l.constant(in.Const)
-	case mir.OpCopy:
+	case mir.OpCopy, ssa.OpKnownBox:
 		return a
 	case mir.OpBinop:
 		return l.binop(in, a, b)
@@ -43,12 +43,12 @@ func (l *lowerer) instr(in *mir.Instr) operand {
 	case mir.OpNewBox:
 		return l.newBox(in, a)
 	case mir.OpFieldGet:
-		return l.getField(a, l.f.Types(in.Args[0]), in.Name)
+		return l.getField(a, l.f.Fact(in.Args[0]), in.Name)
 	case ssa.OpSureField:
-		return l.sureField(a, in.Name)
+		return l.sureField(a, l.f.Fact(in.Args[0]), in.Name)
 	case mir.OpFieldSet:
-		l.checkField(a, in.Name, b)
-		l.setField(a, in.Name, b)
+		l.checkField(a, l.f.Fact(in.Args[0]), in.Name, b)
+		l.setField(a, l.f.Fact(in.Args[0]), in.Name, b)
 	case mir.OpMethod:
 		return l.method(in)
 	case mir.OpCall, ssa.OpSureHelper:

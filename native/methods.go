@@ -62,6 +62,9 @@ func (l *lowerer) methodPlans(in *mir.Instr) (plans []methodPlan, receivers mir.
 		if plan.shorter != nil && !l.f.Types(in.Args[1]).Has(t.Set()) {
 			plan.shorter, plan.competes = nil, false
 		}
+		if plan.competes && plan.direct.Name() != "substring" && l.f.Types(in.Args[len(in.Args)-1]) == mir.Ints {
+			plan.shorter, plan.competes = nil, false // as followPlan would find
+		}
 		if plan.direct == nil && plan.shorter == nil || plan.forConsole && !l.analysis.Symbols.IsConsole(mir.ConsoleBox) {
 			continue
 		}
@@ -107,7 +110,10 @@ func (l *lowerer) followPlan(plan methodPlan, args []operand) operand {
 	if plan.shorter == nil {
 		return direct()
 	}
-	drops := l.runtime("Repeats", words(receiver, args[1])...)[0]
+	drops := lir.Bool(true)
+	if receiver != args[1] {
+		drops = l.runtime("Repeats", words(receiver, args[1])...)[0]
+	}
 	// The longer methods end in a position. Only substring starts with one too, which no receiver fits.
 	if plan.competes && plan.direct.Name() != "substring" {
 		drops = lir.Binary(lir.OpAnd, drops, lir.Not(args[len(args)-1].is(mir.TypeInt)))

@@ -47,7 +47,7 @@ type Options struct {
 // Tamper may change each lowered function. It is the hook for planted bugs.
 type Tamper func(*lir.Func)
 
-const defaultFirstCollection = 4 << 20
+const defaultFirstCollection = 128 << 10
 
 // Runtime returns the runtime's functions, and the static data that they use.
 var Runtime = sync.OnceValues(func() (*lir.Library, *Data) {

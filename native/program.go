@@ -23,6 +23,8 @@ type program struct {
 	countsSteps, hasWeak, usesEnvironment bool
 
 	funcs map[*typeflow.Function]*lir.Func
+	// runsOnce is the entry, unless something calls it.
+	runsOnce *typeflow.Function
 	// collects is set for the functions during which garbage may be collected.
 	collects map[*typeflow.Function]bool
 	// countsDepth is set if calls could nest too deep. Each then passes its depth on.
@@ -89,12 +91,15 @@ func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Funct
 		positions[f] = i + 1
 	}
 	succs := append([][]int{{positions[entry]}}, make([][]int, len(called))...)
-	p.collects = map[*typeflow.Function]bool{}
+	p.collects, p.runsOnce = map[*typeflow.Function]bool{}, entry
 	var collecting []int
 	for i, f := range called {
 		for _, in := range f.Reached() {
 			for _, callee := range f.Callees(in) {
 				succs[i+1] = append(succs[i+1], positions[callee])
+				if callee == entry {
+					p.runsOnce = nil
+				}
 			}
 			if !p.collects[f] && (p.hasWeak || p.leavesGarbage(f, in)) {
 				p.collects[f], collecting = true, append(collecting, i+1)
@@ -114,23 +119,44 @@ func (p *program) surveyCalls(called []*typeflow.Function, entry *typeflow.Funct
 }
 
 // leavesGarbage reports whether an instruction, done over and over, could fill
-// the heap with what is no longer reachable. A safepoint follows each.
+// the heap with what is no longer reachable. A safepoint follows each, or in Fast code its block.
 func (p *program) leavesGarbage(f *typeflow.Function, in *mir.Instr) bool {
 	if p.tier == Quick {
 		return false
 	}
 	switch in.Op {
-	case mir.OpMethod, mir.OpNewBox, mir.OpVariantMake:
+	case mir.OpNewBox, mir.OpVariantMake, speculate.OpJoin, speculate.OpSubstring, speculate.OpText:
 		return true
+	case mir.OpMethod:
+		return !onlySearches(f, in)
 	case mir.OpBinop:
 		return f.Types(in.Dst).Has(mir.Strings)
-	case mir.OpFieldGet:
+	case mir.OpFieldGet, ssa.OpSureField:
 		return f.Types(in.Args[0]).Has(mir.Maps)
 	case mir.OpCall, ssa.OpSureHelper:
 		return externLeavesGarbage(f, in, p.analysis.Symbols.Callee(in).Extern)
 	default:
 		return false
 	}
+}
+
+// endsInSafepoint is for Fast code, which leaves the garbage of a block that runs once to a later safepoint.
+func (p *program) endsInSafepoint(f *typeflow.Function, node int) bool {
+	if f == p.runsOnce && f.Loops().Depth(node) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(f.Func.Blocks[node].Instrs, func(in *mir.Instr) bool { return p.leavesGarbage(f, in) })
+}
+
+// onlySearches reports whether in looks for one string in another, with operands that need no spelling.
+func onlySearches(f *typeflow.Function, in *mir.Instr) bool {
+	usual := []mir.TypeSet{mir.Strings, mir.Strings, mir.Ints}
+	for i, arg := range in.Args {
+		if i >= len(usual) || f.Types(arg) != usual[i] {
+			return false
+		}
+	}
+	return in.Dst != mir.NoValue && !f.Types(in.Dst).Has(heapTypes)
 }
 
 func externLeavesGarbage(f *typeflow.Function, in *mir.Instr, row *mir.Builtin) bool {

@@ -1,9 +1,12 @@
 package native
 
 import (
+	"slices"
+
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 	"github.com/prepcheck/prepcheck/native/internal/speculate"
 )
 
@@ -21,7 +24,7 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 			truth = lir.Not(truth)
 		}
 		l.need("Assume", truth)
-	case speculate.OpLength:
+	case ssa.OpLength:
 		result = l.runtime("ArrayLength", args...)[0]
 	case speculate.OpData:
 		result = l.runtime("ArrayData", args...)[0]
@@ -55,6 +58,24 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		result = l.runtime("DenseLoad", args...)[0]
 	case speculate.OpReserve:
 		l.runtime("Reserve", args[0], args[1], tagOf(in.Const.Type))
+	case speculate.OpPop:
+		result = l.runtime("SurePop", args...)[0]
+	case speculate.OpDelete:
+		l.runtime("MapDelete", args[0], l.values[in.Args[1]].tag, args[1])
+	case ssa.OpIsBox:
+		result = lir.Binary(lir.OpEq, l.runtime("BoxKind", args...)[0], l.number(in.Name))
+	case ssa.OpStringLength:
+		result = l.runtime("StringLength", args...)[0]
+	case speculate.OpText:
+		result = l.runtime("TextOf", l.values[in.Args[0]].tag, args[0])[0]
+	case speculate.OpSubstring:
+		result = l.runtime("Substring", args...)[0]
+	case speculate.OpCutStart:
+		result = l.runtime("CutStart", args...)[0]
+	case speculate.OpCutCount:
+		result = l.runtime("CutCount", args...)[0]
+	case speculate.OpJoin:
+		result = l.join(args[0], slices.Collect(slices.Chunk(args[1:], 3)))
 	default:
 		return l.unsupported(in.Op.String() + " in native code")
 	}
@@ -69,5 +90,32 @@ func (l *lowerer) element(data, index *lir.Expr, length []*lir.Expr) *lir.Expr {
 		}
 		l.need("Assume", lir.Binary(lir.OpLtUnsigned, index, length[0]))
 	}
-	return lir.Binary(lir.OpAdd, data, lir.Binary(lir.OpShl, index, lir.Const(3)))
+	address := lir.Binary(lir.OpAdd, data, lir.Binary(lir.OpShl, index, lir.Const(3)))
+	return lir.Binary(lir.OpIn, address, lir.Const(rt.InElements))
+}
+
+// join builds a string of that length from parts: in a word if it is short, and else in memory.
+func (l *lowerer) join(length *lir.Expr, parts [][]*lir.Expr) *lir.Expr {
+	length = l.Save(length)
+	joined := l.NewVar(false)
+	inWord := func() {
+		l.Set(joined, lir.Const(0))
+		for _, part := range slices.Backward(parts) {
+			bytes := l.runtime("ShortPart", part...)[0]
+			later := lir.Binary(lir.OpShl, joined, lir.Binary(lir.OpShl, part[2], lir.Const(3)))
+			l.Set(joined, lir.Binary(lir.OpOr, later, bytes))
+		}
+		l.Set(joined, l.runtime("ShortOf", joined, length)[0])
+	}
+	inMemory := func() {
+		started := l.runtime("StartJoin", append([]*lir.Expr{length}, parts[0]...)...)
+		l.Set(joined, started[0])
+		next := l.Save(started[1])
+		for _, part := range parts[1:] {
+			l.runtime("PutPart", append([]*lir.Expr{next}, part...)...)
+			l.Set(next, lir.Binary(lir.OpAdd, next, part[2]))
+		}
+	}
+	l.If(lir.Binary(lir.OpLe, length, lir.Const(rt.ShortString)), inWord, inMemory)
+	return joined
 }

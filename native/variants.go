@@ -1,18 +1,19 @@
 package native
 
 import (
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
 )
 
 func (l *lowerer) makeVariant(in *mir.Instr) operand {
 	variant := l.newUserBox(mir.VariantBox(in.Name), in.Dst)
-	l.setField(variant, mir.VariantTagField, l.constant(mir.Int(in.Variant().Tag)))
+	l.setField(variant, l.f.Fact(in.Dst), mir.VariantTagField, l.constant(mir.Int(in.Variant().Tag)))
 	for _, payload := range l.operands(in.Args) {
 		if in.RefusesNull() {
 			l.need("Need", lir.Not(payload.is(mir.TypeNull)))
 		}
-		l.setField(variant, mir.VariantPayloadField, payload)
+		l.setField(variant, l.f.Fact(in.Dst), mir.VariantPayloadField, payload)
 	}
 	return variant
 }
@@ -31,5 +32,5 @@ func (l *lowerer) variantPayload(in *mir.Instr, o operand) operand {
 }
 
 func (l *lowerer) variantField(variant operand, field string) operand {
-	return l.getField(operand{tagOf(mir.TypeBox), variant.bits}, mir.Boxes, field)
+	return l.getField(operand{tagOf(mir.TypeBox), variant.bits}, typeflow.Fact{Types: mir.Boxes}, field)
 }

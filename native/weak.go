@@ -22,12 +22,6 @@ func (l *lowerer) hold(v mir.Value) {
 	}
 }
 
-func (l *lowerer) holdParams() {
-	for _, param := range l.f.Func.Params {
-		l.hold(param)
-	}
-}
-
 func (l *lowerer) release(values []mir.Value) {
 	for _, v := range values {
 		if l.f.Types(v).Has(mir.References) {

@@ -62,8 +62,8 @@ func (e Engine) compile(ctx context.Context, unit *native.Unit, source []byte, p
 	if err != nil {
 		return err
 	}
-	// Memory is untyped, and each float operation rounds by itself.
-	flags := []string{"-fno-strict-aliasing", "-ffp-contract=off", "-pthread", "-w"}
+	// Each float operation rounds by itself.
+	flags := []string{"-ffp-contract=off", "-pthread", "-w"}
 	if e.Tier == native.Quick || unit.Huge {
 		flags = append(flags, "-O0")
 	}

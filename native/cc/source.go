@@ -9,6 +9,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
@@ -51,7 +52,10 @@ func standaloneHost(program *native.Program, limits outcome.Limits) string {
 func source(unit *native.Unit, programs [][]*native.Program, host string) []byte {
 	w := &sourceWriter{}
 	w.WriteString(hostSource + host)
-	w.printf("\nstatic unsigned char __attribute__((aligned(16))) data[] = %s;\n", literal(unit.Data.Bytes))
+	w.printf("\nstatic unsigned char __attribute__((aligned(16))) data[%d] = %s;\n", len(unit.Data.Bytes)+rt.Slack, literal(unit.Data.Bytes))
+	for region := range rt.NumRegions {
+		w.printf("struct region%d { word w; };\n", region)
+	}
 	library, _ := native.Runtime()
 	for global := range library.NumGlobals {
 		w.printf("static word g%d;\n", global)
@@ -212,7 +216,7 @@ var formats = [...]string{
 	lir.OpLtUnsigned: "(word)((uword)%s < (uword)%s)", lir.OpLeUnsigned: "(word)((uword)%s <= (uword)%s)",
 	lir.OpFloatEq: "(word)(%s == %s)", lir.OpFloatLt: "(word)(%s < %s)", lir.OpFloatLe: "(word)(%s <= %s)",
 	lir.OpFloatAdd: "(%s + %s)", lir.OpFloatSub: "(%s - %s)", lir.OpFloatMul: "(%s * %s)", lir.OpFloatDiv: "(%s / %s)",
-	lir.OpToFloat: "(double)%s", lir.OpToInt: "(word)%s",
+	lir.OpTrailingZeros: "(word)__builtin_ctzll((uword)%s)", lir.OpToFloat: "(double)%s", lir.OpToInt: "(word)%s",
 }
 
 var noWrapFormats = [...]string{lir.OpAdd: "(%s + %s)", lir.OpSub: "(%s - %s)", lir.OpMul: "(%s * %s)"}
@@ -235,12 +239,17 @@ func (w *sourceWriter) float(e *lir.Expr) string {
 	return "FLOAT_OF(" + w.expr(e) + ")"
 }
 
-// wordAt spells an element's address as an index, which the C compiler can follow through a loop.
+// wordAt gives each region a type of its own, which tells the C compiler that they do not overlap.
+// It spells an element's address as an index, which the compiler can follow through a loop.
 func (w *sourceWriter) wordAt(address *lir.Expr, offset int64) string {
-	if address.Op == lir.OpAdd && address.Y.Op == lir.OpShl && address.Y.Y.Is(3) && offset == 0 {
-		return fmt.Sprintf("((word *)AT(%s))[%s]", w.word(address.X), w.word(address.Y.X))
+	if address.Op != lir.OpIn || address.Y.Op != lir.OpConst {
+		return fmt.Sprintf("WORD_AT(%s + %d)", w.word(address), offset)
 	}
-	return fmt.Sprintf("WORD_AT(%s + %d)", w.word(address), offset)
+	region, base, index := address.Y.K, address.X, lir.Const(0)
+	if base.Op == lir.OpAdd && base.Y.Op == lir.OpShl && base.Y.Y.Is(3) {
+		base, index = base.X, base.Y.X
+	}
+	return fmt.Sprintf("((struct region%d *)AT(%s + %d))[%s].w", region, w.word(base), offset, w.word(index))
 }
 
 func (w *sourceWriter) expr(e *lir.Expr) string {
@@ -260,6 +269,8 @@ func (w *sourceWriter) expr(e *lir.Expr) string {
 		return w.wordAt(e.X, e.K)
 	case lir.OpLoadByte:
 		return fmt.Sprintf("(word)AT(%s)[%d]", w.word(e.X), e.K)
+	case lir.OpIn:
+		return w.word(e.X)
 	case lir.OpLikely:
 		return fmt.Sprintf("__builtin_expect(%s, %d)", w.word(e.X), e.K)
 	case lir.OpSelect:

@@ -47,12 +47,13 @@ var opcodes = [...]byte{
 	lir.OpEq: 0x51, lir.OpNe: 0x52, lir.OpLt: 0x53, lir.OpLtUnsigned: 0x54, lir.OpLe: 0x57, lir.OpLeUnsigned: 0x58,
 	lir.OpFloatEq: 0x61, lir.OpFloatLt: 0x63, lir.OpFloatLe: 0x65,
 	lir.OpFloatAdd: 0xa0, lir.OpFloatSub: 0xa1, lir.OpFloatMul: 0xa2, lir.OpFloatDiv: 0xa3,
-	lir.OpToFloat: 0xb9, lir.OpToInt: 0xb0,
+	lir.OpTrailingZeros: 0x7a, lir.OpToFloat: 0xb9, lir.OpToInt: 0xb0,
 }
 
 // builtins holds the host functions that are instructions. They take their arguments as i32.
 var builtins = map[string][]byte{
 	"copyBytes":   {0xfc, 10, 0, 0},
+	"copyChunk":   {0xfd, 0, 0, 0, 0xfd, 11, 0, 0},
 	"fillBytes":   {0xfc, 11, 0},
 	"memoryStart": {opConst32, memoryStartAt, opLoad, 3, 0},
 	"memoryEnd":   {0x3f, 0, opExtend, opConst, 16, 0x86},
@@ -73,6 +74,9 @@ var errTooLarge = errors.New("a function is past WebAssembly's limits (50,000 li
 type bodyWriter struct {
 	indexes map[*lir.Func]int
 	out     []byte
+	// hints says, for numHints branches of the function, which way they usually go.
+	hints    []byte
+	numHints int
 
 	floats      []bool // of each variable
 	depth       int
@@ -84,7 +88,7 @@ func (w *bodyWriter) op(codes ...byte) { w.out = append(w.out, codes...) }
 func (w *bodyWriter) opWith(code byte, n int) { w.out = appendCount(append(w.out, code), n) }
 
 func (w *bodyWriter) function(f *lir.Func) error {
-	w.floats = f.Floats
+	w.floats, w.hints, w.numHints = f.Floats, w.hints[:0], 0
 	w.labelDepths = slices.Grow(w.labelDepths[:0], f.NumLabels)[:f.NumLabels]
 	w.out = appendCount(w.out[:0], len(w.floats)-f.NumParams)
 	for local := f.NumParams; local < len(w.floats); local++ {
@@ -150,12 +154,30 @@ func (w *bodyWriter) nested(code byte, s *lir.Stmt) {
 
 func (w *bodyWriter) choice(s *lir.Stmt) {
 	w.condition(s.X)
+	w.hint(s)
 	if len(s.Body) == 1 && s.Body[0].Kind == lir.Jump && len(s.Else) == 0 {
 		w.opWith(opBrIf, w.depth-1-w.labelDepths[s.Body[0].K])
 		return
 	}
 	w.nested(opIf, s)
 }
+
+// hint notes which way the branch that comes next usually goes, so that Cranelift moves the other out of the way.
+func (w *bodyWriter) hint(choice *lir.Stmt) {
+	var usually int64
+	switch {
+	case choice.X.Op == lir.OpLikely:
+		usually = choice.X.K
+	case slices.ContainsFunc(choice.Body, isRareCall):
+		usually = 0
+	default:
+		return
+	}
+	w.hints = append(appendCount(w.hints, len(w.out)), 1, byte(usually))
+	w.numHints++
+}
+
+func isRareCall(s *lir.Stmt) bool { return s.Kind == lir.Call && (s.Callee.Stops || s.Callee.Cold) }
 
 func (w *bodyWriter) set(target, value *lir.Expr) {
 	if target.Op == lir.OpGlobal {

@@ -84,7 +84,9 @@ func configFor(options Options, effort effort) *wasmtime.Config {
 	config.SetMaxWasmStack(stackBytes)
 	config.SetNativeUnwindInfo(false)
 	fitAddressSpace(config)
-	if effort != full {
+	if effort == full {
+		followBranchHints(config)
+	} else {
 		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
 	}
 	if effort == little {

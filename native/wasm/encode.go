@@ -91,15 +91,19 @@ func encode(defined, exported []*lir.Func) (code []byte, imports []*lir.Func, er
 		exportSection = appendCount(append(appendSized(exportSection, []byte(f.Name)), 0), m.indexes[f])
 	}
 	w := &bodyWriter{indexes: m.indexes}
+	hintSection := appendCount(appendSized(nil, []byte("metadata.code.branch_hint")), len(defined))
 	for _, f := range defined {
-		if err := w.function(f); err != nil {
+		err = w.function(f)
+		if err != nil {
 			return nil, nil, err
 		}
+		hintSection = append(appendCount(appendCount(hintSection, m.indexes[f]), w.numHints), w.hints...)
 		codeSection = appendSized(codeSection, w.out)
 	}
 	code = appendSection([]byte("\x00asm\x01\x00\x00\x00"), 1, len(m.types), m.typeSection)
 	code = appendSection(code, 2, 1+len(m.imports), importSection)
 	code = appendSection(code, 3, len(defined), functionSection)
 	code = appendSection(code, 7, len(exported), exportSection)
+	code = appendSized(append(code, 0), hintSection)
 	return appendSection(code, 10, len(defined), codeSection), m.imports, nil
 }

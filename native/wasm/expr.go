@@ -80,7 +80,7 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 			return f64
 		}
 		w.access(opLoad, e.K)
-	case lir.OpLikely:
+	case lir.OpLikely, lir.OpIn:
 		return w.exprAs(e.X, want)
 	case lir.OpSelect:
 		w.expr(e.Y, want)

@@ -17,10 +17,17 @@ const (
 	// OpSureHelper is an OpCall of a hot helper that gives up, where the helper
 	// would meet a wrong receiver, an index out of range or an absent key.
 	OpSureHelper mir.Op = mir.NumOps + iota
-	// OpSureField is an OpFieldGet that gives up, where the field was never set.
+	// OpSureField is an OpFieldGet that gives up, where the field holds null but no null is ever stored in it.
 	OpSureField
 	// OpNotNull gives Args[0], or gives up if that is null.
 	OpNotNull
+	// OpIsBox says whether the user box Args[0] has the name Name.
+	OpIsBox
+	// OpKnownBox gives Args[0], which is known to be a user box with the name Name.
+	OpKnownBox
+	// OpLength is the length of the array Args[0], and OpStringLength that of the string.
+	OpLength
+	OpStringLength
 	// OpAssume gives up unless the truth of Args[0] is Const.
 	OpAssume
 	// OpUnknownName ends the run as unsupported, by the name in the string Args[0].

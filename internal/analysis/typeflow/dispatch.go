@@ -79,18 +79,14 @@ func (a *Analysis) Versions(method mir.Signature, sites Sites) []Version {
 	return slices.DeleteFunc(slices.Clone(m.versions), func(v Version) bool { return a.boxSites[v.Box]&sites == 0 })
 }
 
-// OnlyBox returns the name of the user box that these sites make, if they make just one.
-func (a *Analysis) OnlyBox(sites Sites) (string, bool) {
-	only, found := "", false
+// BoxNames lists the user boxes that these sites make, in order.
+func (a *Analysis) BoxNames(sites Sites) []string {
+	var names []string
 	for site := range sites.each() {
-		for _, name := range a.boxNames[site] {
-			if found && name != only {
-				return "", false
-			}
-			only, found = name, true
-		}
+		names = append(names, a.boxNames[site]...)
 	}
-	return only, found
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // overrides joins what a call of f by name gives where the first argument's own method takes it over.
@@ -109,7 +105,7 @@ func (a *Analysis) overrides(n *node, f *mir.Function, args []mir.Value) Fact {
 	}
 	var fact Fact
 	for _, own := range a.Overrides(signature, n.f.facts[args[0]].Sites) {
-		fact = fact.or(a.call(n, own.Function, args))
+		fact = fact.or(a.callVersion(n, own, args))
 	}
 	return fact
 }
@@ -131,11 +127,7 @@ func (a *Analysis) boxMethod(n *node) Fact {
 	var fact Fact
 	versions := a.Versions(n.Signature(), n.arg(0).Sites)
 	for _, version := range versions {
-		args := n.Args
-		if !version.GetsReceiver {
-			args = args[1:]
-		}
-		fact = fact.or(a.call(n, version.Function, args))
+		fact = fact.or(a.callVersion(n, version, n.Args))
 	}
 	for site := range n.arg(0).Sites.each() {
 		for _, box := range a.boxNames[site] {
@@ -145,6 +137,26 @@ func (a *Analysis) boxMethod(n *node) Fact {
 		}
 	}
 	return fact
+}
+
+// callVersion passes args from n to a version, which only ever gets its own kind of box as the receiver.
+func (a *Analysis) callVersion(n *node, version Version, args []mir.Value) Fact {
+	if !version.GetsReceiver {
+		return a.call(n, version.Function, args[1:])
+	}
+	version.enter(len(args), func(i int) Fact {
+		if i == 0 {
+			return a.boxesNamed(version.Box, n.f.facts[args[0]])
+		}
+		return n.f.facts[args[i]]
+	})
+	n.subscribe(&version.callers)
+	return version.Result
+}
+
+// boxesNamed keeps what a fact says of the user boxes with that name.
+func (a *Analysis) boxesNamed(name string, fact Fact) Fact {
+	return Fact{fact.Types & mir.Boxes, fact.Sites & a.boxSites[name]}
 }
 
 // builtInBoxMethod is for a box that has no function for the method.

@@ -126,7 +126,10 @@ func (a *Analysis) makeVariant(n *node) Fact {
 // other questions about the heap, it is only for functions that are Called.
 func (a *Analysis) Elements(sites Sites) Fact { return a.elements.at(sites) }
 
-// UsesField reports whether a field_get or field_set of that name can meet a box from these sites.
-func (a *Analysis) UsesField(sites Sites, name string) bool {
-	return a.fields[name] != nil && a.fields[name].used&sites != 0
+// Field returns what is ever stored in that field of the boxes from these sites.
+func (a *Analysis) Field(sites Sites, name string) Fact {
+	return a.field(name).at(sites).or(a.anyField.at(sites))
 }
+
+// FieldSites returns the sites of the boxes that a field_get or field_set of that name can meet.
+func (a *Analysis) FieldSites(name string) Sites { return a.field(name).used }

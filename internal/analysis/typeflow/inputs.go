@@ -20,7 +20,9 @@ func (a *Analysis) start(entry *Function) {
 			seen[v.Contents] = true
 			pending = append(pending, v)
 		}
-		return a.allocate(maker, v.Type, v.Text)
+		fact := a.allocate(maker, v.Type, v.Text)
+		a.Inputs = fact.Sites
+		return fact
 	}
 	entry.enter(len(args), func(i int) Fact { return factOf(args[i]) })
 	for ; len(pending) > 0; pending = pending[1:] {

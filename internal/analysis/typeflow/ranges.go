@@ -130,7 +130,7 @@ func (f *Function) rangeOf(in *mir.Instr, rs Ranges) Range {
 		return binopRange(in.Operator, arg(0), arg(1))
 	default:
 	}
-	if f.IsLength(in) {
+	if in.Op == ssa.OpLength || in.Op == ssa.OpStringLength || f.IsLength(in) {
 		return anyLength
 	}
 	return anyInt

@@ -127,15 +127,20 @@ func (a *Analysis) transfer(n *node) Fact {
 		return a.loadField(n, n.Name)
 	case ssa.OpNotNull:
 		return Fact{n.arg(0).Types &^ mir.Nulls, n.arg(0).Sites}
+	case ssa.OpIsBox:
+		return scalar(mir.Bools)
+	case ssa.OpKnownBox:
+		n.subscribe(&a.dispatchers)
+		return a.boxesNamed(n.Name, n.arg(0))
 	case mir.OpFieldSet:
 		a.storeField(n, n.arg(0), n.Name, n.arg(1))
 	case mir.OpVariantMake:
 		return a.makeVariant(n)
 	case mir.OpVariantTag:
-		a.loadField(n, mir.VariantTagField) // for UsesField
+		a.loadField(n, mir.VariantTagField) // for FieldSites
 		return scalar(n.Op.Gives())
 	case mir.OpVariantProject:
-		a.loadField(n, mir.VariantTagField) // for UsesField
+		a.loadField(n, mir.VariantTagField) // for FieldSites
 		return a.loadField(n, mir.VariantPayloadField).or(scalar(mir.Nulls))
 	case mir.OpWeakNew:
 		return Fact{mir.Weaks, n.arg(0).Sites}

@@ -66,6 +66,8 @@ type Analysis struct {
 	// Shrunk holds the collections that may lose an element or a key, and Pushed
 	// the arrays that some push appends to.
 	Shrunk, Pushed Sites
+	// Inputs is the site of all objects among the entry's arguments, if there are any.
+	Inputs Sites
 
 	options  Options
 	byName   map[string]*Function

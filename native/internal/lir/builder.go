@@ -13,7 +13,6 @@ type Builder struct {
 // NewBuilder starts the body of f, and returns its parameters.
 func NewBuilder(f *Func) (*Builder, []*Expr) {
 	b := &Builder{Func: f}
-	f.assigned = make([]bool, f.NumParams)
 	params := make([]*Expr, f.NumParams)
 	for i := range params {
 		params[i] = b.NewVar(false)
@@ -31,7 +30,7 @@ func (b *Builder) Finish() {
 
 // NewVar returns a new variable.
 func (b *Builder) NewVar(float bool) *Expr {
-	b.Func.Floats = append(b.Func.Floats, float)
+	b.Func.Floats, b.Func.sets = append(b.Func.Floats, float), append(b.Func.sets, 0)
 	return &Expr{Op: OpVar, K: int64(len(b.Func.Floats) - 1)}
 }
 
@@ -59,8 +58,8 @@ func (b *Builder) Set(target, value *Expr) {
 		b.add(Stmt{Kind: Store, X: target.X, K: target.K, Y: value})
 		return
 	}
-	if target.Op == OpVar && target.K < int64(b.Func.NumParams) {
-		b.Func.assigned[target.K] = true
+	if target.Op == OpVar {
+		b.Func.sets[target.K]++
 	}
 	if *target != *value {
 		b.add(Stmt{Kind: Set, X: target, Y: value})

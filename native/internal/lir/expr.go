@@ -102,7 +102,7 @@ func Binary(op Op, x, y *Expr) *Expr {
 			return x
 		}
 	case OpAnd:
-		if x.Is(0) || y.Is(0) {
+		if x.Is(0) || y.Is(0) || x.Op == OpData && y.Is(1) { // static data is aligned
 			return Const(0)
 		}
 		if x.Is(1) && y.Op.Compares() {
@@ -111,13 +111,24 @@ func Binary(op Op, x, y *Expr) *Expr {
 		if y.Is(1) && x.Op.Compares() {
 			return x
 		}
-	case OpNe:
-		if y.Is(0) && x.Op.Compares() {
+	case OpEq, OpNe:
+		if op == OpNe && y.Is(0) && x.Op.Compares() {
 			return x
+		}
+		if x.Op == OpSelect && x.Y.Op == OpConst && x.Z.Op == OpConst && y.Op == OpConst && (x.Y.K == y.K) != (x.Z.K == y.K) {
+			return testOfChoice(op, x.X, x.Y.K == y.K)
 		}
 	default:
 	}
 	return &Expr{Op: op, X: x, Y: y}
+}
+
+// testOfChoice compares a choice between two constants with one of them.
+func testOfChoice(op Op, cond *Expr, withFirst bool) *Expr {
+	if withFirst == (op == OpEq) {
+		return Binary(OpNe, cond, Const(0))
+	}
+	return Binary(OpEq, cond, Const(0))
 }
 
 func foldConsts(op Op, x, y int64) *Expr {
@@ -136,6 +147,14 @@ func foldConsts(op Op, x, y int64) *Expr {
 		return Const(x ^ y)
 	case OpShl:
 		return Const(x << (y & 63))
+	case OpShr:
+		return Const(x >> (y & 63))
+	case OpShrUnsigned:
+		return Const(int64(uint64(x) >> (y & 63)))
+	case OpLtUnsigned:
+		return Bool(uint64(x) < uint64(y))
+	case OpLeUnsigned:
+		return Bool(uint64(x) <= uint64(y))
 	case OpEq:
 		return Bool(x == y)
 	case OpNe:

@@ -7,7 +7,7 @@ func (b *Builder) Inline(f *Func, args ...*Expr) []*Expr {
 	isFormula := f.IsFormula()
 	for i, arg := range args {
 		switch {
-		case f.assigned[i]:
+		case f.sets[i] > 0:
 			c.vars[i] = b.NewVar(false)
 			b.Set(c.vars[i], arg)
 		case arg.Simple() || isFormula:
@@ -77,7 +77,7 @@ func (c *copier) stmts(list []*Stmt, outermost bool) (returned bool) {
 		}
 		switch s.Kind {
 		case Set:
-			c.Set(c.expr(s.X), c.expr(s.Y))
+			c.set(s.X, c.expr(s.Y))
 		case Store, StoreByte:
 			c.Store(s.Kind, Binary(OpAdd, c.expr(s.X), Const(s.K)), c.expr(s.Y))
 		case Call:
@@ -103,6 +103,15 @@ func (c *copier) stmts(list []*Stmt, outermost bool) (returned bool) {
 		}
 	}
 	return false
+}
+
+// set lets a constant stand for a local variable that gets no other value, so that what uses it folds too.
+func (c *copier) set(target, value *Expr) {
+	if value.Op == OpConst && target.Op == OpVar && c.vars[target.K] == nil && c.from.sets[target.K] == 1 {
+		c.vars[target.K] = value
+		return
+	}
+	c.Set(c.expr(target), value)
 }
 
 func (c *copier) choice(s *Stmt, outermost bool) (returned bool) {

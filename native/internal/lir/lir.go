@@ -33,6 +33,10 @@ const (
 	OpShl
 	OpShr
 	OpShrUnsigned
+	OpTrailingZeros // of X alone, which must not be 0
+	// OpIn is the address X, which is in the region Y. No word is reached through two regions,
+	// so a compiler can tell that a store in one leaves the others as they are.
+	OpIn
 
 	OpEq
 	OpNe
@@ -116,7 +120,7 @@ type Func struct {
 	// Apart marks one that is not to be inlined, as its loops do best with the registers to themselves.
 	Apart bool
 
-	assigned []bool // of each parameter
+	sets []int // how often each variable is assigned to
 }
 
 // Exported reports whether f is a function of a Library whose name is exported.

@@ -16,44 +16,46 @@ const (
 // NewArray returns an empty array.
 func NewArray() word {
 	a := allocate(ArrayBytes, TagArray)
-	store(a+arrayLength, 0)
-	store(a+arrayCapacity, 0)
-	store(a+arrayData, 0)
-	store(a+arrayTag, TagNull)
-	store(a+arrayTags, 0)
+	store(in(a, inLengths)+arrayLength, 0)
+	store(in(a, inArrayHeads)+arrayCapacity, 0)
+	store(in(a, inArrayHeads)+arrayData, 0)
+	store(in(a, inArrayHeads)+arrayTag, TagNull)
+	store(in(a, inArrayHeads)+arrayTags, 0)
 	return a
 }
 
 // ArrayLength is the number of elements.
-func ArrayLength(a word) word { return load(a + arrayLength) }
+func ArrayLength(a word) word { return load(in(a, inLengths) + arrayLength) }
 
 // ArrayData is the address of the elements' bits, until the array grows.
-func ArrayData(a word) word { return load(a + arrayData) }
+func ArrayData(a word) word { return load(in(a, inArrayHeads) + arrayData) }
+
+func elementAt(a, i word) word { return in(ArrayData(a)+i<<3, InElements) }
 
 //lir:inline
 func element(a, i word) (word, word) {
-	tag := load(a + arrayTag)
-	if tags := load(a + arrayTags); tags != 0 {
+	tag := load(in(a, inArrayHeads) + arrayTag)
+	if tags := load(in(a, inArrayHeads) + arrayTags); tags != 0 {
 		tag = loadByte(tags + i)
 	}
-	return tag, load(ArrayData(a) + i<<3)
+	return tag, load(elementAt(a, i))
 }
 
 //lir:inline
 func setElement(a, i, tag, value word) {
-	if load(a+arrayTags)|(tag^load(a+arrayTag)) != 0 {
+	if load(in(a, inArrayHeads)+arrayTags)|(tag^load(in(a, inArrayHeads)+arrayTag)) != 0 {
 		setTag(a, i, tag)
 	}
-	store(ArrayData(a)+i<<3, value)
+	store(elementAt(a, i), value)
 }
 
 func setTag(a, i, tag word) {
-	if load(a+arrayTags) == 0 {
-		tags := allocateRaw(load(a + arrayCapacity))
-		fillBytes(tags, load(a+arrayTag), ArrayLength(a))
-		store(a+arrayTags, tags)
+	if load(in(a, inArrayHeads)+arrayTags) == 0 {
+		tags := allocateRaw(load(in(a, inArrayHeads) + arrayCapacity))
+		fillBytes(tags, load(in(a, inArrayHeads)+arrayTag), ArrayLength(a))
+		store(in(a, inArrayHeads)+arrayTags, tags)
 	}
-	storeByte(load(a+arrayTags)+i, tag)
+	storeByte(load(in(a, inArrayHeads)+arrayTags)+i, tag)
 }
 
 // growArray makes room for at least capacity elements, the next of which has this tag.
@@ -62,21 +64,21 @@ func setTag(a, i, tag word) {
 func growArray(a, capacity, tag word) {
 	// Large steps cost address space but not memory, until the memory limit makes that matter.
 	const gentleFrom = 1 << 22
-	old, length := load(a+arrayCapacity), ArrayLength(a)
+	old, length := load(in(a, inArrayHeads)+arrayCapacity), ArrayLength(a)
 	capacity = max(capacity, max(old<<pick(old < 1<<10 || old >= gentleFrom, 1, 2), 4))
 	if old == 0 {
-		store(a+arrayTag, tag)
+		store(in(a, inArrayHeads)+arrayTag, tag)
 	}
 	data := allocateRaw(capacity << 3)
 	if length > 0 {
 		copyBytes(data, ArrayData(a), length<<3)
 	}
-	store(a+arrayData, data)
-	store(a+arrayCapacity, capacity)
-	if load(a+arrayTags) != 0 {
+	store(in(a, inArrayHeads)+arrayData, data)
+	store(in(a, inArrayHeads)+arrayCapacity, capacity)
+	if load(in(a, inArrayHeads)+arrayTags) != 0 {
 		tags := allocateRaw(capacity)
-		copyBytes(tags, load(a+arrayTags), length)
-		store(a+arrayTags, tags)
+		copyBytes(tags, load(in(a, inArrayHeads)+arrayTags), length)
+		store(in(a, inArrayHeads)+arrayTags, tags)
 	}
 }
 
@@ -85,17 +87,23 @@ func growArray(a, capacity, tag word) {
 //lir:inline
 func PushAlike(a, tag, value word) word {
 	length := ArrayLength(a)
-	if length == load(a+arrayCapacity) {
+	if length == load(in(a, inArrayHeads)+arrayCapacity) {
 		growArray(a, 0, tag)
 	}
-	store(ArrayData(a)+length<<3, value)
-	store(a+arrayLength, length+1)
+	store(elementAt(a, length), value)
+	store(in(a, inLengths)+arrayLength, length+1)
 	return length + 1
 }
 
-func arrayPush(a, tag, value word) word {
+//lir:inline
+func pushAny(a, tag, value word) word {
 	length := PushAlike(a, tag, value)
 	setElement(a, length-1, tag, value)
+	return length
+}
+
+func arrayPush(a, tag, value word) word {
+	length := pushAny(a, tag, value)
 	return length
 }
 
@@ -116,8 +124,8 @@ func arraySet(a, i, tag, value word) bool {
 
 func scanArray(a word) {
 	markRaw(ArrayData(a))
-	markRaw(load(a + arrayTags))
-	if load(a+arrayTags) != 0 || load(a+arrayTag) >= TagString {
+	markRaw(load(in(a, inArrayHeads) + arrayTags))
+	if load(in(a, inArrayHeads)+arrayTags) != 0 || load(in(a, inArrayHeads)+arrayTag) >= TagString {
 		for i := word(0); i < ArrayLength(a); i++ {
 			mark(element(a, i))
 		}

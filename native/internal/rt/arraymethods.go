@@ -11,7 +11,7 @@ func MethodPop0(_, a word) (word, word) {
 	if last < 0 {
 		return TagNull, 0
 	}
-	store(a+arrayLength, last)
+	store(in(a, inLengths)+arrayLength, last)
 	return element(a, last)
 }
 
@@ -19,7 +19,7 @@ func MethodPop0(_, a word) (word, word) {
 func moveElements(a, to, from, n word) {
 	Spend(n >> 3)
 	copyBytes(ArrayData(a)+to<<3, ArrayData(a)+from<<3, n<<3)
-	tags := load(a + arrayTags)
+	tags := load(in(a, inArrayHeads) + arrayTags)
 	if tags != 0 {
 		copyBytes(tags+to, tags+from, n)
 	}
@@ -45,7 +45,7 @@ func takeOut(a, i, absentTag word) (word, word) {
 	}
 	tag, value := element(a, i)
 	moveElements(a, i, i+1, length-1-i)
-	store(a+arrayLength, length-1)
+	store(in(a, inLengths)+arrayLength, length-1)
 	return tag, value
 }
 

@@ -1,38 +1,53 @@
 package rt
 
-// A user box has a slot for each field that the module names for it: a word
-// that is 0 if it was never set, or else 1 + its tag; and a word of bits. Fields
-// that only setField names go in a map.
+// A user box has a slot for each field that the module names for it. The slots come in groups: a word
+// with a byte of tag for each of eight, and then their bits. A field that was never set holds null.
+// Fields that only setField names go in a map.
 const (
-	boxShape  = 8
+	boxShape  = 8 // the offset of its shape, above 32 bits with the number of its name
 	boxExtras = 16
 	boxSlots  = 24
+
+	groupBytes = 9 * 8
+	// MostSlots is the number of slots that a box can have. Any other field is found by name.
+	MostSlots = 64
+	// NoName is the name of a slot that no field has. It is no string.
+	NoName = 255
 )
 
 // A shape is static data, in words: the box's name; a number for that name; the
-// box's text; the offset of its ranges; the number of slots; and their names. A name is a
-// short string, or the offset of a long one. The ranges are a count, and for each
+// box's text; the offset of its ranges; that of a new box's bytes, from boxExtras on; the number of slots;
+// and their names. A name is a short string, or the offset of a long one. The ranges are a count, and for each
 // field with an exact type, the number of its name, and its least and greatest int.
 const (
 	shapeName = 8 * iota
 	shapeKind
 	shapeText
 	shapeRanges
+	shapeFresh
 	shapeSlots
 	shapeSlotNames
 )
 
-// NewBox returns a box of that shape with no field set.
+func tagOffset(slot word) word { return boxSlots + slot>>3*groupBytes + slot&7 }
+
+func bitsOffset(slot word) word { return boxSlots + slot>>3*groupBytes + 8 + slot&7<<3 }
+
+// NewBox returns a box with no field set. Its arguments are the offset of a shape, and words of that shape.
 //
 //lir:inline
-func NewBox(shape, slots word) word {
-	box := allocate(boxSlots+slots<<4, TagBox)
-	store(box+boxShape, shape)
-	fillBytes(box+boxExtras, 0, 8+slots<<4)
+func NewBox(shape, kind, fresh, slots word) word {
+	bytes := boxSlots + (slots+(slots+7)>>3)<<3
+	box := allocate(bytes, TagBox)
+	store(box+boxShape, shape<<32|kind)
+	copyChunk(box+boxExtras, static(fresh))
+	for at := word(16); at < bytes-boxExtras; at += 16 {
+		copyChunk(box+boxExtras+at, static(fresh)+at)
+	}
 	return box
 }
 
-func shapeOf(box word) word { return load(box + boxShape) }
+func shapeOf(box word) word { return static(load(box+boxShape) >> 32) }
 
 func staticString(at word) word { return pick(isShort(load(at)), load(at), static(load(at))) }
 
@@ -43,26 +58,32 @@ func slotName(box, slot word) word { return staticString(shapeOf(box) + shapeSlo
 func numSlots(box word) word { return load(shapeOf(box) + shapeSlots) }
 
 // BoxKind is the number of the box's name.
-func BoxKind(box word) word { return load(shapeOf(box) + shapeKind) }
+func BoxKind(box word) word { return load(in(box, inShapes)+boxShape) & (1<<32 - 1) }
 
 // IsKind reports whether a value is a box whose name has this number.
 //
 //lir:inline
 func IsKind(tag, box, kind word) bool { return tag == TagBox && BoxKind(box) == kind }
 
-// GetSlot reads a field.
+// SlotTag is the tag of a field.
+func SlotTag(box, slot word) word { return loadByte(box + tagOffset(slot)) }
+
+// SlotBits is its bits.
+func SlotBits(box, slot word) word { return load(in(box, inSlots+slot) + bitsOffset(slot)) }
+
+func getSlot(box, slot word) (word, word) { return SlotTag(box, slot), SlotBits(box, slot) }
+
+// SetSlotBits writes a field that has the right tag already.
 //
 //lir:inline
-func GetSlot(box, slot word) (word, word) {
-	return max(load(box+boxSlots+slot<<4)-1, TagNull), load(box + boxSlots + slot<<4 + 8)
-}
+func SetSlotBits(box, slot, value word) { store(in(box, inSlots+slot)+bitsOffset(slot), value) }
 
 // SetSlot writes a field.
 //
 //lir:inline
 func SetSlot(box, slot, tag, value word) {
-	store(box+boxSlots+slot<<4, tag+1)
-	store(box+boxSlots+slot<<4+8, value)
+	storeByte(box+tagOffset(slot), tag)
+	SetSlotBits(box, slot, value)
 }
 
 func findSlot(box, name word) word {
@@ -83,7 +104,7 @@ func GetField(boxTag, box, name word) (word, word) {
 		return TagNull, 0
 	}
 	if slot := findSlot(box, name); slot >= 0 {
-		return GetSlot(box, slot)
+		return getSlot(box, slot)
 	}
 	if extras := load(box + boxExtras); extras != 0 {
 		if tag, value := lookupByText(extras, name); tag >= 0 {
@@ -132,7 +153,9 @@ func fieldsAsMap(box word) word {
 		names = listMap(extras, true)
 	}
 	for slot := word(0); slot < numSlots(box); slot++ {
-		arrayPush(names, TagString, slotName(box, slot))
+		if slotName(box, slot) != NoName {
+			arrayPush(names, TagString, slotName(box, slot))
+		}
 	}
 	for i := word(0); i < ArrayLength(names); i++ {
 		name := load(ArrayData(names) + i<<3)
@@ -146,6 +169,6 @@ func fieldsAsMap(box word) word {
 func scanBox(box word) {
 	mark(TagMap, load(box+boxExtras))
 	for slot := word(0); slot < numSlots(box); slot++ {
-		mark(GetSlot(box, slot))
+		mark(getSlot(box, slot))
 	}
 }

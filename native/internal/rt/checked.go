@@ -24,6 +24,8 @@ func overflow(least, most word, fitsUnsigned bool, typeName word) {
 }
 
 // CheckedAdd is a + b, if an int holds that.
+//
+//lir:inline
 func CheckedAdd(least, most, typeName, a, b word) word {
 	sum := a + b
 	if (a^sum)&(b^sum) < 0 {
@@ -33,6 +35,8 @@ func CheckedAdd(least, most, typeName, a, b word) word {
 }
 
 // CheckedSub is a - b, if an int holds that.
+//
+//lir:inline
 func CheckedSub(least, most, typeName, a, b word) word {
 	difference := a - b
 	if (a^b)&(a^difference) < 0 {
@@ -43,8 +47,8 @@ func CheckedSub(least, most, typeName, a, b word) word {
 
 // CheckedMul is a * b, if an int holds that.
 func CheckedMul(least, most, typeName, a, b word) word {
-	if a == 0 {
-		return 0
+	if a == 0 || below(a|b, 1<<31) {
+		return a * b
 	}
 	product := a * b
 	wrapped := b == signBit

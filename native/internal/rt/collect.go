@@ -6,8 +6,9 @@ package rt
 
 var (
 	rootStart, rootTop word
-	markTop            word // the top of the stack of blocks to scan, which lies above the heap
-	markBit            word // Marked, or seen while isAlive is at work
+	// Above the heap lie the live map, which has a bit for each 16 bytes that start a marked block, and then the stack of blocks to scan.
+	markTop word
+	markBit word // Marked, or seen while isAlive is at work
 )
 
 // EnterFrame returns room for that many bytes of roots.
@@ -37,29 +38,50 @@ func LeaveFrame(frame word) { rootTop = frame }
 //lir:inline
 func Root(at, tag, value word) { store(at, pick(tag >= TagString, value, 0)) }
 
+// PushRoot keeps a value alive until LeaveFrame is given what RootTop was before.
+//
+//lir:inline
+func PushRoot(tag, value word) {
+	Root(rootTop, tag, value)
+	rootTop += 8
+}
+
+// RootTop is where the next root goes.
+func RootTop() word { return rootTop }
+
+// CollectionIsDue reports whether the allowance is spent.
+func CollectionIsDue() bool { return allowance < 0 }
+
 // Safepoint collects, if a collection is due.
 //
 //lir:inline
 func Safepoint() {
-	if allowance < 0 {
-		collect()
+	if CollectionIsDue() {
+		Collect()
 	}
 }
 
+// Collect frees all that the roots do not lead to.
+//
 //lir:cold
-func collect() {
-	closeSpan()
+func Collect() {
+	cursor, spanEnd = 0, 0
 	lastMap = 0 // its key's address may come to be another string's
-	markBit, markTop = Marked, heapTop
+	stack := heapTop + ((heapTop-heapStart)>>10+1)<<3
+	reach(stack)
+	fillBytes(heapTop, 0, stack-heapTop)
+	markBit, markTop = Marked, stack
 	markRaw(textStart)
 	mark(TagArray, arguments)
 	mark(TagMap, environment)
 	markRoots()
-	for markTop > heapTop {
+	for markTop > stack {
 		markTop -= 8
 		scan(load(markTop))
 	}
-	allowance = max(sweep(), leastAllowance)
+	// A small allowance keeps new blocks in the processor's cache, and a large one spreads the cost of marking.
+	live := sweep(stack)
+	allowance = max(max(live, leastAllowance), min(4*live, mostAllowed*leastAllowance))
 }
 
 func markRoots() {
@@ -73,21 +95,42 @@ func markRoots() {
 	}
 }
 
-func markRaw(contents word) {
-	if contents != 0 {
-		store(contents-rawBytes, load(contents-rawBytes)|markBit)
+//lir:inline
+func setMark(block word) {
+	store(block, load(block)|markBit)
+	if markBit == Marked {
+		at := heapTop + (block-heapStart)>>10<<3
+		store(at, load(at)|1<<((block-heapStart)>>4&63))
 	}
 }
 
+func markRaw(contents word) {
+	if contents != 0 {
+		setMark(contents - rawBytes)
+	}
+}
+
+//lir:inline
 func mark(tag, block word) {
-	if tag < TagString || block == 0 || isShort(block) || load(block)&markBit != 0 || tag == TagWeak && markBit == seen {
+	if tag >= TagString && block != 0 && !isShort(block) {
+		markBlock(tag, block)
+	}
+}
+
+func markBlock(tag, block word) {
+	if load(block)&markBit != 0 || tag == TagWeak && markBit == seen {
 		return
 	}
-	store(block, load(block)|markBit)
+	setMark(block)
 	if tagOf(block) != TagString {
 		reach(markTop + 8)
 		store(markTop, block)
 		markTop += 8
+		return
+	}
+	owner := ownerOf(block)
+	if load(owner)&markBit == 0 {
+		setMark(owner)
 	}
 }
 
@@ -102,31 +145,34 @@ func scan(block word) {
 	}
 }
 
-// sweep joins all that is not marked into free spans, and returns the bytes still in use.
-func sweep() word {
-	live, free, last := word(0), word(0), word(0)
+// sweep makes free spans of the gaps between the marked blocks, and returns the bytes still in use.
+// It goes by the live map, which ends at mapEnd, so garbage costs nothing.
+func sweep(mapEnd word) word {
+	live, free, last := word(0), heapStart, word(0)
 	freeSpans = 0
-	for block := heapStart; block < heapTop; block += sizeOf(block) {
-		if load(block)&Marked == 0 {
-			free = pick(free == 0, block, free)
-			continue
+	for at := heapTop; at < mapEnd; at += 8 {
+		for bits := load(at); bits != 0; bits &= bits - 1 {
+			block := heapStart + (at-heapTop)<<7 + trailingZeros(bits)<<4
+			store(block, load(block)-Marked)
+			if block-free >= smallestSpan {
+				addSpan(last, free, block-free)
+				last = free
+			}
+			live += sizeOf(block)
+			free = block + sizeOf(block)
 		}
-		store(block, load(block)-Marked)
-		live += sizeOf(block)
-		if free == 0 {
-			continue
-		}
-		store(free, (block-free)<<sizeShift)
-		store(free+nextSpan, 0)
-		if last == 0 {
-			freeSpans = free
-		} else {
-			store(last+nextSpan, free)
-		}
-		last, free = free, 0
 	}
-	if free != 0 {
-		heapTop = free
-	}
+	heapTop = free
 	return live
+}
+
+//lir:inline
+func addSpan(last, span, size word) {
+	store(span, size<<sizeShift)
+	store(span+nextSpan, 0)
+	if last == 0 {
+		freeSpans = span
+	} else {
+		store(last+nextSpan, span)
+	}
 }

@@ -53,7 +53,7 @@ func ExternMapClearH(tag, m word) word {
 
 // ExternMapDeleteHh reports whether the key was there.
 func ExternMapDeleteHh(tag, m, keyTag, key word) bool {
-	return tag == TagMap && mapDelete(m, spell(keyTag, key))
+	return tag == TagMap && MapDelete(m, keyTag, key)
 }
 
 // ExternMapKeysH is keys.

@@ -31,7 +31,7 @@ func ExternConsoleLog(tag, value word) {
 
 func diagnose(label, tag, value word) {
 	if tag != Absent {
-		label = Join(TagString, concat(label, text(" ")), TagString, textOf(tag, value))
+		label = Join(TagString, concat(label, text(" ")), TagString, TextOf(tag, value))
 	}
 	printError(label)
 }
@@ -134,7 +134,7 @@ func ExternStringCharCodeAtH(s, at word) word {
 }
 
 // ExternStringIndexOfHh is indexOf.
-func ExternStringIndexOfHh(s, part word) word { return search(s, part, 0, 1) }
+func ExternStringIndexOfHh(s, part word) word { return search(s, part, 0) }
 
 // ExternStringLastIndexOfHh is lastIndexOf.
 func ExternStringLastIndexOfHh(s, part word) word {
@@ -142,7 +142,7 @@ func ExternStringLastIndexOfHh(s, part word) word {
 }
 
 // ExternStringContainsHh is contains.
-func ExternStringContainsHh(s, part word) bool { return search(s, part, 0, 1) >= 0 }
+func ExternStringContainsHh(s, part word) bool { return search(s, part, 0) >= 0 }
 
 // ExternStringEqHh is ==.
 func ExternStringEqHh(a, b word) bool { return sameString(a, b) }
@@ -159,7 +159,7 @@ func ExternAnyLengthH(tag, value word) word {
 }
 
 // ExternAnyToStringH gives the text.
-func ExternAnyToStringH(tag, value word) word { return textOf(tag, value) }
+func ExternAnyToStringH(tag, value word) word { return TextOf(tag, value) }
 
 // ExternAnyIsTypeH reports whether name is that of the value's box.
 func ExternAnyIsTypeH(tag, value, name word) bool {

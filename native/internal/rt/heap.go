@@ -1,6 +1,6 @@
 package rt
 
-// The heap is a row of blocks, each a multiple of 16 bytes. A block starts with
+// The heap holds blocks, each a multiple of 16 bytes. A block starts with
 // a word that holds its size, its tag (TagNull if it is raw bytes or free) and
 // three flags. Allocation bumps a cursor through a span: first those that the last
 // collection freed, then fresh memory.
@@ -17,9 +17,13 @@ const (
 	spanBytes = 1 << 16
 	// A free span that cannot hold even smallBlock bytes is dropped; for a larger block, only so many are tried.
 	smallBlock, spansTried = 256, 32
-	// slack keeps room after the last block, as short strings are read a word at a time.
-	slack        = 64
-	scratchBytes = 64
+	// smallestSpan is the least gap between live blocks that is used again.
+	smallestSpan = 48
+	// Slack is kept after the last block and after the static data, as strings are read in whole chunks.
+	Slack = 64
+	// mostAllowed is how many times the least allowance a small heap may get.
+	mostAllowed  = 32
+	scratchBytes = 128
 )
 
 var (
@@ -40,7 +44,7 @@ func startHeap(memoryLimit, rootBytes, firstCollection word) {
 	heapTop, heapLimit = heapStart, unlimited
 	if memoryLimit > 0 {
 		// The limit is on live values; garbage and spare capacity come on top.
-		heapLimit = heapStart + 3*min(memoryLimit, 1<<56) + 2*firstCollection + 16*spanBytes
+		heapLimit = heapStart + 3*min(memoryLimit, 1<<56) + 2*mostAllowed*firstCollection + 16*spanBytes
 	}
 	cursor, spanEnd, freeSpans = 0, 0, 0
 	allowance, leastAllowance = firstCollection, firstCollection
@@ -49,7 +53,7 @@ func startHeap(memoryLimit, rootBytes, firstCollection word) {
 
 // reach makes sure of the memory up to end.
 func reach(end word) {
-	if missing := end + slack - memoryEnd(); end > heapLimit || missing > 0 && !growMemory(missing>>16+16) {
+	if missing := end + Slack - memoryEnd(); end > heapLimit || missing > 0 && !growMemory(missing>>16+16) {
 		stop(EndMemoryLimit, 0, text(""))
 	}
 }
@@ -59,10 +63,13 @@ func sizeOf(block word) word { return load(block) >> sizeShift }
 func tagOf(block word) word { return load(block) >> TagShift & 7 }
 
 // allocate returns a block whose contents are not set. It never collects.
+//
+//lir:inline
 func allocate(bytes, tag word) word {
 	size := (bytes + 15) & -16
-	if size > spanEnd-cursor {
-		takeSpan(size)
+	needed := size + pick(tag == TagString, overshoot, 0)
+	if needed > spanEnd-cursor {
+		takeSpan(needed)
 	}
 	block := cursor
 	cursor = block + size
@@ -78,17 +85,8 @@ func allocateZeros(bytes word) word {
 	return zeros
 }
 
-// closeSpan makes a block of the rest of the span, so that the heap can be walked.
-func closeSpan() {
-	if cursor < spanEnd {
-		store(cursor, (spanEnd-cursor)<<sizeShift)
-	}
-	cursor, spanEnd = 0, 0
-}
-
 //lir:cold
 func takeSpan(size word) {
-	closeSpan()
 	wanted := max(size, min(spanBytes, leastAllowance))
 	if !reuseSpan(size, wanted) {
 		reach(heapTop + wanted)

@@ -40,7 +40,7 @@ func HotArrayPush(arrayTag, a, tag, value word) word {
 	if arrayTag != TagArray {
 		return 0
 	}
-	return arrayPush(a, tag, value)
+	return pushAny(a, tag, value)
 }
 
 // HotLength gives the size of an array or a map, whichever is wanted.

@@ -48,8 +48,9 @@ func newObject(tag, shapes word) word {
 	case TagMap:
 		return NewMap()
 	}
-	shape := static(load(shapes + nextWord()<<3))
-	return NewBox(shape, load(shape+shapeSlots))
+	offset := load(shapes + nextWord()<<3)
+	shape := static(offset)
+	return NewBox(offset, load(shape+shapeKind), load(shape+shapeFresh), load(shape+shapeSlots))
 }
 
 func readItem(objects, kind, object word) {

@@ -36,22 +36,22 @@ func NewMap() word {
 
 func clearMap(m word) {
 	fillBytes(m+mapSize, 0, mapBytes-mapSize)
-	store(m+hashFactor, golden)
+	store(in(m, inMapHeads)+hashFactor, golden)
 	newHashTable(m, firstShift)
 }
 
 func newHashTable(m, shift word) {
-	store(m+hashShift, shift)
+	store(in(m, inMapHeads)+hashShift, shift)
 	store(m+hashUsed, 0)
 	lastMap = 0
-	store(m+hashSlots, allocateRaw((lastSlot(m)+1)<<4))
-	store(m+hashStates, allocateZeros(lastSlot(m)+1))
+	store(in(m, inMapHeads)+hashSlots, allocateRaw((lastSlot(m)+1)<<4))
+	store(in(m, inMapHeads)+hashStates, allocateZeros(lastSlot(m)+1))
 }
 
 // MapSize is the number of keys.
-func MapSize(m word) word { return load(m + mapSize) }
+func MapSize(m word) word { return load(in(m, inLengths) + mapSize) }
 
-func lastSlot(m word) word { return shiftUnsigned(-1, load(m+hashShift)) }
+func lastSlot(m word) word { return shiftUnsigned(-1, load(in(m, inMapHeads)+hashShift)) }
 
 // homeSlot is where the search for a key starts. kind is textKey or 0.
 //
@@ -60,7 +60,7 @@ func homeSlot(m, kind, key word) word {
 	if kind == textKey {
 		key = hashString(key)
 	}
-	return shiftUnsigned(key*load(m+hashFactor), load(m+hashShift))
+	return shiftUnsigned(key*load(in(m, inMapHeads)+hashFactor), load(in(m, inMapHeads)+hashShift))
 }
 
 // find returns the addresses of a key's state and value. If the key is absent the state is 0.
@@ -68,19 +68,19 @@ func homeSlot(m, kind, key word) word {
 //lir:inline
 func find(m, kind, key word) (word, word) {
 	if isDense(m, kind, key) {
-		return load(m+denseStates) + key, load(m+denseValues) + key<<3
+		return load(in(m, inMapHeads)+denseStates) + key, load(in(m, inMapHeads)+denseValues) + key<<3
 	}
 	return findHashed(m, kind, key)
 }
 
 //lir:inline
 func findHashed(m, kind, key word) (word, word) {
-	states, slots := load(m+hashStates), load(m+hashSlots)
+	states, slots := load(in(m, inMapHeads)+hashStates), load(in(m, inMapHeads)+hashSlots)
 	i := lastSlotFound
 	if (key^lastKey)|(m+kind^lastMap) != 0 {
 		for i = homeSlot(m, kind, key); loadByte(states+i) != 0; i = (i + 1) & lastSlot(m) {
 			if likely(loadByte(states+i)&textKey == kind) {
-				if other := load(slots + i<<4); likely(other == key) || kind == textKey && sameString(other, key) {
+				if other := load(in(slots+i<<4, inEntries)); likely(other == key) || kind == textKey && sameString(other, key) {
 					break
 				}
 			}
@@ -94,22 +94,22 @@ func findHashed(m, kind, key word) (word, word) {
 // and returns the address of the value.
 func insert(m, kind, key, state, stateAt, valueAt word) word {
 	const crowded = 32
-	store(m+mapSize, MapSize(m)+1)
+	store(in(m, inLengths)+mapSize, MapSize(m)+1)
 	if wantsDense(m, kind, key) || load(m+hashUsed) > lastSlot(m)>>1 {
 		return growAndPlace(m, kind, key, state)
 	}
 	occupy(m, kind, key, state, stateAt, valueAt)
 	// The golden ratio spreads most progressions of keys evenly, but bunches up a few.
-	if load(m+hashFactor) == golden && (stateAt-load(m+hashStates)-homeSlot(m, kind, key))&lastSlot(m) > crowded {
-		store(m+hashFactor, otherFactor)
-		rehash(m, load(m+hashShift))
+	if load(in(m, inMapHeads)+hashFactor) == golden && (stateAt-load(in(m, inMapHeads)+hashStates)-homeSlot(m, kind, key))&lastSlot(m) > crowded {
+		store(in(m, inMapHeads)+hashFactor, otherFactor)
+		rehash(m, load(in(m, inMapHeads)+hashShift))
 		_, valueAt = find(m, kind, key)
 	}
 	return valueAt
 }
 
 func isDense(m, kind, key word) bool {
-	return count(kind == 0)&count(below(key, load(m+denseLimit))) != 0
+	return count(kind == 0)&count(below(key, load(in(m, inMapHeads)+denseLimit))) != 0
 }
 
 func wantsDense(m, kind, key word) bool {
@@ -131,7 +131,7 @@ func growAndPlace(m, kind, key, state word) word {
 	if wantsDense(m, kind, key) {
 		growDense(m, 2*key+2)
 	} else {
-		rehash(m, load(m+hashShift)-pick(lastSlot(m) < gentleFrom, 2, 1))
+		rehash(m, load(in(m, inMapHeads)+hashShift)-pick(lastSlot(m) < gentleFrom, 2, 1))
 	}
 	return place(m, kind, key, state)
 }
@@ -145,22 +145,22 @@ func place(m, kind, key, state word) word {
 
 // growDense makes the flat tables hold at least the keys below limit.
 func growDense(m, limit word) {
-	old := load(m + denseLimit)
+	old := load(in(m, inMapHeads) + denseLimit)
 	limit = max(limit, max(old<<pick(old < 1<<20, 2, 1), 16))
 	values, states := allocateRaw(limit<<3), allocateZeros(limit)
 	if old > 0 {
-		copyBytes(values, load(m+denseValues), old<<3)
-		copyBytes(states, load(m+denseStates), old)
+		copyBytes(values, load(in(m, inMapHeads)+denseValues), old<<3)
+		copyBytes(states, load(in(m, inMapHeads)+denseStates), old)
 	}
-	store(m+denseLimit, limit)
-	store(m+denseValues, values)
-	store(m+denseStates, states)
-	rehash(m, load(m+hashShift))
+	store(in(m, inMapHeads)+denseLimit, limit)
+	store(in(m, inMapHeads)+denseValues, values)
+	store(in(m, inMapHeads)+denseStates, states)
+	rehash(m, load(in(m, inMapHeads)+hashShift))
 }
 
 // rehash moves the hash table's entries to a new one, or to the dense tables.
 func rehash(m, shift word) {
-	states, slots, last := load(m+hashStates), load(m+hashSlots), lastSlot(m)
+	states, slots, last := load(in(m, inMapHeads)+hashStates), load(in(m, inMapHeads)+hashSlots), lastSlot(m)
 	newHashTable(m, shift)
 	for i := word(0); i <= last; i++ {
 		if state := loadByte(states + i); state != 0 {
@@ -176,7 +176,7 @@ func rehash(m, shift word) {
 func mapLookup(m, keyTag, key word) (word, word) {
 	if keyTag == TagInt {
 		stateAt, valueAt := find(m, 0, key)
-		return loadByte(stateAt) - 1, load(valueAt)
+		return loadByte(stateAt) - 1, load(in(valueAt, inEntries))
 	}
 	return lookupByText(m, spell(keyTag, key))
 }
@@ -206,16 +206,16 @@ func storeByText(m, s, tag, value word) {
 //lir:inline
 func StoreDense(m, states, values, key, tag, value word) {
 	if state := loadByte(states + key); !likely(state == tag+1) {
-		store(m+mapSize, MapSize(m)+count(state == 0))
+		store(in(m, inLengths)+mapSize, MapSize(m)+count(state == 0))
 		storeByte(states+key, tag+1)
 	}
-	store(values+key<<3, value)
+	store(in(values+key<<3, inEntries), value)
 }
 
 //lir:inline
 func storeAt(m, kind, key, tag, value word) {
 	if isDense(m, kind, key) {
-		StoreDense(m, load(m+denseStates), load(m+denseValues), key, tag, value)
+		StoreDense(m, load(in(m, inMapHeads)+denseStates), load(in(m, inMapHeads)+denseValues), key, tag, value)
 		return
 	}
 	stateAt, valueAt := findHashed(m, kind, key)
@@ -224,21 +224,30 @@ func storeAt(m, kind, key, tag, value word) {
 	} else if !likely(state == kind+tag+1) {
 		storeByte(stateAt, kind+tag+1)
 	}
-	store(valueAt, value)
+	store(in(valueAt, inEntries), value)
 }
 
-// mapDelete reports whether the key was there.
-func mapDelete(m, s word) bool {
-	kind, key := canonicalKey(s)
+// MapDelete reports whether the key was there.
+//
+//lir:inline
+func MapDelete(m, keyTag, key word) bool {
+	if keyTag == TagInt {
+		return erase(m, 0, key)
+	}
+	kind, canonical := canonicalKey(spell(keyTag, key))
+	return erase(m, kind, canonical)
+}
+
+func erase(m, kind, key word) bool {
 	stateAt, _ := find(m, kind, key)
 	if loadByte(stateAt) == 0 {
 		return false
 	}
-	store(m+mapSize, MapSize(m)-1)
+	store(in(m, inLengths)+mapSize, MapSize(m)-1)
 	storeByte(stateAt, 0)
 	if !isDense(m, kind, key) {
 		store(m+hashUsed, load(m+hashUsed)-1)
-		closeGap(m, stateAt-load(m+hashStates))
+		closeGap(m, stateAt-load(in(m, inMapHeads)+hashStates))
 	}
 	return true
 }
@@ -246,10 +255,10 @@ func mapDelete(m, s word) bool {
 // closeGap moves back the entries that a search would no longer reach past an emptied slot.
 func closeGap(m, gap word) {
 	lastMap = 0
-	states, slots, last := load(m+hashStates), load(m+hashSlots), lastSlot(m)
+	states, slots, last := load(in(m, inMapHeads)+hashStates), load(in(m, inMapHeads)+hashSlots), lastSlot(m)
 	for i := (gap + 1) & last; loadByte(states+i) != 0; i = (i + 1) & last {
 		if home := homeSlot(m, loadByte(states+i)&textKey, load(slots+i<<4)); (i-home)&last >= (i-gap)&last {
-			copyBytes(slots+gap<<4, slots+i<<4, 16)
+			copyChunk(slots+gap<<4, slots+i<<4)
 			storeByte(states+gap, loadByte(states+i))
 			storeByte(states+i, 0)
 			gap = i
@@ -258,13 +267,13 @@ func closeGap(m, gap word) {
 }
 
 func scanMap(m word) {
-	values, states, slots := load(m+denseValues), load(m+denseStates), load(m+hashSlots)
+	values, states, slots := load(in(m, inMapHeads)+denseValues), load(in(m, inMapHeads)+denseStates), load(in(m, inMapHeads)+hashSlots)
 	markRaw(values)
 	markRaw(states)
-	for i := word(0); i < load(m+denseLimit); i++ {
+	for i := word(0); i < load(in(m, inMapHeads)+denseLimit); i++ {
 		mark(loadByte(states+i)-1, load(values+i<<3))
 	}
-	states = load(m + hashStates)
+	states = load(in(m, inMapHeads) + hashStates)
 	markRaw(slots)
 	markRaw(states)
 	for i := word(0); i <= lastSlot(m); i++ {

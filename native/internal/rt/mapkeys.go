@@ -17,29 +17,30 @@ func spell(tag, value word) word {
 //
 //lir:inline
 func canonicalKey(s word) (word, word) {
-	first := s >> 8 & 255
-	if !isShort(s) {
-		first = loadByte(s + StringBytesAt)
-	}
-	if below(first-'-', '9'-'-'+1) {
+	if below(wordAt(s, 0)&255-'-', '9'-'-'+1) {
 		return parseKey(s)
 	}
 	return textKey, s
 }
 
+// parseKey takes only the spelling that an int itself has: no leading zero, no "-0", and nothing out of range.
 func parseKey(s word) (word, word) {
-	const longest = 20
+	const mostDigits = 19
 	bytes, length := bytesOf(s, 0), StringLength(s)
 	negative, n := loadByte(bytes) == '-', word(0)
-	for i := count(negative); i < length; i++ {
+	first := count(negative)
+	if !below(length-first-1, mostDigits) || loadByte(bytes+first) == '0' && length > 1 {
+		return textKey, s
+	}
+	for i := first; i < length; i++ {
 		digit := loadByte(bytes+i) - '0'
-		if length > longest || !below(digit, 10) {
+		if !below(digit, 10) {
 			return textKey, s
 		}
 		n = n*10 + digit
 	}
-	// Spelling the int again rules out leading zeros, "-0" and overflow.
-	if n = pick(negative, -n, n); compareStrings(textOf(TagInt, n), s) != 0 {
+	n = pick(negative, -n, n)
+	if (n < 0) != negative {
 		return textKey, s
 	}
 	return 0, n

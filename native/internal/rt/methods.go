@@ -65,7 +65,7 @@ func MethodLength0(tag, receiver word) word {
 // MethodDelete1 is a map's delete(key).
 func MethodDelete1(_, m, keyTag, key word) word {
 	s := spell(keyTag, key)
-	return concat(pick(mapDelete(m, s), text("Deleted key: "), text("Key not found: ")), s)
+	return concat(pick(MapDelete(m, TagString, s), text("Deleted key: "), text("Key not found: ")), s)
 }
 
 // MethodKeys0 is keys().
@@ -89,6 +89,8 @@ func MethodClear0(tag, receiver word) (word, word) {
 }
 
 // MethodIndexOf1 is indexOf(part).
+//
+//lir:inline
 func MethodIndexOf1(tag, receiver, partTag, part word) word {
 	if tag == TagArray {
 		return arrayIndexOf(receiver, partTag, part)
@@ -109,7 +111,7 @@ func MethodToString0(tag, receiver word) word {
 	if tag == TagNull {
 		return spell(tag, receiver)
 	}
-	return textOf(tag, receiver)
+	return TextOf(tag, receiver)
 }
 
 func badFieldName() (word, word) { return TagString, text("[map/bad-key] field name must be string") }

@@ -53,8 +53,8 @@ func addMixed(aTag, a, bTag, b word) (word, word) {
 //lir:inline
 func Join(aTag, a, bTag, b word) word {
 	Need(aTag != TagNull && bTag != TagNull)
-	left := textOf(aTag, a)
-	return concat(left, textOf(bTag, b))
+	left := TextOf(aTag, a)
+	return concat(left, TextOf(bTag, b))
 }
 
 // bothInts tells two ints from two floats, and traps on any other pair.

@@ -15,6 +15,20 @@ const (
 	TagWeak
 )
 
+// The regions of memory. An access that names none may reach any word.
+const (
+	inLengths = iota // of arrays and maps
+	inArrayHeads
+	InElements
+	inStringHeads
+	inMapHeads
+	inEntries
+	inShapes // a box's word that names its shape
+	inSlots  // the first of one for each slot of a box
+
+	NumRegions = inSlots + MostSlots
+)
+
 // notGo is nil: these bodies only let the Go compiler and linters check the callers.
 var notGo func() word
 
@@ -27,6 +41,8 @@ func storeByte(_, _ word)          { notGo() }
 func below(_, _ word) bool         { return notGo() != 0 } // unsigned <
 func shiftUnsigned(_, _ word) word { return notGo() }
 func divUnsigned(_, _ word) word   { return notGo() }
+func trailingZeros(_ word) word    { return notGo() }
+func in(_, _ word) word            { return notGo() } // the address, which is in that region
 func floatEq(_, _ word) bool       { return notGo() != 0 }
 func floatLt(_, _ word) bool       { return notGo() != 0 }
 func floatLe(_, _ word) bool       { return notGo() != 0 }
@@ -48,6 +64,11 @@ func text(_ string) word           { return notGo() }      // a constant string
 //
 //lir:host
 func copyBytes(_, _, _ word) { notGo() }
+
+// copyChunk(to, from) copies 16 bytes.
+//
+//lir:host
+func copyChunk(_, _ word) { notGo() }
 
 // fillBytes(to, value, n) sets n bytes.
 //

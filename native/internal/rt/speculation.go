@@ -30,15 +30,6 @@ func SureMapGet(mapTag, m, keyTag, key word) (word, word) {
 	return tag, value
 }
 
-// SureSlot assumes that the field has been set.
-//
-//lir:inline
-func SureSlot(tag, box, slot word) (word, word) {
-	Assume(tag == TagBox)
-	Assume(load(box+boxSlots+slot<<4) != 0)
-	return load(box+boxSlots+slot<<4) - 1, load(box + boxSlots + slot<<4 + 8)
-}
-
 // Trips counts the trips of a loop whose counter has to cover the way from low
 // up to high, or the way back, by step. It assumes that the counter cannot wrap.
 //
@@ -63,21 +54,21 @@ func Span(first, stride, trips, length word) {
 // Reserve makes room for the pushes that a loop will make.
 func Reserve(a, pushes, tag word) {
 	const most = 1 << 28
-	if wanted := ArrayLength(a) + pushes; pushes < most && wanted > load(a+arrayCapacity) {
+	if wanted := ArrayLength(a) + pushes; pushes < most && wanted > load(in(a, inArrayHeads)+arrayCapacity) {
 		growArray(a, wanted, tag)
 	}
 }
 
 // DenseStates makes a map's flat tables hold the keys below limit, and returns the address of their states.
 func DenseStates(m, limit word) word {
-	if limit > load(m+denseLimit) {
+	if limit > load(in(m, inMapHeads)+denseLimit) {
 		growDense(m, limit)
 	}
-	return load(m + denseStates)
+	return load(in(m, inMapHeads) + denseStates)
 }
 
 // DenseValues is the address of their values.
-func DenseValues(m word) word { return load(m + denseValues) }
+func DenseValues(m word) word { return load(in(m, inMapHeads) + denseValues) }
 
 // DenseHas gives 1 if the flat tables have a key, and else 0.
 func DenseHas(states, key word) word { return count(loadByte(states+key) != 0) }
@@ -87,5 +78,15 @@ func DenseHas(states, key word) word { return count(loadByte(states+key) != 0) }
 //lir:inline
 func DenseLoad(states, values, key word) word {
 	Assume(DenseHas(states, key) != 0)
-	return load(values + key<<3)
+	return load(in(values+key<<3, inEntries))
+}
+
+// SurePop assumes that the array is not empty, and gives the bits of its last element.
+//
+//lir:inline
+func SurePop(a word) word {
+	last := ArrayLength(a) - 1
+	Assume(last >= 0)
+	store(in(a, inLengths)+arrayLength, last)
+	return load(elementAt(a, last))
 }

@@ -1,35 +1,45 @@
 package rt
 
-func continuesCharacter(at word) bool { return loadByte(at)&0xc0 == 0x80 }
-
-func substring(s, from, to word) word {
-	length, bytes := StringLength(s), bytesOf(s, 0)
-	from, to = max(from, 0), min(to, length)
-	if from >= to || continuesCharacter(bytes+from) || to < length && continuesCharacter(bytes+to) {
-		return text("")
+// search gives the first place of part from a position on, which is not negative, or -1.
+// It looks at eight places at once for the part's first and last byte.
+func search(s, part, from word) word {
+	const ones, sevenBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	length := StringLength(part)
+	last := StringLength(s) - length
+	if length == 0 {
+		return pick(from <= last, from, -1)
 	}
-	return newString(bytes+from, to-from)
-}
-
-// search looks for part from a position on, going up or down by step.
-func search(s, part, from, step word) word {
-	bytes, partBytes, partLength := bytesOf(s, 0), bytesOf(part, 1), StringLength(part)
-	last := StringLength(s) - partLength
-	for at := from; at >= 0 && at <= last; at += step {
-		if partLength == 0 || loadByte(bytes+at) == loadByte(partBytes) && commonPrefix(bytes+at, partBytes, partLength) == partLength {
-			spendOn((at - from) * step)
-			return at
+	bytes, head := bytesOf(s, 0), wordAt(part, 0)
+	firsts, lasts := head&255*ones, wordAt(part, length-1)&255*ones
+	for group := from; group <= last; group += 8 {
+		difference := (load(bytes+group) ^ firsts) | (load(bytes+group+length-1) ^ lasts)
+		for hits := (difference&sevenBits + sevenBits | difference | sevenBits) ^ -1; hits != 0; hits &= hits - 1 {
+			at := group + trailingZeros(hits)>>3
+			if at <= last && holdsAt(bytes+at, part, head, length) {
+				spendOn(at - from)
+				return at
+			}
 		}
 	}
 	spendOn(max(last, 0))
 	return -1
 }
 
+// holdsAt reports whether the bytes at an address start with part, whose first word is head.
+//
+//lir:inline
+func holdsAt(at, part, head, length word) bool {
+	if isShort(part) {
+		return lowBytes(load(at), length) == head
+	}
+	return load(at) == head && commonPrefix(at, longBytes(part), length) == length
+}
+
 func replace(s, old, replacement word) word {
 	start, bytes, length := textLength, bytesOf(s, 2), StringLength(s)
 	done := word(0)
-	for at := search(s, old, 0, 1); at >= 0; at = search(s, old, max(done, at+1), 1) {
-		if at == length || !continuesCharacter(bytes+at) { // an empty old matches inside characters too
+	for at := search(s, old, 0); at >= 0; at = search(s, old, max(done, at+1)) {
+		if at == length || !continues(loadByte(bytes+at)) { // an empty old matches inside characters too
 			appendBytes(bytes+done, at-done)
 			appendString(replacement)
 			done = at + StringLength(old)
@@ -41,7 +51,7 @@ func replace(s, old, replacement word) word {
 
 // isSpace reports whether the n bytes at an address are one character of Unicode's white space.
 func isSpace(at, n word) bool {
-	c := load(at) & (1<<(n<<3) - 1) // the first byte is the lowest
+	c := lowBytes(load(at), n) // the first byte is the lowest
 	switch n {
 	case 1:
 		return c == ' ' || below(c-'\t', 5)
@@ -117,9 +127,11 @@ func parseInt(s word) word {
 }
 
 // MethodIndexOf2 is indexOf(part, from).
+//
+//lir:inline
 func MethodIndexOf2(_, s, partTag, part, fromTag, from word) word {
 	wanted := spell(partTag, part)
-	return search(s, wanted, max(position(fromTag, from), 0), 1)
+	return search(s, wanted, max(position(fromTag, from), 0))
 }
 
 // MethodLastIndexOf1 is lastIndexOf(part).
@@ -131,7 +143,13 @@ func MethodLastIndexOf1(tag, s, partTag, part word) word {
 func MethodLastIndexOf2(_, s, partTag, part, fromTag, from word) word {
 	wanted := spell(partTag, part)
 	latest := max(position(fromTag, from), 0)
-	return search(s, wanted, min(latest, StringLength(s)-StringLength(wanted)), -1)
+	bytes, partBytes, length := bytesOf(s, 0), bytesOf(wanted, 1), StringLength(wanted)
+	at := min(latest, StringLength(s)-length)
+	spendOn(max(at, 0))
+	for at >= 0 && commonPrefix(bytes+at, partBytes, length) < length {
+		at--
+	}
+	return max(at, -1)
 }
 
 // MethodStartsWith1 is startsWith(part).

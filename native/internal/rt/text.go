@@ -32,8 +32,8 @@ func reserveText(n word) word {
 
 func appendBytes(from, n word) {
 	spendOn(n)
-	to := reserveText(n)
-	copyBytes(to, from, n)
+	to := reserveText(n + overshoot)
+	copyRun(to, from, n)
 	textLength += n
 }
 
@@ -52,20 +52,24 @@ func takeText(start word) word {
 	return s
 }
 
+// appendInt writes the digits in groups of eight.
 func appendInt(n word) {
-	const longest = 20
-	end := reserveText(longest) + longest
-	at := end
-	for rest := pick(n < 0, -n, n); rest != 0 || at == end; rest = divUnsigned(rest, 10) {
-		at--
-		storeByte(at, '0'+rest-divUnsigned(rest, 10)*10)
+	const group, longest = 100_000_000, 32
+	start := reserveText(longest)
+	storeByte(start, '-')
+	at, size, unit := start+count(n < 0), pick(n < 0, -n, n), word(1)
+	if !below(size, group) {
+		unit = pick(below(size, group*group), group, group*group)
 	}
-	if n < 0 {
-		at--
-		storeByte(at, '-')
+	digits := eightDigits(divUnsigned(size, unit))
+	zeros := leadingZeroDigits(digits)
+	store(at, shiftUnsigned(digits+asciiZeros, zeros<<3))
+	for at += 8 - zeros; unit > 1; at += 8 {
+		size -= divUnsigned(size, unit) * unit
+		unit = divUnsigned(unit, group)
+		store(at, eightDigits(divUnsigned(size, unit))+asciiZeros)
 	}
-	copyBytes(end-longest, at, end-at)
-	textLength += end - at
+	textLength += at - start
 }
 
 // appendFlat appends the text of anything but an array.
@@ -138,10 +142,10 @@ func openArray(a word) {
 	appendString(text("["))
 }
 
-// textOf returns a value's text as a string.
+// TextOf returns a value's text as a string.
 //
 //lir:inline
-func textOf(tag, value word) word {
+func TextOf(tag, value word) word {
 	if tag == TagString {
 		return value
 	}
@@ -151,16 +155,27 @@ func textOf(tag, value word) word {
 	return buildText(tag, value)
 }
 
+// eightDigits gives the digits of an int below 100,000,000, one to a byte, the first lowest.
+// It splits the int in two, and then each half and each quarter at once.
+//
 //lir:inline
+func eightDigits(n word) word {
+	high := shiftUnsigned(n*109_951_163, 40) // n / 10,000
+	halves := high | (n-high*10_000)<<32
+	hundreds := shiftUnsigned(halves*10_486, 20) & 0x7f_0000_007f
+	quarters := hundreds | (halves-hundreds*100)<<16
+	tens := shiftUnsigned(quarters*103, 10) & 0xf_000f_000f_000f
+	return tens | (quarters-tens*10)<<8
+}
+
+const asciiZeros = 0x3030303030303030
+
+func leadingZeroDigits(digits word) word { return trailingZeros(digits|1<<56) >> 3 }
+
 func shortIntText(n word) word {
-	digits, length := word(0), word(0)
-	for n != 0 || length == 0 {
-		rest := divUnsigned(n, 10)
-		digits = digits<<8 | ('0' + n - rest*10)
-		n = rest
-		length++
-	}
-	return digits<<8 | length<<1 | 1
+	digits := eightDigits(n)
+	zeros := leadingZeroDigits(digits)
+	return ShortOf(shiftUnsigned(digits+asciiZeros, zeros<<3), 8-zeros)
 }
 
 func buildText(tag, value word) word {

@@ -27,19 +27,19 @@ func (o *optimizer) storesInPlace(in *mir.Instr) bool {
 	return o.isPlainAccess(in, mir.ArraySet) && o.Fact(in.Args[0]).Sites&^o.analysis.Pushed == 0
 }
 
-// exposeArrays splits accesses to arrays into the parts that can leave a loop,
-// and drops the type tests and assumptions that the types settle.
+// exposeArrays splits accesses to arrays into the parts that can leave a loop.
 func (o *optimizer) exposeArrays() {
+	uses := ssa.UseCounts(o.Func)
 	ssa.Expand(o.Func, o.Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
 		helper := o.analysis.Helper(in)
 		switch {
-		case in.Op == ssa.OpAssume:
-			test := o.Source(in.Args[0])
-			return in.Const.Bits != 0 && test.Op == mir.OpTypeCheck && o.Types(test.Args[0]) == mir.Target(test.Name)&^mir.Boxes
+		case in.Op == ssa.OpNotNull && uses[in.Args[0]] == 1 && o.popsPlainly(o.Source(in.Args[0]), in.Dst):
+			pop := o.Source(in.Args[0])
+			*pop = mir.Instr{Op: OpPop, Dst: in.Dst, Args: pop.Args[:1]}
 		case helper == nil:
 			return false
 		case helper.Access == mir.ArrayLen && o.Types(in.Args[0]) == mir.Arrays && in.Dst != mir.NoValue:
-			b.Effect(OpLength, "", in.Args[0]).Dst = in.Dst
+			b.Effect(ssa.OpLength, "", in.Args[0]).Dst = in.Dst
 		case in.Op == ssa.OpSureHelper && o.isPlainAccess(in, mir.ArrayGet):
 			data, length := o.parts(b, in.Args[0])
 			b.Effect(OpLoad, "", data, in.Args[1], length).Dst = in.Dst
@@ -58,14 +58,24 @@ func (o *optimizer) exposeArrays() {
 	o.reanalyze()
 }
 
+// popsPlainly reports whether in pops from an array whose elements all have the one type of sure, which stands for its result.
+func (o *optimizer) popsPlainly(in *mir.Instr, sure mir.Value) bool {
+	if in.Op != mir.OpMethod || in.Name != "pop" || o.Types(in.Args[0]) != mir.Arrays {
+		return false
+	}
+	_, alike := o.Types(sure).Only()
+	return alike && o.analysis.Elements(o.Fact(in.Args[0]).Sites).Types == o.Types(sure)
+}
+
 func (o *optimizer) parts(b *mir.Builder, array mir.Value) (data, length mir.Value) {
 	// The address is no reference, but it keeps the array's sites, to say what it can alias.
 	address := typeflow.Fact{Types: mir.Ints, Sites: o.Fact(array).Sites}
-	return o.define(b, OpData, address, array).Dst, o.define(b, OpLength, anInt, array).Dst
+	return o.define(b, OpData, address, array).Dst, o.define(b, ssa.OpLength, anInt, array).Dst
 }
 
 func (o *optimizer) isPure(in *mir.Instr) bool {
-	return o.Repeatable(in) && o.Harmless(in) && (in.Op != mir.OpBinop || !o.Types(in.Dst).Has(mir.Strings))
+	joins := in.Op == mir.OpBinop && o.Types(in.Dst).Has(mir.Strings)
+	return computesOnStrings(in) || o.Repeatable(in) && o.Harmless(in) && !joins
 }
 
 func (o *optimizer) readsField(in *mir.Instr) bool {
@@ -73,7 +83,9 @@ func (o *optimizer) readsField(in *mir.Instr) bool {
 }
 
 // readsArray reports whether in gives an array's length, its address or an element, on every trip.
-func readsArray(in *mir.Instr) bool { return in.Op == OpLength || in.Op == OpData || in.Op == OpLoad }
+func readsArray(in *mir.Instr) bool {
+	return in.Op == ssa.OpLength || in.Op == OpData || in.Op == OpLoad
+}
 
 func touchesElement(in *mir.Instr) bool {
 	return in.Op == OpLoad || in.Op == OpStore || in.Op == OpLoadIf
@@ -99,7 +111,7 @@ func (o *optimizer) shareAndHoist() {
 	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) {
 		e := ssa.ExpressionOf(in)
 		if !readsArray(in) && !o.readsField(in) {
-			return e, o.Repeatable(in) || in.Op == OpTrips
+			return e, o.Repeatable(in) || computesOnStrings(in) || in.Op == OpTrips
 		}
 		// Two readings agree if both are inside a loop, or a function, that does not change what they read.
 		loop := o.Loops().Innermost[o.Defs[in.Dst].Node]

@@ -100,7 +100,7 @@ func (h *checkHoister) hoist(in *mir.Instr, everyTrip bool) bool {
 			return false
 		}
 		in.Op, in.Args = OpLoadIf, append(in.Args, h.trips)
-	case in.Op == OpLength || in.Op == OpData:
+	case in.Op == ssa.OpLength || in.Op == OpData:
 		if !allFixed || h.effects.resized&h.Fact(in.Args[0]).Sites != 0 {
 			return false
 		}

@@ -15,19 +15,7 @@ const (
 // inlineCalls copies small functions that call no other into their callers,
 // so that their accesses to arrays become part of the caller's loops.
 func inlineCalls(m *mir.Module, analysis *typeflow.Analysis) {
-	direct := map[*mir.Instr]*mir.Function{} // the calls that always reach one function
-	for _, f := range analysis.Functions {
-		if !f.Called {
-			continue
-		}
-		for _, in := range f.Reached() {
-			callMethodDirectly(f, in, analysis)
-			callee := analysis.Callee(in)
-			if callee != nil && len(f.Overriders(in)) == 0 {
-				direct[in] = callee.Func
-			}
-		}
-	}
+	direct := findDirectCalls(analysis)
 	for range InlineDepth {
 		leaves := map[*mir.Function]bool{}
 		for _, f := range m.Functions {
@@ -38,25 +26,6 @@ func inlineCalls(m *mir.Module, analysis *typeflow.Analysis) {
 				inlineLeaves(f, direct, leaves)
 			}
 		}
-	}
-}
-
-// callMethodDirectly turns a method call on a box of one known type into a call of its function.
-func callMethodDirectly(f *typeflow.Function, in *mir.Instr, analysis *typeflow.Analysis) {
-	if in.Op != mir.OpMethod || f.Types(in.Args[0]) != mir.Boxes {
-		return
-	}
-	box, only := analysis.OnlyBox(f.Fact(in.Args[0]).Sites)
-	own, getsReceiver := analysis.Symbols.Method(box, in.Signature())
-	if !only || own == nil {
-		return
-	}
-	call := &mir.Instr{Op: mir.OpCall, Dst: in.Dst, Name: own.Name, Args: in.Args}
-	if !getsReceiver {
-		call.Args = in.Args[1:]
-	}
-	if analysis.Symbols.Callee(call).Function == own && len(f.Overriders(call)) == 0 {
-		*in = *call
 	}
 }
 
@@ -71,7 +40,7 @@ func isSmallLeaf(f *mir.Function, analysis *typeflow.Analysis) bool {
 	return returns && f.Size()+len(f.Params) <= largestInlined
 }
 
-func inlineLeaves(f *mir.Function, direct map[*mir.Instr]*mir.Function, leaves map[*mir.Function]bool) {
+func inlineLeaves(f *mir.Function, direct directCalls, leaves map[*mir.Function]bool) {
 	size, before := f.Size(), len(f.Blocks)
 	ssa.Expand(f, mir.NewFlow(f).Order, func(b *mir.Builder, _ int, in *mir.Instr) bool {
 		callee := direct[in]

@@ -6,7 +6,7 @@
 // assumes nothing. That lets a check be made early, once for a whole loop,
 // and lets loops be reordered without regard to which trap comes first.
 //
-// Only calls of hot helpers are improved. A generic call stays as it is.
+// A generic call that a hot helper could stand for stays as it is, so that bench shows what an optimizer has gained.
 package speculate
 
 import (
@@ -17,10 +17,8 @@ import (
 
 // The operations of speculative code, besides those in package ssa.
 const (
-	// OpLength is the length of the array Args[0].
-	OpLength = ssa.FirstPrivateOp + iota
 	// OpData is the address of the elements of the array Args[0].
-	OpData
+	OpData = ssa.FirstPrivateOp + iota
 	// OpLoad is element Args[1] at the address Args[0]. With a third operand it
 	// first assumes that the index is below that.
 	OpLoad
@@ -44,7 +42,26 @@ const (
 	OpDenseHas
 	// OpDenseLoad is the value of the key Args[2] in the tables at Args[0] and Args[1], which is assumed to be there.
 	OpDenseLoad
+	// OpPop takes the last element out of the array Args[0], which is assumed not to be empty.
+	OpPop
+	// OpDelete deletes the key Args[1] from the map Args[0].
+	OpDelete
+	// OpText is the text of Args[0], a number or a bool.
+	OpText
+	// OpSubstring is the string Args[0] from Args[1] to Args[2].
+	OpSubstring
+	// OpCutStart is where a substring from Args[1] starts, in a string of the length Args[0].
+	OpCutStart
+	// OpCutCount is the length of a substring of Args[0], whose length is Args[1], from its start Args[2] to Args[3].
+	OpCutCount
+	// OpJoin is the string of the length Args[0] that the other operands make: for each part, a string, a start and a count.
+	OpJoin
 )
+
+// GivesAddress reports whether in gives an address inside the collection Args[0].
+func GivesAddress(in *mir.Instr) bool {
+	return in.Op == OpData || in.Op == OpDenseStates || in.Op == OpDenseValues
+}
 
 // InlineDepth is the number of calls that may be active without being counted, as they were inlined.
 const InlineDepth = 3
@@ -62,7 +79,7 @@ func Module(m *mir.Module, options typeflow.Options) *typeflow.Analysis {
 	effects := findEffects(analysis)
 	for _, f := range analysis.Functions {
 		if f.Called {
-			(&optimizer{Function: f, analysis: analysis, callees: effects}).run()
+			(&optimizer{Function: f, analysis: analysis, callees: effects, isEntry: f.Func == entry}).run()
 		}
 	}
 	return analysis
@@ -73,10 +90,14 @@ type optimizer struct {
 	*typeflow.Function
 	analysis *typeflow.Analysis
 	callees  map[*typeflow.Function]effects
+	isEntry  bool
 }
 
 func (o *optimizer) run() {
+	o.settleByTypes()
 	o.exposeArrays()
+	o.exposeStrings()
+	o.deleteUnused()
 	o.shareAndHoist()
 	o.flattenMaps()
 	o.hoistChecks()
@@ -111,7 +132,8 @@ func (o *optimizer) arithmetic(b *mir.Builder, op mir.Operator, x, y mir.Value) 
 
 func (o *optimizer) deleteUnused() {
 	ssa.DeleteUnused(o.Func, func(in *mir.Instr) bool {
-		return in.Op == OpLength || in.Op == OpData || in.Op == OpLoadIf || o.Harmless(in)
+		return in.Op == ssa.OpLength || in.Op == OpData || in.Op == OpLoadIf || in.Op == OpJoin || in.Op == ssa.OpKnownBox ||
+			computesOnStrings(in) || o.onlyLooksUp(in) || o.Harmless(in)
 	})
 	o.reanalyze()
 }

@@ -9,6 +9,7 @@ void wasmtime_config_memory_reservation_set(void *config, uint64_t bytes);
 void wasmtime_config_memory_reservation_for_growth_set(void *config, uint64_t bytes);
 void wasmtime_config_memory_guard_size_set(void *config, uint64_t bytes);
 void wasmtime_config_memory_may_move_set(void *config, bool may);
+void wasmtime_config_wasm_branch_hinting_set(void *config, bool enabled);
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -26,11 +27,21 @@ import "C"
 import (
 	"reflect"
 	"runtime"
+	"unsafe"
 
 	"github.com/bytecodealliance/wasmtime-go/v48"
 
 	"github.com/prepcheck/prepcheck/internal/base/memory"
 )
+
+func rawConfig(config *wasmtime.Config) unsafe.Pointer {
+	return reflect.ValueOf(config).Elem().FieldByName("_ptr").UnsafePointer()
+}
+
+func followBranchHints(config *wasmtime.Config) {
+	C.wasmtime_config_wasm_branch_hinting_set(rawConfig(config), true)
+	runtime.KeepAlive(config)
+}
 
 // fitAddressSpace makes Wasmtime work under ulimit -v. It normally reserves 4 GiB for
 // each run, which spares it all bounds checks. With less, it checks, and moves a memory that grows.
@@ -40,7 +51,7 @@ func fitAddressSpace(config *wasmtime.Config) {
 	if share > usual {
 		return
 	}
-	raw := reflect.ValueOf(config).Elem().FieldByName("_ptr").UnsafePointer()
+	raw := rawConfig(config)
 	C.wasmtime_config_memory_reservation_set(raw, C.uint64_t(share))
 	C.wasmtime_config_memory_reservation_for_growth_set(raw, C.uint64_t(share))
 	C.wasmtime_config_memory_guard_size_set(raw, guard)
