@@ -60,6 +60,8 @@ func runLimits() outcome.Limits {
 	return outcome.Limits{Output: check.DefaultLimits.Output, Memory: memory.Affordable(memory.Unlimited)}
 }
 
+var patient = native.Options{Patient: true}
+
 // nativeCode is a module on one of prepcheck's engines.
 type nativeCode struct {
 	run       func(context.Context) native.Result
@@ -67,7 +69,7 @@ type nativeCode struct {
 }
 
 func inWasm(m *mir.Module) nativeCode {
-	engine := wasm.New(wasm.Options{Parallel: true})
+	engine := wasm.New(wasm.Options{Options: patient, Parallel: true})
 	job := outcome.Job{Module: m, Setup: outcome.Setup{Limits: runLimits()}}
 	return nativeCode{run: func(ctx context.Context) native.Result {
 		// Code without a step limit cannot be stopped, so a run that hangs is left behind.
@@ -95,7 +97,7 @@ func (t *trial) prepare(ctx context.Context, engine string, m *mir.Module, name 
 		return t.watched(inWasm(m)), nil
 	case "cc":
 		began, job := time.Now(), outcome.Job{Module: m, Setup: outcome.Setup{Limits: runLimits()}}
-		compiled, err := cc.Engine{}.Compile(ctx, path, job)
+		compiled, err := cc.Engine{Options: patient}.Compile(ctx, path, job)
 		if err != nil {
 			return nil, Inconclusive{err}
 		}

@@ -83,7 +83,7 @@ func agree(t *testing.T, engine outcome.Engine, options gen.Options, programs ui
 
 func TestSpeculativeCodeWithFrequentCollections(t *testing.T) {
 	options := gen.Options{Without: gen.Edges | gen.Traps, With: gen.Kernels}
-	agree(t, wasm.New(wasm.Options{Options: native.Options{FirstCollection: 64}}), options, 300)
+	agree(t, wasm.New(wasm.Options{Options: oftenCollecting}), options, 300)
 }
 
 func TestQuickCodeTracesGeneratedPrograms(t *testing.T) {
@@ -144,7 +144,7 @@ func TestDeepCallsOfALargeFunction(t *testing.T) {
 
 func TestCHasNoUndefinedBehaviour(t *testing.T) {
 	t.Setenv("CFLAGS", "-O0 -fsanitize=undefined,address -fno-sanitize-recover=all")
-	agree(t, cc.Engine{Options: native.Options{FirstCollection: 64}}, gen.Options{With: gen.Helpers}, 16)
+	agree(t, cc.Engine{Options: oftenCollecting}, gen.Options{With: gen.Helpers}, 16)
 }
 
 // loop returns a program that runs body for ever, with %2 a string that it carries on as %3.

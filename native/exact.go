@@ -47,5 +47,5 @@ func (l *lowerer) staticLoad(name string, index operand) operand {
 	}
 	l.needRange(0, int64(len(table.Values))-1, index)
 	values := &lir.Expr{Op: lir.OpData, K: l.tables[table]}
-	return intOperand(lir.Load(lir.OpLoad, l.element(values, index.bits, nil)))
+	return intOperand(lir.Load(lir.OpLoad, element(values, index.bits)))
 }

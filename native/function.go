@@ -58,6 +58,8 @@ type lowerer struct {
 	nesting []int8
 	phis    [][]*mir.Instr // of each block
 
+	node int // the block that is being lowered
+
 	depth    *lir.Expr // of this call
 	frame    *lir.Expr // the address of its roots, or nil if it needs none
 	pushes   pushes    // which stand in for a frame
@@ -245,6 +247,7 @@ func (l *lowerer) need(name string, cond *lir.Expr) {
 
 // lowerInstrs lowers a piece of a block but for its terminator, which it returns if the piece has it.
 func (l *lowerer) lowerInstrs(p piece) *mir.Instr {
+	l.node = p.node
 	for _, phi := range l.phis[p.node] {
 		if p.from == 0 {
 			l.root(phi.Dst)

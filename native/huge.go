@@ -15,6 +15,7 @@ const (
 	hugeSize = 4000
 	// A call is worth several instructions, as the runtime's code for it is inlined.
 	callWeight, hugeWeight = 5, 6000
+	patience               = 5
 	partSize               = 300
 	returned               = -1 // the number of the next piece, once the function has returned
 )
@@ -23,14 +24,23 @@ func isHugeModule(m *mir.Module) bool {
 	return slices.ContainsFunc(m.Functions, isHuge)
 }
 
-func isHuge(f *mir.Function) bool {
+func isHuge(f *mir.Function) bool { return exceeds(f, 1) }
+
+// isVastModule reports whether a module is too large even for a patient engine.
+func isVastModule(m *mir.Module) bool {
+	return slices.ContainsFunc(m.Functions, func(f *mir.Function) bool { return exceeds(f, patience) })
+}
+
+// exceeds reports whether f is over that many times the size at which it is huge.
+func exceeds(f *mir.Function, times int) bool {
 	size, calls := 0, 0
 	for _, in := range f.Instrs() {
-		if size++; in.Op.IsCall() {
+		size++
+		if in.Op.IsCall() {
 			calls++
 		}
 	}
-	return size > hugeSize || size+(callWeight-1)*calls > hugeWeight
+	return size > times*hugeSize || size+(callWeight-1)*calls > times*hugeWeight
 }
 
 // piece is some of a block's instructions.

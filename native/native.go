@@ -40,6 +40,8 @@ type Options struct {
 	// collected, if not the default. Tests of the collector make it small.
 	FirstCollection int64
 	Tamper          Tamper
+	// Patient gives Fast code to functions several times as large, which can take a minute to compile.
+	Patient bool
 	// Coverage has the engine wasm fill in Outcome.Ran. It is for the General tier, which keeps code in its place.
 	Coverage bool
 }
@@ -64,6 +66,8 @@ type Unit struct {
 	Huge bool
 	// Untraced, set before lowering, leaves out the code that notes where a run is.
 	Untraced bool
+	// SplitsAddresses, set before lowering, is for a compiler that does not itself take the unchanging part of an address out of a loop.
+	SplitsAddresses bool
 
 	options  Options
 	numFuncs int
@@ -108,7 +112,7 @@ func (u *Unit) Lower(job outcome.Job, tier Tier) (*Program, error) {
 		Unit: u, tier: tier, source: job.Module, inputs: signatureOf(job.Args, len(entry.Params)),
 		countsSteps: job.Limits.Steps > 0, hasWeak: m.HasOp(mir.OpWeakNew),
 	}
-	huge := isHugeModule(m)
+	huge := isHugeModule(m) && (!u.options.Patient || isVastModule(m))
 	u.Huge = u.Huge || huge
 	if tier == Fast && (huge || p.hasWeak) { // speculation changes how long values live
 		p.tier = General

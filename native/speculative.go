@@ -29,14 +29,14 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 	case speculate.OpData:
 		result = l.runtime("ArrayData", args...)[0]
 	case speculate.OpLoad:
-		result = lir.Load(lir.OpLoad, l.element(args[0], args[1], args[2:]))
+		result = lir.Load(lir.OpLoad, l.accessed(in, args[2:]))
 	case speculate.OpStore:
-		l.Store(lir.Store, l.element(args[0], args[1], args[3:]), args[2])
+		l.Store(lir.Store, l.accessed(in, args[3:]), args[2])
 	case speculate.OpLoadIf:
 		result = l.NewVar(l.f.Types(in.Dst) == mir.Floats)
 		l.Set(result, lir.Select(lir.Bool(l.f.Types(in.Dst) == mir.Arrays), emptyArray, lir.Const(0)))
 		l.If(lir.Binary(lir.OpLt, lir.Const(0), args[2]), func() {
-			l.Set(result, lir.Load(lir.OpLoad, l.element(args[0], args[1], nil)))
+			l.Set(result, lir.Load(lir.OpLoad, element(args[0], args[1])))
 		}, nil)
 	case speculate.OpTrips:
 		low, high, step := args[0], args[1], in.Const.Bits
@@ -80,18 +80,6 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		return l.unsupported(in.Op.String() + " in native code")
 	}
 	return operand{null.tag, result}
-}
-
-// element returns the address of an element, having checked the index if there is a length.
-func (l *lowerer) element(data, index *lir.Expr, length []*lir.Expr) *lir.Expr {
-	if len(length) > 0 {
-		if !index.Simple() {
-			index = l.Save(index)
-		}
-		l.need("Assume", lir.Binary(lir.OpLtUnsigned, index, length[0]))
-	}
-	address := lir.Binary(lir.OpAdd, data, lir.Binary(lir.OpShl, index, lir.Const(3)))
-	return lir.Binary(lir.OpIn, address, lir.Const(rt.InElements))
 }
 
 // join builds a string of that length from parts: in a word if it is short, and else in memory.

@@ -216,7 +216,7 @@ var formats = [...]string{
 	lir.OpLtUnsigned: "(word)((uword)%s < (uword)%s)", lir.OpLeUnsigned: "(word)((uword)%s <= (uword)%s)",
 	lir.OpFloatEq: "(word)(%s == %s)", lir.OpFloatLt: "(word)(%s < %s)", lir.OpFloatLe: "(word)(%s <= %s)",
 	lir.OpFloatAdd: "(%s + %s)", lir.OpFloatSub: "(%s - %s)", lir.OpFloatMul: "(%s * %s)", lir.OpFloatDiv: "(%s / %s)",
-	lir.OpTrailingZeros: "(word)__builtin_ctzll((uword)%s)", lir.OpToFloat: "(double)%s", lir.OpToInt: "(word)%s",
+	lir.OpMatches: "matches(%s, %s)", lir.OpTrailingZeros: "(word)__builtin_ctzll((uword)%s)", lir.OpToFloat: "(double)%s", lir.OpToInt: "(word)%s",
 }
 
 var noWrapFormats = [...]string{lir.OpAdd: "(%s + %s)", lir.OpSub: "(%s - %s)", lir.OpMul: "(%s * %s)"}

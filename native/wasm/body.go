@@ -37,7 +37,17 @@ const (
 	opExtend      = 0xad
 	opFloatBits   = 0xbd
 	opBitsFloat   = 0xbf
+	opVector      = 0xfd
 	noResult      = 0x40
+)
+
+// The instructions that follow opVector.
+const (
+	vectorLoad  = 0x00
+	vectorStore = 0x0b
+	bytesSplat  = 0x0f
+	bytesEqual  = 0x23
+	bytesMask   = 0x64
 )
 
 var opcodes = [...]byte{
@@ -53,7 +63,7 @@ var opcodes = [...]byte{
 // builtins holds the host functions that are instructions. They take their arguments as i32.
 var builtins = map[string][]byte{
 	"copyBytes":   {0xfc, 10, 0, 0},
-	"copyChunk":   {0xfd, 0, 0, 0, 0xfd, 11, 0, 0},
+	"copyChunk":   {opVector, vectorLoad, 0, 0, opVector, vectorStore, 0, 0},
 	"fillBytes":   {0xfc, 11, 0},
 	"memoryStart": {opConst32, memoryStartAt, opLoad, 3, 0},
 	"memoryEnd":   {0x3f, 0, opExtend, opConst, 16, 0x86},

@@ -80,6 +80,11 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 			return f64
 		}
 		w.access(opLoad, e.K)
+	case lir.OpMatches:
+		w.expr(e.X, i32)
+		w.op(opVector, vectorLoad, 0, 0)
+		w.expr(e.Y, i32)
+		w.op(opVector, bytesSplat, opVector, bytesEqual, opVector, bytesMask, opExtend)
 	case lir.OpLikely, lir.OpIn:
 		return w.exprAs(e.X, want)
 	case lir.OpSelect:

@@ -170,6 +170,6 @@ func foldConsts(op Op, x, y int64) *Expr {
 
 // ReadsMemory reports whether e's value depends on anything but variables.
 func (e *Expr) ReadsMemory() bool {
-	return e != nil && (e.Op == OpGlobal || e.Op == OpLoad || e.Op == OpLoadByte ||
+	return e != nil && (e.Op == OpGlobal || e.Op == OpLoad || e.Op == OpLoadByte || e.Op == OpMatches ||
 		e.X.ReadsMemory() || e.Y.ReadsMemory() || e.Z.ReadsMemory())
 }

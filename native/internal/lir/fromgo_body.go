@@ -130,7 +130,7 @@ var goOperators = map[token.Token]Op{
 
 // operatorFuncs are the Go functions that stand for an operation. call handles those with OpConst itself.
 var operatorFuncs = map[string]Op{
-	"below": OpLtUnsigned, "shiftUnsigned": OpShrUnsigned, "divUnsigned": OpDivUnsigned, "trailingZeros": OpTrailingZeros, "in": OpIn,
+	"below": OpLtUnsigned, "shiftUnsigned": OpShrUnsigned, "divUnsigned": OpDivUnsigned, "trailingZeros": OpTrailingZeros, "in": OpIn, "matches": OpMatches,
 	"floatEq": OpFloatEq, "floatLt": OpFloatLt, "floatLe": OpFloatLe, "toFloat": OpToFloat, "toInt": OpToInt,
 	"floatAdd": OpFloatAdd, "floatSub": OpFloatSub, "floatMul": OpFloatMul, "floatDiv": OpFloatDiv,
 	"load": OpConst, "loadByte": OpConst, "store": OpConst, "storeByte": OpConst,

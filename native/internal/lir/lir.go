@@ -17,8 +17,9 @@ const (
 	OpData             // the address of byte K of the static data
 	OpLoad             // the word at X+K
 	OpLoadByte
-	OpLikely // X, which is 0 or 1, and usually K
-	OpSelect // Y if X is not 0, else Z
+	OpMatches // a bit for each of the 16 bytes at X that is Y
+	OpLikely  // X, which is 0 or 1, and usually K
+	OpSelect  // Y if X is not 0, else Z
 
 	OpAdd
 	OpSub

@@ -65,7 +65,7 @@ func Safepoint() {
 //
 //lir:cold
 func Collect() {
-	cursor, spanEnd = 0, 0
+	cursor, spanEnd, largeCursor, largeEnd = 0, 0, 0, 0
 	lastMap = 0 // its key's address may come to be another string's
 	stack := heapTop + ((heapTop-heapStart)>>10+1)<<3
 	reach(stack)
@@ -155,7 +155,8 @@ func sweep(mapEnd word) word {
 			block := heapStart + (at-heapTop)<<7 + trailingZeros(bits)<<4
 			store(block, load(block)-Marked)
 			if block-free >= smallestSpan {
-				addSpan(last, free, block-free)
+				setSpan(free, block-free, 0)
+				linkSpan(last, free)
 				last = free
 			}
 			live += sizeOf(block)
@@ -164,15 +165,4 @@ func sweep(mapEnd word) word {
 	}
 	heapTop = free
 	return live
-}
-
-//lir:inline
-func addSpan(last, span, size word) {
-	store(span, size<<sizeShift)
-	store(span+nextSpan, 0)
-	if last == 0 {
-		freeSpans = span
-	} else {
-		store(last+nextSpan, span)
-	}
 }

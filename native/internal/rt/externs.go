@@ -134,7 +134,7 @@ func ExternStringCharCodeAtH(s, at word) word {
 }
 
 // ExternStringIndexOfHh is indexOf.
-func ExternStringIndexOfHh(s, part word) word { return search(s, part, 0) }
+func ExternStringIndexOfHh(s, part word) word { return searchAll(s, part, 0) }
 
 // ExternStringLastIndexOfHh is lastIndexOf.
 func ExternStringLastIndexOfHh(s, part word) word {
@@ -142,7 +142,7 @@ func ExternStringLastIndexOfHh(s, part word) word {
 }
 
 // ExternStringContainsHh is contains.
-func ExternStringContainsHh(s, part word) bool { return search(s, part, 0) >= 0 }
+func ExternStringContainsHh(s, part word) bool { return searchAll(s, part, 0) >= 0 }
 
 // ExternStringEqHh is ==.
 func ExternStringEqHh(a, b word) bool { return sameString(a, b) }

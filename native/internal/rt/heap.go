@@ -14,9 +14,11 @@ const (
 
 	rawBytes  = 16 // where a raw block's contents start
 	nextSpan  = 8  // where a free block links to the next
-	spanBytes = 1 << 16
+	spanBytes = 1 << 15
 	// A free span that cannot hold even smallBlock bytes is dropped; for a larger block, only so many are tried.
 	smallBlock, spansTried = 256, 32
+	// The contents of a raw block of over alignedFrom bytes start a line of the processor's cache.
+	alignedFrom, cacheLine = 4096, 64
 	// smallestSpan is the least gap between live blocks that is used again.
 	smallestSpan = 48
 	// Slack is kept after the last block and after the static data, as strings are read in whole chunks.
@@ -30,6 +32,8 @@ var (
 	scratch                       word // room to spell out short strings
 	heapStart, heapTop, heapLimit word
 	cursor, spanEnd, freeSpans    word
+	// Large raw blocks have a span of their own, which keeps the small ones close together.
+	largeCursor, largeEnd word
 	// allowance is how much may be allocated before the next collection, which is due once it is negative.
 	allowance, leastAllowance word
 )
@@ -44,9 +48,9 @@ func startHeap(memoryLimit, rootBytes, firstCollection word) {
 	heapTop, heapLimit = heapStart, unlimited
 	if memoryLimit > 0 {
 		// The limit is on live values; garbage and spare capacity come on top.
-		heapLimit = heapStart + 3*min(memoryLimit, 1<<56) + 2*mostAllowed*firstCollection + 16*spanBytes
+		heapLimit = heapStart + 3*min(memoryLimit, 1<<56) + 2*mostAllowed*firstCollection + 32*spanBytes
 	}
-	cursor, spanEnd, freeSpans = 0, 0, 0
+	cursor, spanEnd, largeCursor, largeEnd, freeSpans = 0, 0, 0, 0, 0
 	allowance, leastAllowance = firstCollection, firstCollection
 	reach(heapTop)
 }
@@ -69,7 +73,7 @@ func allocate(bytes, tag word) word {
 	size := (bytes + 15) & -16
 	needed := size + pick(tag == TagString, overshoot, 0)
 	if needed > spanEnd-cursor {
-		takeSpan(needed)
+		cursor, spanEnd = takeSpan(needed)
 	}
 	block := cursor
 	cursor = block + size
@@ -77,7 +81,22 @@ func allocate(bytes, tag word) word {
 	return block
 }
 
-func allocateRaw(bytes word) word { return allocate(rawBytes+bytes, TagNull) + rawBytes }
+func allocateRaw(bytes word) word {
+	size := (rawBytes + bytes + 15) & -16
+	if size <= smallBlock {
+		return allocate(size, TagNull) + rawBytes
+	}
+	if size+cacheLine > largeEnd-largeCursor {
+		largeCursor, largeEnd = takeSpan(size + cacheLine)
+	}
+	block := largeCursor
+	if size > alignedFrom {
+		block += -(block + rawBytes) & (cacheLine - 1)
+	}
+	largeCursor = block + size
+	store(block, size<<sizeShift)
+	return block + rawBytes
+}
 
 func allocateZeros(bytes word) word {
 	zeros := allocateRaw(bytes)
@@ -85,43 +104,56 @@ func allocateZeros(bytes word) word {
 	return zeros
 }
 
+// takeSpan returns the start and the end of at least size free bytes.
+//
 //lir:cold
-func takeSpan(size word) {
+func takeSpan(size word) (word, word) {
 	wanted := max(size, min(spanBytes, leastAllowance))
-	if !reuseSpan(size, wanted) {
+	start, bytes := reuseSpan(size, wanted)
+	if start == 0 {
 		reach(heapTop + wanted)
-		cursor, spanEnd = heapTop, heapTop+wanted
-		heapTop = spanEnd
+		start, bytes = heapTop, wanted
+		heapTop += wanted
 	}
-	allowance -= spanEnd - cursor
+	allowance -= bytes
+	return start, start + bytes
 }
 
-// reuseSpan takes up to wanted bytes from a free span that has at least size.
-func reuseSpan(size, wanted word) bool {
+// reuseSpan takes up to wanted bytes from a free span that has at least size. It returns their start, or 0, and their number.
+func reuseSpan(size, wanted word) (word, word) {
 	previous := word(0)
 	for span, tried := freeSpans, word(0); span != 0 && tried < spansTried; span = load(span + nextSpan) {
-		fits, next := sizeOf(span) >= size, load(span+nextSpan)
-		if !fits && size > smallBlock {
+		bytes, next := sizeOf(span), load(span+nextSpan)
+		if bytes < size && size > smallBlock {
 			previous = span
 			tried++
 			continue
 		}
-		if fits {
-			cursor, spanEnd = span, span+min(sizeOf(span), wanted)
-			if rest := sizeOf(span) - wanted; rest > 0 {
-				store(spanEnd, rest<<sizeShift)
-				store(spanEnd+nextSpan, next)
-				next = spanEnd
-			}
+		if bytes > wanted {
+			setSpan(span+wanted, bytes-wanted, next)
+			next = span + wanted
 		}
-		if previous == 0 {
-			freeSpans = next
-		} else {
-			store(previous+nextSpan, next)
-		}
-		if fits {
-			return true
+		linkSpan(previous, next)
+		if bytes >= size {
+			return span, min(bytes, wanted)
 		}
 	}
-	return false
+	return 0, 0
+}
+
+//lir:inline
+func setSpan(span, bytes, next word) {
+	store(span, bytes<<sizeShift)
+	store(span+nextSpan, next)
+}
+
+// linkSpan makes a free span follow another, or come first if that is 0.
+//
+//lir:inline
+func linkSpan(previous, span word) {
+	if previous == 0 {
+		freeSpans = span
+	} else {
+		store(previous+nextSpan, span)
+	}
 }

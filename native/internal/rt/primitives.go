@@ -43,6 +43,7 @@ func shiftUnsigned(_, _ word) word { return notGo() }
 func divUnsigned(_, _ word) word   { return notGo() }
 func trailingZeros(_ word) word    { return notGo() }
 func in(_, _ word) word            { return notGo() } // the address, which is in that region
+func matches(_, _ word) word       { return notGo() } // a bit for each of the 16 bytes at an address that has this value
 func floatEq(_, _ word) bool       { return notGo() != 0 }
 func floatLt(_, _ word) bool       { return notGo() != 0 }
 func floatLe(_, _ word) bool       { return notGo() != 0 }

@@ -119,18 +119,16 @@ func commonPrefix(a, b, n word) word {
 //
 //lir:inline
 func compareStrings(a, b word) word {
-	if !likely(isShort(a & b)) {
-		return compareLong(a, b)
+	if likely(isTiny(a) && isTiny(b)) {
+		return a - b
 	}
-	difference := shiftUnsigned(a^b, 8)
-	if difference == 0 {
-		return a - b // only their lengths can differ
-	}
-	shift := trailingZeros(difference)&56 + 8
-	return a>>shift&255 - b>>shift&255
+	return compareBytes(a, b)
 }
 
-func compareLong(a, b word) word {
+// isTiny reports whether a string has at most one byte. Such words are in the order of their strings.
+func isTiny(s word) bool { return s&0xfd == 1 }
+
+func compareBytes(a, b word) word {
 	lengthA, lengthB := StringLength(a), StringLength(b)
 	bytesA, bytesB := bytesOf(a, 0), bytesOf(b, 1)
 	shared := min(lengthA, lengthB)

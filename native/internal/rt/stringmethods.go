@@ -1,20 +1,31 @@
 package rt
 
 // search gives the first place of part from a position on, which is not negative, or -1.
-// It looks at eight places at once for the part's first and last byte.
+// It is quickest where the first place that starts like a short part holds it.
+//
+//lir:inline
 func search(s, part, from word) word {
-	const ones, sevenBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	if likely(!isShort(s) && isShort(part) && from < longLength(s)) {
+		bytes, head, length := longBytes(s), wordAt(part, 0), shortLength(part)
+		at := from + trailingZeros(matches(bytes+from, head&255)|1<<16)
+		if likely(length > 0 && at+length <= longLength(s) && lowBytes(load(bytes+at), length) == head) {
+			return at
+		}
+	}
+	return searchAll(s, part, from)
+}
+
+// searchAll looks at 16 places at once for the part's first and last byte.
+func searchAll(s, part, from word) word {
 	length := StringLength(part)
 	last := StringLength(s) - length
 	if length == 0 {
 		return pick(from <= last, from, -1)
 	}
-	bytes, head := bytesOf(s, 0), wordAt(part, 0)
-	firsts, lasts := head&255*ones, wordAt(part, length-1)&255*ones
-	for group := from; group <= last; group += 8 {
-		difference := (load(bytes+group) ^ firsts) | (load(bytes+group+length-1) ^ lasts)
-		for hits := (difference&sevenBits + sevenBits | difference | sevenBits) ^ -1; hits != 0; hits &= hits - 1 {
-			at := group + trailingZeros(hits)>>3
+	bytes, head, final := bytesOf(s, 0), wordAt(part, 0), wordAt(part, length-1)&255
+	for group := from; group <= last; group += 16 {
+		for hits := matches(bytes+group, head&255) & matches(bytes+group+length-1, final); hits != 0; hits &= hits - 1 {
+			at := group + trailingZeros(hits)
 			if at <= last && holdsAt(bytes+at, part, head, length) {
 				spendOn(at - from)
 				return at
@@ -38,7 +49,7 @@ func holdsAt(at, part, head, length word) bool {
 func replace(s, old, replacement word) word {
 	start, bytes, length := textLength, bytesOf(s, 2), StringLength(s)
 	done := word(0)
-	for at := search(s, old, 0); at >= 0; at = search(s, old, max(done, at+1)) {
+	for at := searchAll(s, old, 0); at >= 0; at = searchAll(s, old, max(done, at+1)) {
 		if at == length || !continues(loadByte(bytes+at)) { // an empty old matches inside characters too
 			appendBytes(bytes+done, at-done)
 			appendString(replacement)

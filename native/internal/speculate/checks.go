@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
+	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -68,9 +69,9 @@ func (c *countedLoop) everyTrip(node int) bool {
 // hoistChecks checks, before each counted loop, all the indexes that it will
 // use; loads before it what it does not change; and reserves room for its pushes.
 func (o *optimizer) hoistChecks() {
-	loopEffects := o.loopEffects()
+	loopEffects, ranges := o.loopEffects(), o.Ranges()
 	for _, c := range o.countedLoops() {
-		h := checkHoister{countedLoop: c, effects: loopEffects[c.Loop], b: &mir.Builder{Func: o.Func, Block: &mir.Block{}}}
+		h := checkHoister{countedLoop: c, effects: loopEffects[c.Loop], ranges: ranges, b: &mir.Builder{Func: o.Func, Block: &mir.Block{}}}
 		for _, node := range c.nodes {
 			// The first block of the body runs at least once if there is a trip at all.
 			if everyTrip := c.everyTrip(node); everyTrip || node == c.Body {
@@ -86,6 +87,7 @@ func (o *optimizer) hoistChecks() {
 type checkHoister struct {
 	*countedLoop
 	effects effects
+	ranges  typeflow.Ranges
 	b       *mir.Builder // at the end of the block before the loop
 	trips   mir.Value
 }
@@ -133,13 +135,30 @@ func (c *countedLoop) tripsAt(b *mir.Builder) mir.Value {
 // checkAhead replaces an access's check on each trip by one before the loop.
 func (h *checkHoister) checkAhead(in *mir.Instr, everyTrip bool) bool {
 	index, length := in.Args[1], in.Args[len(in.Args)-1]
-	if !h.fixed(length) || !h.fixed(index) && (!everyTrip || !h.isLinear(index, 0)) {
+	var first, slope mir.Value
+	switch {
+	case !h.fixed(length):
+		return false
+	case h.fixed(index) || everyTrip && h.isLinear(index, 0):
+		first, slope = h.line(index)
+	case everyTrip && h.goesRound(index):
+		first, slope = h.integer(h.b, h.ranges.Of(index).Max), h.integer(h.b, 0)
+	default:
 		return false
 	}
-	first, slope := h.line(index)
 	h.b.Effect(OpSpan, "", first, h.arithmetic(h.b, mir.Mul, slope, h.integer(h.b, h.Step)), h.countTrips(), length)
 	in.Args = in.Args[:len(in.Args)-1]
 	return true
+}
+
+// goesRound reports whether an index is the counter modulo a constant, and so may be expected to reach the top of its range.
+func (h *checkHoister) goesRound(index mir.Value) bool {
+	in := h.Source(index)
+	if in.Op != mir.OpBinop || in.Operator != mir.Mod && in.Operator != mir.And || in.Args[0] != h.Phi.Dst {
+		return false
+	}
+	_, isConstant := h.Int(in.Args[1])
+	return isConstant && h.Step == 1 && h.ranges.Of(index).Min >= 0 && h.ranges.Of(h.Bound).Min > h.ranges.Of(index).Max
 }
 
 // deepestIndex bounds the size of an index's formula.

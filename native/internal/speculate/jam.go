@@ -151,7 +151,7 @@ func (j *jam) storesItsOwn(store *mir.Instr) bool {
 	}
 	// The tail would see the later lanes' stores, so it may only compute.
 	onlyComputes := !slices.ContainsFunc(j.tail.Instrs, func(in *mir.Instr) bool { return in.Op != mir.OpPhi && in.Op != mir.OpJump && !j.isPure(in) })
-	return onlyComputes && j.fixed(store.Args[0]) && j.countsAlong(store.Args[1], j.fixed)
+	return onlyComputes && j.countsAlong(store.Args[1], j.fixed)
 }
 
 func (j *jam) sites(access *mir.Instr) typeflow.Sites { return j.Fact(access.Args[0]).Sites }

@@ -32,7 +32,7 @@ func findDirectCalls(analysis *typeflow.Analysis) directCalls {
 				return false
 			}
 			size += 5 * (len(versions) - 1)
-			direct.callVersions(b, in, versions, f.Types(in.Args[0]))
+			direct.callVersions(b, in, versions)
 			return true
 		})
 	}
@@ -67,11 +67,9 @@ func callOf(version typeflow.Version, args []mir.Value) *mir.Instr {
 }
 
 // callVersions builds a test of the receiver's kind for each version but the last.
-func (direct directCalls) callVersions(b *mir.Builder, in *mir.Instr, versions []typeflow.Version, types mir.TypeSet) {
+func (direct directCalls) callVersions(b *mir.Builder, in *mir.Instr, versions []typeflow.Version) {
 	args := slices.Clone(in.Args)
-	if types != mir.Boxes {
-		args[0] = b.Define(ssa.OpNotNull, "", args[0]).Dst
-	}
+	args[0] = b.Define(ssa.OpNotNull, "", args[0]).Dst
 	if len(versions) == 1 {
 		direct.call(b, versions[0], args).Dst = in.Dst
 		return

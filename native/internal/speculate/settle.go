@@ -14,10 +14,13 @@ func (o *optimizer) settleByTypes() {
 		switch {
 		case in.Op == mir.OpCompare && in.Operator.IsEquality() && o.neverEqual(in.Args[0], in.Args[1]):
 			ssa.BecomeConst(in, mir.Bool(in.Operator == mir.Ne))
+		case in.Op == ssa.OpNotNull && !o.Types(in.Args[0]).Has(mir.Nulls):
+			ssa.BecomeCopy(in, in.Args[0])
 		case unused && o.callsMapWithKey(in) && (in.Name == "delete" || in.Name == "remove"):
 			*in = mir.Instr{Op: OpDelete, Args: []mir.Value{in.Args[0], withoutRepeat(in)[0]}}
 		}
 	}
+	ssa.PropagateCopies(o.Func)
 	o.reanalyze()
 }
 

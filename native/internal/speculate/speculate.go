@@ -74,7 +74,9 @@ func Module(m *mir.Module, options typeflow.Options) *typeflow.Analysis {
 		ssa.Tidy(f)
 		dropGuards(f, f == entry, symbols)
 	}
-	inlineCalls(m, typeflow.Analyze(m, options))
+	first := typeflow.Analyze(m, options)
+	expectEndsOfLinks(first)
+	inlineCalls(m, first)
 	analysis := typeflow.Analyze(m, options)
 	effects := findEffects(analysis)
 	for _, f := range analysis.Functions {
@@ -96,6 +98,7 @@ type optimizer struct {
 func (o *optimizer) run() {
 	o.settleByTypes()
 	o.exposeArrays()
+	o.replaceTops()
 	o.exposeStrings()
 	o.deleteUnused()
 	o.shareAndHoist()
