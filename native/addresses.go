@@ -18,7 +18,7 @@ func element(data, index *lir.Expr) *lir.Expr {
 // accessed returns the address of the element that in loads or stores, having checked the index if there is a length.
 func (l *lowerer) accessed(in *mir.Instr, length []*lir.Expr) *lir.Expr {
 	data, index := l.values[in.Args[0]].bits, l.values[in.Args[1]].bits
-	if len(length) == 0 && l.SplitsAddresses {
+	if len(length) == 0 && l.PlainCompiler {
 		return l.splitAddress(data, in.Args[1])
 	}
 	if len(length) > 0 {

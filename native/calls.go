@@ -5,6 +5,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native/internal/lir"
+	"github.com/prepcheck/prepcheck/native/internal/speculate"
 )
 
 func (l *lowerer) operands(values []mir.Value) []operand {
@@ -32,6 +33,11 @@ func (l *lowerer) call(in *mir.Instr) operand {
 		return l.unsupported(in.Name)
 	}
 	named := l.analysis.Named(callee.Function.Name)
+	if l.countsDepth && l.tier == Fast {
+		own := l.depth
+		defer func() { l.depth = own }()
+		l.depth = lir.Binary(lir.OpAdd, own, lir.Const(speculate.CallsInlined(in)))
+	}
 	return l.dispatch(l.f.Overriders(in), args, func() operand { return l.callFunction(named, args) })
 }
 

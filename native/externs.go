@@ -86,7 +86,7 @@ func (l *lowerer) callHelper(in *mir.Instr, helper *mir.Helper, args []operand) 
 	case mir.ArrayPush:
 		return intOperand(l.push(in, receiver, last))
 	case mir.ArraySet:
-		result = l.runtime("HotArraySet", receiver.tag, receiver.bits, args[1].bits, last.tag, last.bits)[0]
+		result = l.set(in, receiver, args[1].bits, last)
 	default:
 		result = l.runtime("HotMapSet", words(args...)...)[0]
 	}
@@ -96,10 +96,25 @@ func (l *lowerer) callHelper(in *mir.Instr, helper *mir.Helper, args []operand) 
 	return intOperand(result)
 }
 
+// elementTag returns the tag of all elements of v, if that is an array whose elements have one type.
+func (l *lowerer) elementTag(v mir.Value) (*lir.Expr, bool) {
+	fact := l.f.Fact(v)
+	t, alike := l.analysis.Elements(fact.Sites).Types.Only()
+	return tagOf(t), alike && fact.Types == mir.Arrays
+}
+
 func (l *lowerer) push(in *mir.Instr, array, pushed operand) *lir.Expr {
-	fact := l.f.Fact(in.Args[0])
-	if t, alike := l.analysis.Elements(fact.Sites).Types.Only(); alike && fact.Types == mir.Arrays {
-		return l.runtime("PushAlike", array.bits, tagOf(t), pushed.bits)[0]
+	tag, alike := l.elementTag(in.Args[0])
+	if alike {
+		return l.runtime("PushAlike", array.bits, tag, pushed.bits)[0]
 	}
 	return l.runtime("HotArrayPush", words(array, pushed)...)[0]
+}
+
+func (l *lowerer) set(in *mir.Instr, array operand, index *lir.Expr, stored operand) *lir.Expr {
+	tag, alike := l.elementTag(in.Args[0])
+	if alike && l.tier == Fast {
+		return l.runtime("SetAlike", array.bits, index, tag, stored.bits)[0]
+	}
+	return l.runtime("HotArraySet", array.tag, array.bits, index, stored.tag, stored.bits)[0]
 }

@@ -104,7 +104,8 @@ func (w stringWriter) text(depth int) string {
 	case 1:
 		return w.oneOf(`""`, `"x"`, `"-"`, `"é"`, `"07"`, `"seven77"`, `"eight888"`, `"añb€c and some more, to pass 32 bytes"`)
 	case 2:
-		return fmt.Sprintf("%s.substring(%s, %s)", s, w.position(s), w.position(s))
+		from := w.position(s)
+		return fmt.Sprintf("%s.substring(%s, %s)", s, from, w.oneOf(w.position(s), w.position(s), from+" + 1", from+" + 7"))
 	case 3:
 		return fmt.Sprintf("(%s + %s)", w.text(depth-1), w.oneOf("i", "n", "(0 - n)", "(i * 499999)", "(i > 3)"))
 	case 4:
@@ -162,4 +163,18 @@ func TestStringsInFastCode(t *testing.T) {
 	holdFastCode(t, sources, jobs, wasm.New(wasm.Options{Options: oftenCollecting}).Measure(t.Context(), jobs...))
 	t.Setenv("CFLAGS", "-O0")
 	holdFastCode(t, sources, jobs, cc.Engine{Options: oftenCollecting}.Measure(t.Context(), jobs[:inC]...))
+}
+
+func TestInlinedRecursionCountsItsDepth(t *testing.T) {
+	var jobs []outcome.Job
+	for depth := outcome.MaxCallDepth - 8; depth <= outcome.MaxCallDepth+2; depth++ {
+		jobs = append(jobs, compiled(t, fmt.Sprintf(`static box Main {
+down(n) {
+  if n <= 0 { return 1 }
+  return Main.down(0) + Main.down(n - 1)
+}
+main() { return Main.down(%d) }
+}`, depth)))
+	}
+	holdToInterpreter(t, jobs, "wasm")
 }

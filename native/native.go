@@ -66,8 +66,9 @@ type Unit struct {
 	Huge bool
 	// Untraced, set before lowering, leaves out the code that notes where a run is.
 	Untraced bool
-	// SplitsAddresses, set before lowering, is for a compiler that does not itself take the unchanging part of an address out of a loop.
-	SplitsAddresses bool
+	// PlainCompiler, set before lowering, says that the compiler which follows inlines
+	// no recursion, and does not take the unchanging part of an address out of a loop.
+	PlainCompiler bool
 
 	options  Options
 	numFuncs int
@@ -119,7 +120,7 @@ func (u *Unit) Lower(job outcome.Job, tier Tier) (*Program, error) {
 	}
 	options := typeflow.Options{Entry: entry.Name, Args: job.Args, StopsAtUnsupported: true}
 	if p.tier == Fast {
-		p.analysis = speculate.Module(m.Clone(), options)
+		p.analysis = speculate.Module(m.Clone(), options, u.PlainCompiler)
 	} else {
 		p.analysis = typeflow.Analyze(m, options)
 	}

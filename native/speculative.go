@@ -70,6 +70,8 @@ func (l *lowerer) speculative(in *mir.Instr) operand {
 		result = l.runtime("TextOf", l.values[in.Args[0]].tag, args[0])[0]
 	case speculate.OpSubstring:
 		result = l.runtime("Substring", args...)[0]
+	case speculate.OpShortSubstring:
+		result = l.runtime("ShortSubstring", args...)[0]
 	case speculate.OpCutStart:
 		result = l.runtime("CutStart", args...)[0]
 	case speculate.OpCutCount:

@@ -18,6 +18,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native"
 	"github.com/prepcheck/prepcheck/native/cc"
 	"github.com/prepcheck/prepcheck/native/wasm"
 	"github.com/prepcheck/prepcheck/outcome"
@@ -174,7 +175,7 @@ run. It uses $CC, or else cc, and builds for this machine unless $CFLAGS names a
 			}
 			defer func() { _ = os.RemoveAll(dir) }()
 			built := filepath.Join(dir, "program")
-			err = (cc.Engine{}).Build(interruptible(), built, outcome.Job{Module: m, Setup: outcome.Setup{Entry: flags.entry}})
+			err = (cc.Engine{Options: native.Options{Patient: true}}).Build(interruptible(), built, outcome.Job{Module: m, Setup: outcome.Setup{Entry: flags.entry}})
 			if err != nil {
 				warn("%v", err)
 				return exit(exitInconclusive)

@@ -110,9 +110,7 @@ func signature(f *lir.Func) string {
 	attributes := ""
 	if f.Stops {
 		attributes = "STOPS "
-	} else if f.Cold {
-		attributes = "COLD "
-	} else if f.Apart {
+	} else if f.Cold || f.Apart {
 		attributes = "APART "
 	}
 	params := make([]string, f.NumParams)
@@ -162,7 +160,7 @@ func (w *sourceWriter) stmts(list []*lir.Stmt) {
 		case lir.Call:
 			w.call(s)
 		case lir.If:
-			w.printf("if (%s) {\n", w.word(s.X))
+			w.printf("if (%s) {\n", w.condition(s))
 			if w.stmts(s.Body); len(s.Else) > 0 {
 				w.WriteString("} else {\n")
 				w.stmts(s.Else)
@@ -182,6 +180,14 @@ func (w *sourceWriter) stmts(list []*lir.Stmt) {
 			w.WriteString("__builtin_unreachable();\n")
 		}
 	}
+}
+
+func (w *sourceWriter) condition(choice *lir.Stmt) string {
+	truth, known := choice.Usually()
+	if !known {
+		return w.word(choice.X)
+	}
+	return fmt.Sprintf("USUALLY(%s, %d)", w.word(choice.X), truth)
 }
 
 func (w *sourceWriter) call(s *lir.Stmt) {
@@ -269,10 +275,8 @@ func (w *sourceWriter) expr(e *lir.Expr) string {
 		return w.wordAt(e.X, e.K)
 	case lir.OpLoadByte:
 		return fmt.Sprintf("(word)AT(%s)[%d]", w.word(e.X), e.K)
-	case lir.OpIn:
+	case lir.OpIn, lir.OpLikely:
 		return w.word(e.X)
-	case lir.OpLikely:
-		return fmt.Sprintf("__builtin_expect(%s, %d)", w.word(e.X), e.K)
 	case lir.OpSelect:
 		return fmt.Sprintf("(%s ? %s : %s)", w.word(e.X), w.word(e.Y), w.word(e.Z))
 	default:

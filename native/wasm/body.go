@@ -174,20 +174,12 @@ func (w *bodyWriter) choice(s *lir.Stmt) {
 
 // hint notes which way the branch that comes next usually goes, so that Cranelift moves the other out of the way.
 func (w *bodyWriter) hint(choice *lir.Stmt) {
-	var usually int64
-	switch {
-	case choice.X.Op == lir.OpLikely:
-		usually = choice.X.K
-	case slices.ContainsFunc(choice.Body, isRareCall):
-		usually = 0
-	default:
-		return
+	truth, known := choice.Usually()
+	if known {
+		w.hints = append(appendCount(w.hints, len(w.out)), 1, byte(truth))
+		w.numHints++
 	}
-	w.hints = append(appendCount(w.hints, len(w.out)), 1, byte(usually))
-	w.numHints++
 }
-
-func isRareCall(s *lir.Stmt) bool { return s.Kind == lir.Call && (s.Callee.Stops || s.Callee.Cold) }
 
 func (w *bodyWriter) set(target, value *lir.Expr) {
 	if target.Op == lir.OpGlobal {

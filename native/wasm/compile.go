@@ -108,7 +108,7 @@ func (c *compiler) compileFuncs(defined, exported []*lir.Func) (*compiledModule,
 func (e *Engine) compile(tier native.Tier, jobs ...outcome.Job) (*compiledUnit, outcome.Outcome) {
 	lowered := native.NewUnit(e.options.Options)
 	lowered.Untraced = e.options.Fuel // fuel is to count the program's own work
-	lowered.SplitsAddresses = true
+	lowered.PlainCompiler = true
 	unit := &compiledUnit{compiler: e.compilers[full]}
 	for _, job := range jobs {
 		program, err := lowered.Lower(job, tier)

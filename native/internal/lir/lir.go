@@ -3,7 +3,10 @@
 // memory; and the structured control flow that WebAssembly needs.
 package lir
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+)
 
 // Op is the operation of an expression.
 type Op uint8
@@ -100,6 +103,14 @@ type Stmt struct {
 	Callee        *Func
 	Args, Results []*Expr
 	Body, Else    []*Stmt
+}
+
+// Usually returns what the condition of an If usually is, where there is a hint or its body calls what rarely runs.
+func (s *Stmt) Usually() (truth int64, known bool) {
+	if s.X.Op == OpLikely {
+		return s.X.K, true
+	}
+	return 0, slices.ContainsFunc(s.Body, func(s *Stmt) bool { return s.Kind == Call && (s.Callee.Stops || s.Callee.Cold) })
 }
 
 // Func is a function. Its first NumParams variables are its parameters.

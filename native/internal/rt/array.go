@@ -107,6 +107,21 @@ func arrayPush(a, tag, value word) word {
 	return length
 }
 
+// SetAlike is HotArraySet for such an array.
+//
+//lir:inline
+func SetAlike(a, i, tag, value word) word {
+	if likely(below(i, ArrayLength(a))) {
+		store(elementAt(a, i), value)
+		return 1
+	}
+	if i != ArrayLength(a) {
+		return 0
+	}
+	PushAlike(a, tag, value)
+	return 1
+}
+
 // arraySet reports whether it stored.
 //
 //lir:inline

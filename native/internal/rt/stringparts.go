@@ -50,22 +50,25 @@ func CutCount(s, length, start, to word) word {
 // continues reports whether the first byte of a word is inside a character.
 func continues(bytes word) bool { return bytes&0xc0 == 0x80 }
 
-// Substring is substring(from, to). It is quickest for a few bytes of ASCII.
+// ShortSubstring is substring(from, from+n) of a string of that length, for an n from 1 to ShortString.
 //
 //lir:inline
-func Substring(s, from, to word) word {
-	n := to - from
-	if likely(below(n-1, ShortString) && below(from, to) && !below(StringLength(s), to)) {
+func ShortSubstring(s, length, from, n word) word {
+	if likely(below(from, length) && from+n <= length) {
 		bytes := wordAt(s, from)
-		if likely(bytes&(0x80|0x80<<(n<<3)) == 0) {
+		if likely(bytes&(0x80|0x80<<(n<<3)) == 0) { // so no character is split
 			return ShortOf(lowBytes(bytes, n), n)
 		}
 	}
-	return substring(s, from, to)
+	start := CutStart(length, from)
+	kept := CutCount(s, length, start, from+n)
+	return ShortOf(ShortPart(s, start, kept), kept)
 }
 
-func substring(s, from, to word) word {
-	length := StringLength(s)
+func substring(s, from, to word) word { return Substring(s, StringLength(s), from, to) }
+
+// Substring is substring(from, to) of a string of that length.
+func Substring(s, length, from, to word) word {
 	start := CutStart(length, from)
 	n := CutCount(s, length, start, to)
 	if n <= ShortString {
@@ -75,7 +78,12 @@ func substring(s, from, to word) word {
 	if n > longestCopied && 2*n >= sizeOf(ownerOf(s)) {
 		return newView(ownerOf(s), longBytes(s)+start, n)
 	}
-	return newString(longBytes(s)+start, n)
+	if n > longestCopied {
+		spendOn(n)
+	}
+	copied := allocateString(n, n)
+	copyRun(copied+StringBytesAt, longBytes(s)+start, n)
+	return copied
 }
 
 // ShortPart gives the bytes of a part of a short string that is being put together.

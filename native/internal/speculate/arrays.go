@@ -91,6 +91,11 @@ func touchesElement(in *mir.Instr) bool {
 	return in.Op == OpLoad || in.Op == OpStore || in.Op == OpLoadIf
 }
 
+// isChecked reports whether in is a load or a store whose last operand is a length.
+func isChecked(in *mir.Instr) bool {
+	return in.Op == OpLoad && len(in.Args) == 3 || in.Op == OpStore && len(in.Args) == 4
+}
+
 func touchesArray(in *mir.Instr) bool { return readsArray(in) || touchesElement(in) }
 
 func always(*mir.Instr) bool { return true }

@@ -96,7 +96,7 @@ type checkHoister struct {
 func (h *checkHoister) hoist(in *mir.Instr, everyTrip bool) bool {
 	allFixed := !slices.ContainsFunc(in.Args, func(v mir.Value) bool { return !h.fixed(v) })
 	switch {
-	case in.Op == OpLoad && len(in.Args) == 3 || in.Op == OpStore && len(in.Args) == 4:
+	case isChecked(in):
 		if !h.checkAhead(in, everyTrip) || in.Op == OpStore || !allFixed || h.effects.written&h.Fact(in.Args[0]).Sites != 0 ||
 			!h.Types(in.Dst).Within(mir.Ints|mir.Floats|mir.Arrays) {
 			return false

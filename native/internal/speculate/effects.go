@@ -79,6 +79,7 @@ var privateEffects = map[mir.Op]mir.Effects{
 	ssa.OpStringLength: mir.Pure,
 	OpText:             mir.Pure,
 	OpSubstring:        mir.Pure,
+	OpShortSubstring:   mir.Pure,
 	OpCutStart:         mir.Pure,
 	OpCutCount:         mir.Pure,
 	OpJoin:             mir.Pure,

@@ -163,11 +163,12 @@ func (j *jam) countsAlong(index mir.Value, test func(mir.Value) bool) bool {
 		(in.Args[0] == counter && test(in.Args[1]) || in.Args[1] == counter && test(in.Args[0]))
 }
 
+func (j *jam) isShared(v mir.Value) bool { return !j.varying[v] }
+
 // walksColumn reports whether the lanes would load neighbouring elements in an inner loop.
 func (j *jam) walksColumn() bool {
-	shared := func(v mir.Value) bool { return !j.varying[v] }
 	for block, in := range j.body {
-		if in.Op == OpLoad && j.Loops().Depth(j.Node(block.Label)) > j.Depth && shared(in.Args[0]) && j.countsAlong(in.Args[1], shared) {
+		if in.Op == OpLoad && j.Loops().Depth(j.Node(block.Label)) > j.Depth && j.isShared(in.Args[0]) && j.countsAlong(in.Args[1], j.isShared) {
 			return true
 		}
 	}
@@ -179,6 +180,7 @@ func (j *jam) apply() {
 	before, original := j.Func.Blocks[j.before], j.blocks[0]
 	copied := ssa.CopyBlocks(j.Func, j.blocks, map[mir.Value]mir.Value{})
 	inLanes := map[mir.Value][]mir.Value{}
+	adjacent := map[mir.Value]bool{} // the values that go up by one from lane to lane
 	for _, block := range j.blocks {
 		for _, in := range block.Instrs {
 			if in.Dst == mir.NoValue {
@@ -193,6 +195,7 @@ func (j *jam) apply() {
 			}
 			if len(values) > 1 {
 				inLanes[values[0]] = values
+				adjacent[values[0]] = j.countsAlong(in.Dst, j.isShared)
 			}
 		}
 	}
@@ -200,7 +203,7 @@ func (j *jam) apply() {
 	inOrder := slices.DeleteFunc(slices.Clone(tail.Instrs), func(in *mir.Instr) bool { return in.Op == mir.OpPhi })
 	tail.Instrs = phisOf(tail)
 	for _, block := range j.blocks[1:] {
-		spreadOverLanes(copied.Blocks[block.Label], inLanes)
+		spreadOverLanes(copied.Blocks[block.Label], inLanes, adjacent)
 	}
 	j.repeatTail(tail, inOrder, phisOf(header), inLanes)
 
@@ -259,7 +262,8 @@ func (j *jam) repeatTail(tail *mir.Block, instrs, phis []*mir.Instr, inLanes map
 }
 
 // spreadOverLanes repeats each instruction that has a varying operand, once for each further lane.
-func spreadOverLanes(block *mir.Block, inLanes map[mir.Value][]mir.Value) {
+// The last lane comes second, so that adjacent elements of one array need only the checks at both ends.
+func spreadOverLanes(block *mir.Block, inLanes map[mir.Value][]mir.Value, adjacent map[mir.Value]bool) {
 	instrs := block.Instrs
 	block.Instrs = nil
 	for _, in := range instrs {
@@ -267,7 +271,8 @@ func spreadOverLanes(block *mir.Block, inLanes map[mir.Value][]mir.Value) {
 		if !slices.ContainsFunc(in.Args, func(v mir.Value) bool { return inLanes[v] != nil }) {
 			continue
 		}
-		for lane := 1; lane < lanes; lane++ {
+		endsSuffice := isChecked(in) && adjacent[in.Args[1]] && inLanes[in.Args[len(in.Args)-1]] == nil
+		for lane := lanes - 1; lane > 0; lane-- {
 			clone := in.Clone()
 			if in.Dst != mir.NoValue {
 				clone.Dst = inLanes[in.Dst][lane]
@@ -276,6 +281,9 @@ func spreadOverLanes(block *mir.Block, inLanes map[mir.Value][]mir.Value) {
 				if values := inLanes[arg]; values != nil {
 					clone.Args[i] = values[lane]
 				}
+			}
+			if endsSuffice && lane < lanes-1 {
+				clone.Args = clone.Args[:len(clone.Args)-1]
 			}
 			block.Instrs = append(block.Instrs, clone)
 		}

@@ -48,8 +48,10 @@ const (
 	OpDelete
 	// OpText is the text of Args[0], a number or a bool.
 	OpText
-	// OpSubstring is the string Args[0] from Args[1] to Args[2].
+	// OpSubstring is the string Args[0], whose length is Args[1], from Args[2] to Args[3].
 	OpSubstring
+	// OpShortSubstring is the same for a constant count in place of the end, which is so small that nothing is allocated.
+	OpShortSubstring
 	// OpCutStart is where a substring from Args[1] starts, in a string of the length Args[0].
 	OpCutStart
 	// OpCutCount is the length of a substring of Args[0], whose length is Args[1], from its start Args[2] to Args[3].
@@ -64,10 +66,13 @@ func GivesAddress(in *mir.Instr) bool {
 }
 
 // InlineDepth is the number of calls that may be active without being counted, as they were inlined.
-const InlineDepth = 3
+const InlineDepth = leafRounds + selfRounds
+
+// CallsInlined is the number of inlined calls that are active around a call.
+func CallsInlined(call *mir.Instr) int64 { return call.Const.Bits }
 
 // Module returns the facts of the speculative form of m, which it changes.
-func Module(m *mir.Module, options typeflow.Options) *typeflow.Analysis {
+func Module(m *mir.Module, options typeflow.Options, inlinesRecursion bool) *typeflow.Analysis {
 	entry, _ := m.Entry(options.Entry)
 	symbols := mir.NewSymbols(m)
 	for _, f := range m.Functions {
@@ -76,7 +81,11 @@ func Module(m *mir.Module, options typeflow.Options) *typeflow.Analysis {
 	}
 	first := typeflow.Analyze(m, options)
 	expectEndsOfLinks(first)
-	inlineCalls(m, first)
+	direct := findDirectCalls(first)
+	inlineCalls(m, direct, first)
+	if inlinesRecursion {
+		inlineRecursions(m, direct, first)
+	}
 	analysis := typeflow.Analyze(m, options)
 	effects := findEffects(analysis)
 	for _, f := range analysis.Functions {

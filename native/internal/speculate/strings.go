@@ -6,6 +6,7 @@ import (
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/native/internal/rt"
 )
 
 // A substring or a sum of strings is described by the parts of other strings that make it up. A sum then
@@ -37,7 +38,7 @@ var aString = typeflow.Fact{Types: mir.Strings}
 // computesOnStrings reports whether in is one of the operations on strings that may be moved and shared.
 // A sum is not, as it can take any time.
 func computesOnStrings(in *mir.Instr) bool {
-	return in.Op == ssa.OpStringLength || in.Op == OpText || in.Op == OpSubstring || in.Op == OpCutStart || in.Op == OpCutCount
+	return slices.Contains([]mir.Op{ssa.OpStringLength, OpText, OpSubstring, OpShortSubstring, OpCutStart, OpCutCount}, in.Op)
 }
 
 // exposeStrings leaves alone the code that runs only once, as its new form is larger.
@@ -135,8 +136,22 @@ func (r *stringRewriter) substring(dst, s mir.Value, bounds []mir.Value) {
 	}
 	start := r.define(r.b, OpCutStart, anInt, length, from).Dst
 	count := r.define(r.b, OpCutCount, anInt, s, length, start, to).Dst
-	r.b.Effect(OpSubstring, "", s, from, to).Dst = dst
+	width, isKnown := r.distance(from, to)
+	if isKnown && width > 0 && width <= rt.ShortString {
+		r.b.Effect(OpShortSubstring, "", s, length, from, r.integer(r.b, width)).Dst = dst
+	} else {
+		r.b.Effect(OpSubstring, "", s, length, from, to).Dst = dst
+	}
 	r.described[dst] = description{[]part{{s, start, count}}, count, r.node}
+}
+
+// distance returns the constant that was added to from, if that is how to was computed.
+func (r *stringRewriter) distance(from, to mir.Value) (int64, bool) {
+	sum := r.Source(to)
+	if sum.Op != mir.OpBinop || sum.Operator != mir.Add || sum.Args[0] != from {
+		return 0, false
+	}
+	return r.Int(sum.Args[1])
 }
 
 func (r *stringRewriter) sum(dst, left, right mir.Value) {
