@@ -2,6 +2,7 @@ package typeflow_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/prepcheck/prepcheck/aotprep"
@@ -23,7 +24,7 @@ func (count *tally) contradiction(t *testing.T, m *mir.Module) string {
 		ranges[i] = f.Ranges()
 	}
 	found := ""
-	knowsCalls := analysis.Named("main").Called // or else it has met a call that could go anywhere
+	knowsCalls := slices.ContainsFunc(analysis.Functions, func(f *typeflow.Function) bool { return f.Called }) // or else it has met a call that could go anywhere
 	observe := func(function int, v mir.Value, c mir.Const) {
 		f, bounds := analysis.Functions[function], ranges[function].Of(v)
 		inRange := c.Type != mir.TypeInt || bounds.Min <= c.Bits && c.Bits <= bounds.Max

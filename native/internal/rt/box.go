@@ -29,15 +29,17 @@ const (
 	shapeSlotNames
 )
 
-func tagOffset(slot word) word { return boxSlots + slot>>3*groupBytes + slot&7 }
+func groupOffset(slot word) word { return boxSlots + shiftUnsigned(slot, 3)*groupBytes }
 
-func bitsOffset(slot word) word { return boxSlots + slot>>3*groupBytes + 8 + slot&7<<3 }
+func tagOffset(slot word) word { return groupOffset(slot) + slot&7 }
+
+func bitsOffset(slot word) word { return groupOffset(slot) + 8 + slot&7<<3 }
 
 // NewBox returns a box with no field set. Its arguments are the offset of a shape, and words of that shape.
 //
 //lir:inline
 func NewBox(shape, kind, fresh, slots word) word {
-	bytes := boxSlots + (slots+(slots+7)>>3)<<3
+	bytes := boxSlots + (slots+shiftUnsigned(slots+7, 3))<<3
 	box := allocate(bytes, TagBox)
 	store(box+boxShape, shape<<32|kind)
 	copyChunk(box+boxExtras, static(fresh))

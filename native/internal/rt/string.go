@@ -19,7 +19,7 @@ const (
 
 func isShort(s word) bool { return s&1 != 0 }
 
-func shortLength(s word) word { return s & 255 >> 1 }
+func shortLength(s word) word { return shiftUnsigned(s&255, 1) }
 
 func longLength(s word) word { return load(in(s, inStringHeads) + stringLength) }
 
