@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -129,28 +130,33 @@ func (c counted) Optimize(ctx context.Context, m *mir.Module) (*mir.Module, erro
 
 // TestShrinking shrinks each planted bug's first generated program, and each real program that it breaks.
 func TestShrinking(t *testing.T) {
-	var sizes, calls []int
+	var generated, real shrinkings
 	for _, bug := range mutants.All() {
 		hunt := fuzz.MutantCampaign(bug, 1, 500)
 		programs := []*mir.Module{}
 		for _, f := range run(t, hunt).Findings {
 			programs = append(programs, f.Before)
 		}
-		for _, real := range corpus.Programs() {
-			if bug.Area != mutants.Incomplete && bug.Area != mutants.Lowering && real.Name[:len("programs")] == "programs" {
-				programs = append(programs, real.Module())
+		firstReal := len(programs)
+		for _, program := range corpus.Programs() {
+			if bug.Area != mutants.Incomplete && bug.Area != mutants.Lowering && strings.HasPrefix(program.Name, "programs") {
+				programs = append(programs, program.Module())
 			}
 		}
 		checker, count := hunt.Checker, &atomic.Int64{}
 		checker.Subject = pipeline.SubjectOf(counted{bug, count})
 		checker.Engine = hunt.Engine.Native(wasm.Options{Options: native.Options{Tier: native.Quick, Tamper: bug.Tamper}})
-		for _, m := range programs {
+		for i, m := range programs {
 			r, _ := checker.One(t.Context(), m)
 			if count.Store(0); r.Worst() == nil {
 				continue
 			}
 			shrunk := pipeline.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(t.Context(), 1, nil).Result.Before
-			sizes, calls = append(sizes, shrunk.Size()), append(calls, int(count.Load()))
+			if i < firstReal {
+				generated.add(shrunk.Size(), int(count.Load()))
+			} else {
+				real.add(shrunk.Size(), int(count.Load()))
+			}
 			sound := campaign(aotprep.Optimizer{}, 1).Checker
 			again, _ := checker.One(t.Context(), shrunk)
 			if without, _ := sound.One(t.Context(), shrunk); again.Find(r.Worst().Kind) == nil || without.Worst() != nil || shrunk.Size() > 25 {
@@ -158,11 +164,24 @@ func TestShrinking(t *testing.T) {
 			}
 		}
 	}
-	slices.Sort(sizes)
-	slices.Sort(calls)
-	n := len(sizes)
-	t.Logf("%d failures: median %d instructions, most %d; median %d optimizer calls", n, sizes[n/2], sizes[n-1], calls[n/2])
-	if sizes[n/2] > 12 || calls[n/2] > 128 {
+	generated.report(t, "generated")
+	real.report(t, "real")
+}
+
+// shrinkings holds the sizes that failures were shrunk to, and the calls of the optimizer that each took.
+type shrinkings struct{ sizes, calls []int }
+
+func (s *shrinkings) add(size, calls int) {
+	s.sizes, s.calls = append(s.sizes, size), append(s.calls, calls)
+}
+
+func (s *shrinkings) report(t *testing.T, programs string) {
+	t.Helper()
+	slices.Sort(s.sizes)
+	slices.Sort(s.calls)
+	n := len(s.sizes)
+	t.Logf("%d failures of %s programs: median %d instructions, most %d; median %d optimizer calls", n, programs, s.sizes[n/2], s.sizes[n-1], s.calls[n/2])
+	if s.sizes[n/2] > 10 || s.calls[n/2] > 100 {
 		t.Fail()
 	}
 }

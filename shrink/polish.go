@@ -89,39 +89,65 @@ func lowerConstants(s *subject) []edit {
 	return edits
 }
 
-// returnPrinted returns a value instead of printing it just before returning nothing.
+// returnPrinted returns a value instead of printing it.
 func returnPrinted(s *subject) []edit {
 	var edits []edit
 	for at, in := range s.instrs {
-		instrs := s.Functions[at.function].Blocks[at.block].Instrs
-		if end := instrs[len(instrs)-1]; at.index == len(instrs)-2 && isPrint(in) && len(in.Args) == 1 && end.Op == mir.OpRet && len(end.Args) == 0 {
-			edits = append(edits, func(d *draft) {
-				d.Functions[at.function].Blocks[at.block].Terminator().Args = slices.Clone(in.Args)
-				d.delete(at)
-			})
+		if !isPrint(in) || len(in.Args) != 1 || s.isUsed(at, in) {
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			for node, block := range d.Functions[at.function].Blocks {
+				end := block.Terminator()
+				if end.Op == mir.OpRet && s.infos()[at.function].Dominates(at.block, node) {
+					end.Args = slices.Clone(in.Args)
+				}
+			}
+			d.delete(at)
+			d.later = append(d.later, func() { returnResults(d.Module, s.Functions[at.function].Name) })
+		})
+	}
+	return edits
+}
+
+// returnResults makes a caller that ignored a function's result return it, where that was the last thing it did.
+func returnResults(m *mir.Module, callee string) {
+	for _, f := range m.Functions {
+		for _, block := range f.Blocks {
+			last := len(block.Instrs) - 1
+			if last < 1 {
+				continue
+			}
+			call, end := block.Instrs[last-1], block.Instrs[last]
+			if call.Op == mir.OpCall && call.Name == callee && end.Op == mir.OpRet && len(end.Args) == 0 {
+				call.Dst = f.NewValue()
+				end.Args = []mir.Value{call.Dst}
+			}
+		}
+	}
+}
+
+// dropParameters drops a function's unused parameter, and that argument of its calls.
+func dropParameters(s *subject) []edit {
+	var edits []edit
+	for i, f := range s.Functions {
+		for _, param := range slices.Backward(f.Params) {
+			if s.uses()[i][param] == 0 {
+				edits = append(edits, func(d *draft) { dropParameter(d.Module, d.Functions[i], param) })
+			}
 		}
 	}
 	return edits
 }
 
-// dropParameters drops a function's last parameter if it is unused, and that argument of its calls.
-func dropParameters(s *subject) []edit {
-	var edits []edit
-	for i, f := range s.Functions {
-		last := len(f.Params) - 1
-		if last < 0 || s.uses()[i][f.Params[last]] > 0 {
-			continue
-		}
-		edits = append(edits, func(d *draft) {
-			d.Functions[i].Params = d.Functions[i].Params[:last]
-			for _, caller := range d.Functions {
-				for _, in := range caller.Instrs() {
-					if in.Op == mir.OpCall && in.Name == f.Name {
-						in.Args = in.Args[:min(last, len(in.Args))]
-					}
-				}
+func dropParameter(m *mir.Module, f *mir.Function, param mir.Value) {
+	at := slices.Index(f.Params, param)
+	f.Params = slices.Delete(f.Params, at, at+1)
+	for _, caller := range m.Functions {
+		for _, in := range caller.Instrs() {
+			if in.Op == mir.OpCall && in.Name == f.Name && at < len(in.Args) {
+				in.Args = slices.Delete(in.Args, at, at+1)
 			}
-		})
+		}
 	}
-	return edits
 }

@@ -112,6 +112,12 @@ func (r *search[S, E]) try(n int, candidate func(int) *S) int {
 	return accepted
 }
 
+// wasAsked reports whether the predicate has been asked about a program.
+func (r *search[S, E]) wasAsked(s *S) bool {
+	_, asked := r.answers[sha256.Sum256(r.text(s))]
+	return asked
+}
+
 func inParallel(n int, do func(int)) {
 	var group relay.Group
 	for i := 1; i < n; i++ {

@@ -7,26 +7,80 @@ import (
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	mutation "github.com/prepcheck/prepcheck/internal/rewrite/edit"
 	"github.com/prepcheck/prepcheck/mir"
+	"github.com/prepcheck/prepcheck/outcome"
 )
 
 const (
 	// A module is shaken if it is small, and larger than most failures need.
-	leastShaken, largestShaken = 7, 40
-	// Of the mutants that are made, those that come out smaller are offered, up to a number.
-	mutantsMade, mutantsOffered = 300, 12
+	leastShaken, largestShaken = 6, 40
+	mutantsMade                = 300
+	// Of the variants that come out smaller, so many are offered that end as the module does, and so many that do not.
+	alikeOffered, unlikeOffered = 12, 16
 )
 
-// shake tries the search's random edits, for a way out of a local minimum. Most
-// give an instruction another operand, after which the old one may not be needed.
+// shake looks for a way out of a local minimum. It gives instructions other operands,
+// after which the old ones may not be needed, and tries the search's random edits.
 func (r *reducer) shake() {
 	s := r.best
 	if s.Size() < leastShaken || s.Size() > largestShaken {
 		return
 	}
+	var alike, unlike []*subject
+	seen := map[string]bool{}
+	for _, m := range append(s.substituted(), r.mutants(s)...) {
+		if m.Size() >= s.Size() || seen[m.Text()] {
+			continue
+		}
+		seen[m.Text()] = true
+		switch offer := r.admit(m); {
+		case offer == nil || r.wasAsked(offer):
+		case outcome.Identical(&s.outcome, &offer.outcome):
+			alike = append(alike, offer)
+		case offer.runsAll():
+			unlike = append(unlike, offer)
+		}
+	}
+	// An edit that keeps the outcome is likely to keep the failure, so the boldest come first. Of the others, the gentlest do.
+	slices.SortStableFunc(alike, func(a, b *subject) int { return a.cost - b.cost })
+	slices.SortStableFunc(unlike, func(a, b *subject) int { return b.Size() - a.Size() })
+	for _, offer := range slices.Concat(alike[:min(len(alike), alikeOffered)], unlike[:min(len(unlike), unlikeOffered)]) {
+		if r.try(1, func(int) *subject { return offer }) >= 0 {
+			return
+		}
+	}
+}
+
+// runsAll reports whether all runs but for a few instructions, such as a return that only the wrong program reaches.
+func (s *subject) runsAll() bool {
+	const few = 2
+	return s.Size()-s.profile.Executed() <= few
+}
+
+// substituted returns the valid modules in which the readers of one result read another scalar.
+func (s *subject) substituted() (all []*mir.Module) {
+	for at, in := range s.instrs {
+		values := s.values()[at.function]
+		if !s.isUsed(at, in) {
+			continue
+		}
+		for other, seen := range values {
+			bothScalar := (seen.last.Type.Set() | values[in.Dst].last.Type.Set()).Within(mir.Scalars)
+			if !seen.defined || mir.Value(other) == in.Dst || !bothScalar && seen.last.Type != values[in.Dst].last.Type {
+				continue
+			}
+			m := s.edited([]edit{func(d *draft) { d.replace(d.Functions[at.function], in.Dst, mir.Value(other)) }})
+			if m != nil {
+				all = append(all, m)
+			}
+		}
+	}
+	return all
+}
+
+func (r *reducer) mutants(s *subject) (all []*mir.Module) {
 	setup := r.Setup
 	setup.Limits = s.limitsForEdits()
 	mutator, source := mutation.New(r.ctx, s.Module, s.Module, "", setup), gen.Seed(0, 0)
-	var offers []*subject
 	for range mutantsMade {
 		made, ok := mutator.Edit(source)
 		if !ok {
@@ -36,21 +90,9 @@ func (r *reducer) shake() {
 		for i, f := range m.Functions {
 			s.deleteFreed(i, f)
 		}
-		isOffered := func(other *subject) bool { return other.Size() == m.Size() && other.Text() == m.Text() }
-		if m.Size() >= s.Size() || slices.ContainsFunc(offers, isOffered) {
-			continue
-		}
-		admitted := r.admit(m)
-		if admitted != nil {
-			offers = append(offers, admitted)
-		}
+		all = append(all, m)
 	}
-	slices.SortStableFunc(offers, func(a, b *subject) int { return a.cost - b.cost })
-	for _, offer := range offers[:min(len(offers), mutantsOffered)] {
-		if r.try(1, func(int) *subject { return offer }) >= 0 {
-			return
-		}
-	}
+	return all
 }
 
 // deleteFreed deletes, in a copy of a function, what has lost its last use.
