@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/internal/subject/mutants"
 	"github.com/prepcheck/prepcheck/mir"
@@ -27,7 +28,7 @@ func MutantCampaign(mutant mutants.Mutant, seed, most uint64) *Campaign {
 	c := &Campaign{
 		Pipeline: pipeline.Pipeline{Triage: &pipeline.Triage{NoShrink: true}, MaxFindings: 1},
 		Checker:  check.Checker{Subject: pipeline.SubjectOf(mutant), Checks: check.Equiv, Limits: Limits},
-		Seed:     seed, Count: most, Engine: Interp,
+		Seed:     seed, Count: most, Engine: Interp, Generator: gen.Options{With: mutant.Needs},
 	}
 	switch mutant.Area {
 	case mutants.Incomplete:

@@ -70,8 +70,9 @@ const (
 
 	// Irregular is the group of things that Hakorune's VM treats irregularly.
 	Irregular = StoredNulls | StoredFloats | Identity | WideSearch | Aborts | BoxText | RoundedEquality | RepeatedText | Releases | LatePhis
-	// DefaultFeatures leaves out what Hakorune's compiler and optimizer do not write.
-	DefaultFeatures = Helpers - 1
+	// DefaultFeatures leaves out what Hakorune's compiler and optimizer do not write. It also leaves out
+	// Checked, which JSON keeps in a function's metadata: Hakorune's own reader drops that, as many optimizers do.
+	DefaultFeatures = (Helpers - 1) &^ Checked
 )
 
 // Feature names and describes a feature, or a group of them.
@@ -115,7 +116,7 @@ var FeatureList = []Feature{
 	{"odd-arguments", OddArguments, "extra arguments, and receivers repeated as the first", profile.OddArguments},
 	{"value-boxes", ValueBoxes, "StringBox, IntegerBox, BoolBox and ConsoleBox", 0},
 	{"typed-fields", TypedFields, "declared boxes, whose fields have ranges (with boxes)", 0},
-	{"checked", Checked, "arithmetic in exact types, such as u8", profile.Checked},
+	{"checked", Checked, "arithmetic in exact types, such as u8 (off by default)", profile.Checked},
 	{"variants", Variants, "values of enums", profile.Variants},
 	{"tables", Tables, "static tables", 0},
 	{"string-helpers", StringHelpers, "chains of substring and +, and the helpers that replace them", 0},

@@ -113,25 +113,30 @@ func median[T int | time.Duration](values []T) T {
 }
 
 func (h *hunter) print(results []hunted) error {
-	rows := [][]string{{"planted bug", "area", "programs: median", "most", "median time", ""}}
-	var all []int
+	rows := [][]string{{"planted bug", "area", "programs: median", "most", "instructions: median", "most", "median time", ""}}
+	var allPrograms, allInstructions []int
 	survivors := 0
 	for _, result := range results {
-		var programs []int
+		var programs, instructions []int
 		var times []time.Duration
 		for _, hunt := range result.Hunts {
 			programs, times = append(programs, hunt.Programs), append(times, hunt.Elapsed)
+			instructions = append(instructions, hunt.Instructions)
 		}
 		most := fmt.Sprint(slices.Max(programs))
 		if slices.ContainsFunc(result.Hunts, func(hunt fuzz.Hunt) bool { return !hunt.Caught }) {
 			most, survivors = "SURVIVED", survivors+1
 		}
-		all = append(all, programs...)
-		rows = append(rows, []string{result.Name, result.Area, fmt.Sprint(median(programs)), most, median(times).Round(time.Millisecond).String(), result.About})
+		allPrograms, allInstructions = append(allPrograms, programs...), append(allInstructions, instructions...)
+		rows = append(rows, []string{
+			result.Name, result.Area, fmt.Sprint(median(programs)), most, fmt.Sprint(median(instructions)), fmt.Sprint(slices.Max(instructions)),
+			median(times).Round(time.Millisecond).String(), result.About,
+		})
 	}
 	verdict := report.VerdictOf(survivors, 0)
-	text := fmt.Appendf(nil, "%s\n%d of %d planted bugs caught on each of %s; programs needed: median %d, most %d\n",
-		report.Table(rows), len(results)-survivors, len(results), report.Count(int(h.seeds), "seed"), median(all), slices.Max(all))
+	text := fmt.Appendf(nil, "%s\n%d of %d planted bugs caught on each of %s; programs needed: median %d, most %d; instructions: median %d, most %d\n",
+		report.Table(rows), len(results)-survivors, len(results), report.Count(int(h.seeds), "seed"),
+		median(allPrograms), slices.Max(allPrograms), median(allInstructions), slices.Max(allInstructions))
 	if h.json {
 		text = report.JSON(struct {
 			Verdict report.Verdict `json:"verdict"`

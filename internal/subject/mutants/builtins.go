@@ -1,6 +1,7 @@
 package mutants
 
 import (
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -13,7 +14,7 @@ var builtinBugs = []Mutant{
 	{Name: "get-across-insert", Area: builtins, About: "a get is reused across an insert", Rewrite: getAcross("insert")},
 	{Name: "env-across-set", Area: builtins, About: "an env.get is reused across an env.set",
 		Rewrite: reuseReads(readsEnvironment, func(*ssa.Info, *mir.Instr, *mir.Instr) bool { return false })},
-	{Name: "dead-checked", Area: builtins, About: "unused checked arithmetic is deleted, though it can trap",
+	{Name: "dead-checked", Area: builtins, About: "unused checked arithmetic is deleted, though it can trap", Needs: gen.Checked,
 		Rewrite: deleteUnused(func(in *mir.Instr) bool { return in.Op == mir.OpChecked })},
 	{Name: "tables-alike", Area: builtins, About: "every load reads the first static table", Rewrite: readFirstTable},
 	{Name: "substring-unclamped", Area: builtins, About: "a substring's length is its end less its start", Rewrite: eachInstr(subtractBounds)},

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/native"
@@ -22,6 +23,8 @@ type Mutant struct {
 	// Rewrite changes a module in place. It is nil for a bug in the back end, which has Tamper.
 	Rewrite func(*mir.Module)
 	Tamper  native.Tamper
+	// Needs holds the features without which it does not show, if they are off by default.
+	Needs gen.Features
 }
 
 // The areas whose mutants are no wrong rewrite of MIR.
