@@ -119,8 +119,7 @@ func (g *generated) NextEpoch() iter.Seq[pipeline.Batch] {
 		return nil
 	}
 	if g.search != nil {
-		g.search.EndEpoch()
-		g.proposed, g.learnt = make([]*search.Candidate, g.epochSize()), 0
+		g.startEpoch()
 	}
 	return g.batches
 }

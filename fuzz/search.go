@@ -24,8 +24,10 @@ type Share int
 const NoSearch Share = -1
 
 const (
-	// searchShare gives the search about three fifths of the instructions.
-	searchShare = 94
+	// searchShare gives the search about four fifths of the instructions.
+	searchShare = 98
+	// leastShare is what that falls to if the optimizer does things to large programs that it does to no small one.
+	leastShare = 86
 	// builtInShare is for an optimizer that takes far less time over a program than the search does.
 	builtInShare = 2
 	// A campaign opens with large programs, which find a common bug soonest.
@@ -61,6 +63,16 @@ func (g *generated) isSearched(index uint64) bool {
 		return false
 	}
 	return (turn+1)*g.percent/100 > turn*g.percent/100
+}
+
+// startEpoch applies what the search has learnt.
+func (g *generated) startEpoch() {
+	const fairChance = 64 // programs
+	g.search.EndEpoch()
+	g.proposed, g.learnt = make([]*search.Candidate, g.epochSize()), 0
+	if g.Search == 0 && g.share() == searchShare && g.search.Programs >= fairChance {
+		g.percent = uint64(searchShare - (searchShare-leastShare)*g.search.Unmatched()/100)
+	}
 }
 
 // epochSize is the number of the search's programs in the next epoch. Short
@@ -150,7 +162,11 @@ func (g *generated) searched(t turn) pipeline.Program {
 
 // learn passes on what became of the search's next program.
 func (g *generated) learn(checked *pipeline.Checked) {
-	if g.search == nil || !g.isSearched(*checked.Index) {
+	if g.search == nil {
+		return
+	}
+	if !g.isSearched(*checked.Index) {
+		g.search.Compare(checked.Results[0])
 		return
 	}
 	g.search.Learn(g.proposed[g.learnt], checked.Results[0])

@@ -134,7 +134,7 @@ func kindsOf(r *check.Result) (kinds []string) {
 	case !r.Changed:
 		return nil
 	}
-	for _, rewrite := range change.Rewrites(change.Match(r.Before, r.After)) {
+	for _, rewrite := range change.Causes(change.Rewrites(change.Match(r.Before, r.After))) {
 		near := rewrite.Near()
 		ran := near != nil && r.BeforeProfile.Functions[rewrite.Pair.Before.Position].At(near.Node, near.Index).Runs > 0
 		if ran && !slices.Contains(kinds, rewrite.Kind()) {

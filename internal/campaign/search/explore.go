@@ -18,13 +18,17 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 	s := New(settings)
 	p := s.newProposer(ctx, source)
 	source.Section()
-	c := p.fresh()
+	c := p.anyFresh()
 	for range mutations {
 		source.Section()
 		if c.tree == nil || !pick.Chance(source, 40) {
 			continue
 		}
-		mutant := p.settle(c.tree.Mutate(p, p.Generator, tree.Focus{}, c.tree.Program), largestMutant)
+		lowered := c.tree.Mutate(p, p.Generator, tree.Focus{}, c.tree.Program).Lower()
+		if lowered.Module.Size() > largestMutant {
+			continue
+		}
+		mutant := p.settle(lowered)
 		if mutant != nil {
 			c = mutant
 		}

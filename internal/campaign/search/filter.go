@@ -1,8 +1,11 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/internal/rewrite/edit"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
@@ -14,8 +17,10 @@ const (
 	largestFresh, largestMutant, mostGrowth = 60, 70, 16
 	// leastCoverage is the share of a program that must run, in percent, over a few inputs.
 	leastCoverage = 85
-	inputsTried   = 4
-	mostSteps     = 1000
+	// idleShare is the share of the programs, in percent, whose loops need not go round.
+	idleShare   = 10
+	inputsTried = 4
+	mostSteps   = 1000
 )
 
 // setup is that of local runs. A program that takes longer is taken not to end.
@@ -83,19 +88,9 @@ func outerTests(m *mir.Module) map[*mir.Instr]*outerTest {
 	return tests
 }
 
-// keepsToFeatures looks for what an edit can add, and no profile tells.
+// keepsToFeatures looks for what a stored program can have, and no profile tells.
 func (p *proposer) keepsToFeatures(m *mir.Module) bool {
-	if len(m.Functions) > 1 && !p.Generator.Allows(gen.Functions) {
-		return false
-	}
-	for _, f := range m.Functions {
-		for _, in := range f.Instrs() {
-			if in.Op == mir.OpMethod && in.Name == "clear" && !p.Generator.Allows(gen.Methods) {
-				return false
-			}
-		}
-	}
-	return true
+	return len(m.Functions) == 1 || p.Generator.Allows(gen.Functions)
 }
 
 func (p *proposer) isTooDeep(m *mir.Module) bool {
@@ -108,12 +103,9 @@ func (p *proposer) isTooDeep(m *mir.Module) bool {
 }
 
 // settle finds the inputs on which most of a program runs. It gives nil if the program is not worth sending.
-func (p *proposer) settle(program *tree.Program, largest int) *Candidate {
-	lowered := program.Lower()
-	if lowered.Module.Size() > largest {
-		return nil
-	}
-	covered := newCoverage(lowered.Module)
+func (p *proposer) settle(lowered *tree.Lowered) *Candidate {
+	program := lowered.Program
+	covered := newCoverage(lowered.Module, !pick.Chance(p, idleShare))
 	var best *tree.Program
 	most := 0
 	for m, tried := lowered.Module, 1; ; tried++ {
@@ -127,7 +119,7 @@ func (p *proposer) settle(program *tree.Program, largest int) *Candidate {
 		if best != nil && covered.isEnough() {
 			break
 		}
-		program = program.WithOtherInputs(p, p.Generator)
+		program = program.WithOtherInputs(p, p.Generator, nil)
 		if program == nil || tried == inputsTried {
 			return nil
 		}
@@ -141,25 +133,33 @@ func (p *proposer) settle(program *tree.Program, largest int) *Candidate {
 
 // coverage marks the instructions that have run, leaving out a main that only supplies inputs.
 type coverage struct {
-	first   int
+	first int
+	// flows is nil if a loop counts even when it does not go round.
+	flows   []*mir.Flow
 	marks   []bool
 	reached int
 }
 
-func newCoverage(m *mir.Module) *coverage {
-	if len(m.Functions) == 1 {
-		return &coverage{marks: make([]bool, m.Size())}
+func newCoverage(m *mir.Module, wantsTrips bool) *coverage {
+	c := &coverage{first: min(1, len(m.Functions)-1)}
+	for _, f := range m.Functions[c.first:] {
+		c.marks = append(c.marks, make([]bool, f.Size())...)
+		if wantsTrips {
+			c.flows = append(c.flows, mir.NewFlow(f))
+		}
 	}
-	return &coverage{first: 1, marks: make([]bool, m.Size()-m.Functions[0].Size())}
+	return c
 }
 
 // add returns the number that ran in this run.
 func (c *coverage) add(m *mir.Module, run *interp.Profile) (reached int) {
 	at := 0
-	for position := c.first; position < len(m.Functions); position++ {
-		for b, block := range m.Functions[position].Blocks {
+	for position, f := range m.Functions[c.first:] {
+		runs := &run.Functions[c.first+position]
+		idle := c.idleBlocks(position, runs)
+		for b, block := range f.Blocks {
 			for i := range block.Instrs {
-				ran := run.Functions[position].At(b, i).Runs > 0
+				ran := runs.At(b, i).Runs > 0 && !slices.Contains(idle, b)
 				if ran {
 					reached++
 				}
@@ -172,6 +172,27 @@ func (c *coverage) add(m *mir.Module, run *interp.Profile) (reached int) {
 		}
 	}
 	return reached
+}
+
+// idleBlocks lists the headers of the loops that made no more than one trip each time.
+func (c *coverage) idleBlocks(position int, runs *interp.FunctionProfile) (headers []int) {
+	if c.flows == nil {
+		return nil
+	}
+	flow := c.flows[position]
+	loops := flow.Loops()
+	for _, loop := range loops.Loops {
+		var trips int64
+		for _, pred := range flow.Preds[loop.Header] {
+			if loops.Contains(loop, pred) {
+				trips += runs.At(pred, 0).Runs
+			}
+		}
+		if trips <= runs.At(flow.Idom[loop.Header], 0).Runs {
+			headers = append(headers, loop.Header)
+		}
+	}
+	return headers
 }
 
 func (c *coverage) isEnough() bool { return 100*c.reached >= leastCoverage*len(c.marks) }

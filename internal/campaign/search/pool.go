@@ -15,34 +15,28 @@ import (
 type entry struct {
 	before, after *mir.Module
 	tree          *tree.Lowered // nil if the program is only MIR
+	// driver is the program, or an ancestor, from which other inputs are drawn. It may be nil.
+	driver *tree.Program
 	// kind is that of its first rewrite, and empty if the optimizer left it as it was.
 	kind string
+	// kinds counts the kinds of its rewrites, and generation the mutations since the grammar.
+	kinds, generation, cost int
 }
-
-// cost favours a tree, which has more mutators.
-func (e *entry) cost() int {
-	if e.tree == nil {
-		return 3 * e.before.Size() / 2
-	}
-	return e.before.Size()
-}
-
-// effort counts the programs that showed something, and those that were made from such programs.
-type effort struct{ seen, tried int }
 
 // niche holds programs that have one feature.
 type niche struct {
-	effort
-	family *family
+	// seen counts the programs that showed it, and tried those that were made from them.
+	seen, tried int
+	family      *family
 	// cheapest alone would fill the pool with empty loops, so the latest is kept too.
 	cheapest, latest *entry
 }
 
 // family holds the niches of one kind of rewrite. A kind gets its share
-// of the search by how rare it is, however many features it has.
+// of the search however rare it is, and however many features it has.
 type family struct {
-	effort
-	kind string
+	tried int
+	kind  string
 	// cost is that of its cheapest program.
 	cost    int
 	classes [change.NumClasses][]*niche
@@ -59,7 +53,8 @@ type pool struct {
 const mostNiches = 48
 
 func (p *pool) add(e *entry, features []change.Feature) {
-	counted := map[*family]bool{}
+	const perKind = 3
+	cost := e.cost + perKind*e.kinds
 	for _, feature := range features {
 		n := p.byFeature[feature]
 		if n == nil {
@@ -68,11 +63,7 @@ func (p *pool) add(e *entry, features []change.Feature) {
 			p.remember(feature, n)
 		}
 		n.seen++
-		if !counted[n.family] {
-			counted[n.family] = true
-			n.family.seen++
-			n.family.cost = min(e.cost(), cmp.Or(n.family.cost, e.cost()))
-		}
+		n.family.cost = min(cost, cmp.Or(n.family.cost, cost))
 		n.offer(e)
 	}
 }
@@ -116,25 +107,28 @@ func (n *niche) offer(e *entry) {
 	if n.cheapest == nil {
 		return
 	}
-	if e.cost() < n.cheapest.cost() {
+	if e.cost < n.cheapest.cost {
 		n.cheapest = e
 	}
-	if e.cost() <= n.cheapest.cost()*3/2 {
+	if e.cost <= n.cheapest.cost*3/2 {
 		n.latest = e
 	}
 }
 
 // staleness is low for a feature that is rare, cheap and little tried.
 func (n *niche) staleness() int {
-	cost := n.cheapest.cost()
+	cost := n.cheapest.cost
 	return (3 + bits.Len(uint(n.seen)) + n.tried) * cost * cost * cost
 }
 
-// weight is high for a kind that is rare, cheap and little tried.
+// weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
 func (f *family) weight() int {
 	cost := float64(max(f.cost, leanSize))
-	return 1 + int(1e8/math.Sqrt(float64((2+f.seen)*(6+f.tried)))/(cost*cost))
+	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*cost))
 }
+
+// founderShare is how often, in percent, the parent is a program straight from the grammar.
+const founderShare = 30
 
 // choose returns a niche and one of its programs, or nil if the pool is empty.
 func (p *pool) choose(source pick.Source) (*niche, *entry) {
@@ -143,6 +137,9 @@ func (p *pool) choose(source pick.Source) (*niche, *entry) {
 		return nil, nil
 	}
 	niches, _ := pick.Weighted(source, f.classes[:], func(niches []*niche) int { return min(len(niches), 4) })
+	if len(f.classes[change.Founders]) > 0 && pick.Chance(source, founderShare) {
+		niches = f.classes[change.Founders]
+	}
 	best := pick.One(source, niches...)
 	for range 1 + source.Intn(3) {
 		rival := pick.One(source, niches...)

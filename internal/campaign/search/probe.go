@@ -1,7 +1,9 @@
 package search
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
@@ -19,6 +21,8 @@ const (
 	editsProbed  = 80
 	// After that many edits that made no difference, the next ones go on top of the last.
 	editsPerLayer = 16
+	// mostLayered bounds the instructions that such layers add.
+	mostLayered = 4
 )
 
 // differs reports whether the optimized form does something else. Of a run that did not end, only what it printed counts.
@@ -40,56 +44,82 @@ func (p *proposer) differs(expected *run, after *mir.Module) bool {
 // reason is a sort of local difference, near one kind of rewrite.
 type reason struct{ kind, sort, detail string }
 
-func (r reason) rough() reason { return reason{kind: r.kind, sort: r.sort} }
+// anywhere is the same difference near any kind of rewrite, and rough any difference of its sort.
+// One rewrite shows as many kinds, so what came to nothing near one says something of the others.
+func (r reason) anywhere() reason { return reason{sort: r.sort, detail: r.detail} }
+func (r reason) rough() reason    { return reason{sort: r.sort} }
 
 // wear is how often differences like this one have come to nothing.
-func (p *proposer) wear(r reason) int { return 16*p.asked[r] + p.asked[r.rough()] }
+func (p *proposer) wear(r reason) int {
+	return 8*p.asked[r] + 8*p.asked[r.anywhere()] + p.asked[r.rough()]
+}
 
 // isDue makes a difference ever less likely to be sent, the more worn it is.
 func (p *proposer) isDue(r reason) bool {
-	const patience = 2
-	return p.Intn(patience+p.asked[r]) < patience
+	const patience = 32
+	return p.Intn(patience+p.wear(r)) < patience
 }
 
-// withOtherInputs gives both forms of an entry a new main. It gives nil if the optimizer has changed what main calls.
-func (p *proposer) withOtherInputs(e *entry) (program *tree.Program, before, after *mir.Module) {
-	if e.tree == nil || len(e.before.Functions) == 1 {
-		return nil, nil, nil
+// inputProbe gives both forms of an entry other inputs.
+type inputProbe struct {
+	*entry
+	// mainAfter is the position of main in the optimized form.
+	mainAfter int
+	landmarks []mir.Const
+}
+
+// newInputProbe gives nil if the entry takes no inputs, or the optimizer has changed what main calls.
+func newInputProbe(e *entry) *inputProbe {
+	if e.driver == nil || len(e.driver.Functions) == 1 {
+		return nil
 	}
 	subject := e.before.Functions[1]
 	optimized := e.after.Function(subject.Name)
-	at := slices.Index(e.after.Functions, e.after.Main())
-	if optimized == nil || len(optimized.Params) != len(subject.Params) || at < 0 {
-		return nil, nil, nil
+	probe := &inputProbe{entry: e, mainAfter: slices.Index(e.after.Functions, e.after.Main())}
+	if optimized == nil || len(optimized.Params) != len(subject.Params) || probe.mainAfter < 0 {
+		return nil
 	}
-	program = e.tree.WithOtherInputs(p, p.Generator)
-	main := program.LowerMain()
-	return program, edit.With(e.before, 0, main), edit.With(e.after, at, main)
+	for _, f := range append(slices.Clone(e.before.Functions[1:]), optimized) {
+		for _, in := range f.Instrs() {
+			if in.Op == mir.OpConst && !slices.Contains(probe.landmarks, in.Const) {
+				probe.landmarks = append(probe.landmarks, in.Const)
+			}
+		}
+	}
+	return probe
+}
+
+func (probe *inputProbe) draw(p *proposer) (driver *tree.Program, before, after *mir.Module) {
+	driver = probe.driver.WithOtherInputs(p, p.Generator, probe.landmarks)
+	main := driver.LowerMain()
+	return driver, edit.With(probe.before, 0, main), edit.With(probe.after, probe.mainAfter, main)
 }
 
 // probeInputs looks for inputs on which an entry's two forms differ.
 func (p *proposer) probeInputs(e *entry) *Candidate {
 	// An optimizer that reasons from a function's callers differs on many, and rightly.
-	why := reason{e.kind, "inputs", "any"}
-	if !p.isDue(why) {
+	why := reason{e.kind, "inputs", e.kind}
+	probe := newInputProbe(e)
+	if probe == nil || !p.isDue(why) {
 		return nil
 	}
 	for range inputsProbed {
-		program, before, after := p.withOtherInputs(e)
-		if program == nil {
-			break
-		}
+		driver, before, after := probe.draw(p)
 		r := p.run(before)
 		if !p.differs(r, after) {
 			continue
 		}
-		program = program.Unmarked()
-		if !r.Conclusive() {
-			program = program.Bounded(p, p.Generator)
+		c := &Candidate{Module: before, driver: driver, generation: e.generation + 1, reason: why}
+		if e.tree != nil {
+			program := driver.Unmarked()
+			if !r.Conclusive() {
+				program = program.Bounded(p, p.Generator)
+			}
+			c.tree = program.Lower()
+			c.Module = c.tree.Module
 		}
-		lowered := program.Lower()
-		if p.isFit(lowered.Module, p.run(lowered.Module)) {
-			return &Candidate{Module: lowered.Module, tree: lowered, reason: why}
+		if p.isFit(c.Module, p.run(c.Module)) {
+			return c
 		}
 	}
 	return nil
@@ -98,19 +128,22 @@ func (p *proposer) probeInputs(e *entry) *Candidate {
 // probeEdits looks for twin edits that make a difference, and returns the one whose sort was sent least often.
 func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 	before, after := e.before, e.after
-	if pick.Chance(p, 50) {
-		program, otherBefore, otherAfter := p.withOtherInputs(e)
-		if program != nil && p.run(otherBefore).End == outcome.Returned {
+	probe := newInputProbe(e)
+	if probe != nil && pick.Chance(p, 50) {
+		_, otherBefore, otherAfter := probe.draw(p)
+		r := p.run(otherBefore)
+		if r.End == outcome.Returned && !p.differs(r, otherAfter) {
 			before, after = otherBefore, otherAfter
 		}
 	}
 	twins := edit.New(p.ctx, before, after, kind, setup)
-	var best *Candidate
-	agreed := 0
+	var best edit.Edit
+	var why reason
+	least, agreed := math.MaxInt, 0
 	for range editsProbed {
 		made, ok := twins.Edit(p)
-		why := reason{kind, made.Sort, made.Detail}
-		if !ok || best != nil && p.wear(why) >= p.wear(best.reason) {
+		next := reason{kind, made.Sort, made.Detail}
+		if !ok || !p.allows(made) || p.wear(next) >= least {
 			continue
 		}
 		r := p.run(made.Before)
@@ -118,18 +151,31 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 		case !r.Conclusive():
 		case !p.differs(r, made.After):
 			agreed++
-			if agreed >= editsPerLayer && made.Shared && r.End == outcome.Returned {
+			if agreed >= editsPerLayer && made.Shared && made.Before.Size() <= e.before.Size()+mostLayered && r.End == outcome.Returned {
 				twins, agreed = edit.New(p.ctx, made.Before, made.After, kind, setup), 0
 			}
-		case p.isFit(made.Before, r):
-			best = &Candidate{Module: made.Before, reason: why}
+		case p.isFit(made.Before, r) && p.isInStep(made):
+			best, why, least = made, next, p.wear(next)
 		}
-		if best != nil && p.wear(best.reason) == 0 {
+		if least == 0 {
 			break
 		}
 	}
-	if best == nil || !p.isDue(best.reason) {
+	if best.Before == nil || !p.isDue(why) {
 		return nil
 	}
-	return best
+	return &Candidate{Module: best.Trimmed(), driver: e.driver, reason: why}
+}
+
+func (p *proposer) allows(made edit.Edit) bool { return p.Generator.Allows(made.Needs) }
+
+// isInStep reports whether what an edit inserted meets the same values on both sides, in any order.
+// If not, its two places do not correspond, and a difference says nothing of the optimizer.
+func (p *proposer) isInStep(made edit.Edit) bool {
+	before, after, ok := made.Control()
+	if !ok {
+		return true
+	}
+	lines := func(m *mir.Module) []string { return slices.Sorted(strings.Lines(string(p.run(m).Output))) }
+	return slices.Equal(lines(before), lines(after))
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
@@ -11,20 +12,26 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// The shares of the proposals, in percent. The rest are mutants.
+// The shares of the proposals, in percent.
 const (
-	freshShare = 30
-	twinShare  = 40
+	// leastFresh is that of programs from the grammar. It grows to mostFresh if the optimizer changes all of those, as the pool then has little to add.
+	leastFresh, mostFresh = 28, 70
+	// twinShare is that of twin edits among the rest. What is left are mutants.
+	twinShare = 55
+	// edgeShare is that of the mutants in which only constants change.
+	edgeShare = 20
+	// wasteShare is that of the programs which may have more code without effect than their parents.
+	wasteShare = 12
 )
 
-// rivals is the usual number of candidates of which one is sent.
-const rivals = 4
+// These are the usual numbers of drafts of which one is sent.
+const freshRivals, mutantRivals = 8, 10
 
 // leanSize is the size above which a parent is ever more likely to be trimmed.
 const leanSize = 16
 
-// mostTries bounds the mutants that are made for one proposal.
-const mostTries = 12
+// mostTries bounds the rounds of mutants that are made for one proposal.
+const mostTries = 6
 
 // proposer makes one proposal. It only reads the search.
 type proposer struct {
@@ -46,76 +53,103 @@ func (p *proposer) propose(slot int) *Candidate {
 		}
 	}
 	from, parent := p.pool.choose(p)
-	share := p.Intn(100)
-	if parent == nil || share < freshShare {
-		return p.mostNovel()
+	if parent == nil || pick.Chance(p, leastFresh+(mostFresh-leastFresh)*p.fresh.percent()/100) {
+		return p.novel(pick.One(p, 1, freshRivals, freshRivals))
 	}
 	var c *Candidate
-	if share < freshShare+twinShare && parent.kind != "" {
+	if parent.kind != "" && pick.Chance(p, twinShare) {
 		c = p.probeEdits(parent, from.family.kind)
 	}
 	if c == nil {
 		c = p.mutant(parent, from.family.kind)
 	}
 	if c == nil {
-		return p.fresh()
+		return p.anyFresh()
 	}
-	c.from = from
+	c.from, c.generation = from, parent.generation+1
 	return c
 }
 
-// mostNovel draws a few fresh programs, and returns the one that has, for its size, the most patterns that were seldom sent.
-// Choosing mutants in this way finds fewer bugs, as it leads away from the rewrite.
-func (p *proposer) mostNovel() (best *Candidate) {
-	most := -1
-	for range pick.One(p, 1, rivals, rivals) {
-		c := p.fresh()
-		functions := c.Module.Functions
-		if c.tree != nil && len(functions) > 1 {
-			functions = functions[1:] // main only supplies inputs
-		}
-		c.patterns = change.Patterns(functions)
-		novelty := 0
-		for _, pattern := range c.patterns {
-			seen := 1 + p.patterns[pattern]
-			novelty += 1e6 / (seen * seen)
-		}
-		novelty /= c.Module.Size()
-		if novelty > most {
-			best, most = c, novelty
-		}
-	}
-	return best
+// draft is a program that has not been run yet, with what it may show of the optimizer.
+type draft struct {
+	*tree.Lowered
+	patterns []change.Pattern
+	novelty  int
 }
 
-// fresh draws from the grammar until a program is fit to send.
-func (p *proposer) fresh() *Candidate {
+// newDraft rates a program by the patterns in it that were seldom sent, for its size.
+func (p *proposer) newDraft(lowered *tree.Lowered, patterns []change.Pattern) draft {
+	novelty := 0
+	for _, pattern := range patterns {
+		seen := 1 + p.patterns[pattern.Hash]
+		novelty += 1e6 * pattern.Weight / (seen * seen)
+	}
+	return draft{lowered, patterns, novelty / lowered.Module.Size()}
+}
+
+// mostNovel returns the first of the drafts, by novelty, that is fit to send; or nil.
+func (p *proposer) mostNovel(drafts []draft) *Candidate {
+	slices.SortStableFunc(drafts, func(a, b draft) int { return b.novelty - a.novelty })
+	for _, d := range drafts {
+		c := p.settle(d.Lowered)
+		if c != nil {
+			c.patterns = d.patterns
+			return c
+		}
+	}
+	return nil
+}
+
+func (p *proposer) anyFresh() *Candidate { return p.novel(1) }
+
+// novel draws that many programs from the grammar at a time, until one is fit to send.
+func (p *proposer) novel(rivals int) *Candidate {
 	const hopeless = 10_000
-	largest := pick.One(p, largestFresh/2, 2*largestFresh/3, largestFresh)
-	for range hopeless {
-		c := p.settle(tree.Generate(p, p.Generator), largest)
+	largest, mayWaste := pick.One(p, largestFresh/2, 2*largestFresh/3, largestFresh), pick.Chance(p, wasteShare)
+	var drafts []draft
+	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
+		lowered := tree.Generate(p, p.Generator).Lower()
+		if lowered.Module.Size() > largest || !mayWaste && waste(lowered.Module) > 0 {
+			continue
+		}
+		drafts = append(drafts, p.newDraft(lowered, change.Patterns(lowered.Subjects())))
+		if len(drafts) < rivals {
+			continue
+		}
+		c := p.mostNovel(drafts)
 		if c != nil {
 			return c
 		}
-		if p.ctx.Err() != nil {
-			break
-		}
+		drafts = nil
 	}
 	return &Candidate{Module: mir.MustParseText("func main() {\nb0:\n  ret\n}")}
 }
 
+// mutant varies a program. Of several mutants, it takes the one that puts the rewritten code in the least tried setting.
 func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 	if parent.tree == nil {
 		return p.editedMutant(parent, kind)
 	}
+	largest, mostWaste := min(largestMutant, parent.before.Size()+mostGrowth), waste(parent.before)
+	if pick.Chance(p, wasteShare) {
+		mostWaste = largest
+	}
 	donor := parent
+	_, other := p.pool.choose(p)
+	if other.tree != nil {
+		donor = other
+	}
+	focus, rivals := tree.Focus{Kind: kind, Edges: pick.Chance(p, edgeShare)}, pick.One(p, 2, mutantRivals, mutantRivals)
 	for range mostTries {
-		_, other := p.pool.choose(p)
-		if other.tree != nil {
-			donor = other
+		var drafts []draft
+		for range rivals {
+			focus.Trims = pick.Chance(p, min(3*(parent.before.Size()-leanSize), 70))
+			lowered := parent.tree.Mutate(p, p.Generator, focus, donor.tree.Program).Lower()
+			if lowered.Module.Size() <= largest && waste(lowered.Module) <= mostWaste {
+				drafts = append(drafts, p.newDraft(lowered, change.Settings(lowered.Subjects(), lowered.IsNear)))
+			}
 		}
-		trims := pick.Chance(p, min(3*(parent.before.Size()-leanSize), 80))
-		c := p.settle(parent.tree.Mutate(p, p.Generator, tree.Focus{Kind: kind, Trims: trims}, donor.tree.Program), min(largestMutant, parent.before.Size()+mostGrowth))
+		c := p.mostNovel(drafts)
 		if c != nil {
 			return c
 		}
@@ -127,14 +161,14 @@ func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 func (p *proposer) editedMutant(parent *entry, kind string) *Candidate {
 	twins := edit.New(p.ctx, parent.before, parent.after, kind, setup)
 	reached := p.run(parent.before).profile.Executed()
-	for range 2 * mostTries {
+	for range 4 * mostTries {
 		made, ok := twins.Edit(p)
 		if !ok {
 			continue
 		}
 		r := p.run(made.Before)
-		if 100*r.profile.Executed() >= leastCoverage*reached && p.isFit(made.Before, r) {
-			return &Candidate{Module: made.Before}
+		if 100*r.profile.Executed() >= leastCoverage*reached && p.allows(made) && p.isFit(made.Before, r) {
+			return &Candidate{Module: made.Trimmed(), driver: parent.driver}
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ package search
 import (
 	"context"
 	"hash/fnv"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
@@ -38,6 +39,10 @@ type Search struct {
 	sent     map[uint64]bool
 	// patterns counts the programs that were sent with each.
 	patterns map[uint64]int
+	// fresh counts the programs from the grammar, and those of them that were changed.
+	fresh rate
+	// others holds the kinds of rewrite in the latest programs from elsewhere.
+	others [][]string
 	// asked counts the programs that were sent for each sort of local difference.
 	asked map[reason]int
 
@@ -51,14 +56,28 @@ type Search struct {
 	Programs, LastNew int
 }
 
+// rate counts how often something holds.
+type rate struct{ held, all int }
+
+func (r *rate) count(holds bool) {
+	r.all++
+	if holds {
+		r.held++
+	}
+}
+
+func (r rate) percent() int { return 100 * r.held / max(r.all, 1) }
+
 // Candidate is a closed program that ends, and that the profile takes.
 type Candidate struct {
 	Module *mir.Module
 
-	tree     *tree.Lowered // nil if the program is only MIR
-	from     *niche        // whose program this one varies
-	patterns []uint64      // those that it was chosen by
-	reason   reason        // the sort of local difference that it was sent for
+	tree       *tree.Lowered    // nil if the program is only MIR
+	driver     *tree.Program    // an ancestor whose main fits this program, if it has no tree
+	generation int              // the number of mutations since the grammar
+	from       *niche           // whose program this one varies
+	patterns   []change.Pattern // those that it was chosen by
+	reason     reason           // the sort of local difference that it was sent for
 }
 
 // lesson is what one program showed. It takes effect when the epoch ends.
@@ -100,7 +119,7 @@ func (s *Search) Learn(c *Candidate, r *check.Result) {
 func (s *Search) study(c *Candidate, r *check.Result) (*entry, []change.Feature) {
 	var rewrites []change.Rewrite
 	if r.Changed {
-		rewrites = change.Rewrites(change.Match(c.Module, r.After))
+		rewrites = change.Causes(change.Rewrites(change.Match(c.Module, r.After)))
 	}
 	features := change.Features(rewrites)
 	for _, line := range r.PassLines {
@@ -115,6 +134,9 @@ func (s *Search) study(c *Candidate, r *check.Result) (*entry, []change.Feature)
 		if near != nil && c.tree != nil {
 			c.tree.Mark(near.Instr, rewrite.Kind())
 		}
+		if c.generation == 0 && !counted[rewrite.Kind()] {
+			features = append(features, change.Feature{Kind: rewrite.Kind(), Class: change.Founders, Hash: fingerprint(c.Module)})
+		}
 		counted[rewrite.Kind()] = true
 	}
 	for kind := range counted {
@@ -123,11 +145,37 @@ func (s *Search) study(c *Candidate, r *check.Result) (*entry, []change.Feature)
 		}
 		s.Kinds[kind]++
 	}
-	e := &entry{before: c.Module, after: r.After, tree: c.tree}
+	e := &entry{before: c.Module, after: r.After, tree: c.tree, driver: c.driver, kinds: len(counted), generation: c.generation, cost: costOf(c, rewrites, r)}
+	if c.tree != nil {
+		e.driver = c.tree.Program
+	}
 	if len(rewrites) > 0 {
 		e.kind = rewrites[0].Kind()
 	}
 	return e, features
+}
+
+// Compare is told what became of a program that the search did not make.
+func (s *Search) Compare(r *check.Result) {
+	const latest = 8
+	if !r.Compared || !r.Changed {
+		return
+	}
+	var kinds []string
+	for _, rewrite := range change.Causes(change.Rewrites(change.Match(r.Before, r.After))) {
+		kinds = append(kinds, rewrite.Kind())
+	}
+	s.others = append(s.others[max(0, len(s.others)+1-latest):], kinds)
+}
+
+// Unmatched is the share, in percent, of the latest such programs in which
+// the optimizer did nothing that it has also done to one of the search.
+func (s *Search) Unmatched() int {
+	var unmatched rate
+	for _, kinds := range s.others {
+		unmatched.count(!slices.ContainsFunc(kinds, func(kind string) bool { return s.Kinds[kind] > 0 }))
+	}
+	return unmatched.percent()
 }
 
 // mostRemembered bounds the sets that would grow for as long as the search goes on.
@@ -145,15 +193,19 @@ func (s *Search) EndEpoch() {
 	for _, l := range s.learnt {
 		s.sent[l.print] = true
 		for _, pattern := range l.patterns {
-			s.patterns[pattern]++
+			s.patterns[pattern.Hash]++
 		}
 		if l.reason != (reason{}) {
 			s.asked[l.reason]++
+			s.asked[l.reason.anywhere()]++
 			s.asked[l.reason.rough()]++
 		}
 		if l.from != nil {
 			l.from.tried++
 			l.from.family.tried++
+		}
+		if l.generation == 0 {
+			s.fresh.count(l.entry != nil && l.entry.kind != "")
 		}
 		if l.entry == nil {
 			continue

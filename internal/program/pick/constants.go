@@ -15,6 +15,11 @@ func Extreme(source Source) int64 {
 	return One(source, math.MaxInt64-inside, math.MinInt64+inside)
 }
 
+// Edge returns one of the few ints at which most rules of arithmetic have their exceptions.
+func Edge(source Source) int64 {
+	return One[int64](source, math.MinInt64, math.MinInt64, math.MaxInt64, math.MaxInt64, -1, 0, 1)
+}
+
 // Int returns an int, most often one at which some rule of arithmetic has an exception.
 func Int(source Source) int64 {
 	switch source.Intn(10) {
@@ -33,7 +38,7 @@ func Int(source Source) int64 {
 
 var (
 	floats = []float64{0, 0, math.Copysign(0, -1), math.Copysign(0, -1), 1, 1, -1, 2, 0.5, 3, 0.1, -2.5, 10, 1 << 53, 1 << 63, 1e308, -1e308, 5e-324}
-	texts  = []string{"", "", "a", "a", "b", "ab", "aba", "abc", "0", "1", "01", "-1", " a", "B", "é"}
+	texts  = []string{"", "", "a", "a", "b", "ab", "aba", "abc", "0", "1", "01", "-1", " a", "B", "é", "éab"}
 )
 
 // Const returns a constant of a scalar type.

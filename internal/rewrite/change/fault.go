@@ -26,7 +26,8 @@ type definition struct {
 }
 
 // trace holds the definitions of each value of each function.
-func trace(ctx context.Context, m *mir.Module, options interp.Options) [][][]definition {
+// It also gives the instruction that trapped, or nil.
+func trace(ctx context.Context, m *mir.Module, options interp.Options) ([][][]definition, *mir.Instr) {
 	all, time := make([][][]definition, len(m.Functions)), 0
 	for i, f := range m.Functions {
 		all[i] = make([][]definition, f.NumValues())
@@ -36,8 +37,11 @@ func trace(ctx context.Context, m *mir.Module, options interp.Options) [][][]def
 		time++
 		all[function][v] = append(all[function][v], definition{c, time})
 	}
-	interp.Run(ctx, m, options)
-	return all
+	ended, _ := interp.Run(ctx, m, options)
+	if len(ended.Trace) == 0 {
+		return all, nil
+	}
+	return all, ended.Trace[0].Instr
 }
 
 // wrongValue is a definition of the original, and what the optimized program has for it.
@@ -52,7 +56,8 @@ type wrongValue struct {
 // Locate runs two valid modules that differ, and says where that begins.
 func Locate(ctx context.Context, before, after *mir.Module, options interp.Options) Fault {
 	pairs := Match(before, after)
-	expected, actual := trace(ctx, before, options), trace(ctx, after, options)
+	expected, oldTrap := trace(ctx, before, options)
+	actual, newTrap := trace(ctx, after, options)
 	var first *wrongValue
 	for _, p := range pairs {
 		for _, link := range p.counterparts() {
@@ -67,7 +72,13 @@ func Locate(ctx context.Context, before, after *mir.Module, options interp.Optio
 		fault.Value = first.String()
 	}
 	rewrites := Rewrites(pairs)
-	if len(rewrites) > 0 && (first != nil || len(rewrites) <= fewRewrites) {
+	atTrap := slices.IndexFunc(rewrites, func(r Rewrite) bool {
+		return r.Before != nil && r.Before.Instr == oldTrap || r.After != nil && r.After.Instr == newTrap
+	})
+	switch {
+	case first == nil && atTrap >= 0:
+		fault.Rewrite = rewrites[atTrap].String()
+	case len(rewrites) > 0 && (first != nil || len(rewrites) <= fewRewrites):
 		fault.Rewrite = slices.MinFunc(rewrites, func(a, b Rewrite) int { return a.distance(first) - b.distance(first) }).String()
 	}
 	return fault
@@ -140,18 +151,14 @@ func alike(a, b mir.Const) bool {
 
 func (w *wrongValue) String() string {
 	side := w.pair.Before
-	what, when := fmt.Sprintf("the parameter %%%d", side.Func.ValueID(w.value)), ""
-	def := side.Def(w.value)
-	if def != nil {
-		what = side.quote(def)
-	}
+	def, when := side.Def(w.value), ""
 	switch {
 	case def != nil && def.Depth > 0:
 		when = fmt.Sprintf(" on trip %d", w.turn+1)
 	case w.turn > 0:
 		when = fmt.Sprintf(" in call %d", w.turn+1)
 	}
-	return fmt.Sprintf("in %s, %s is %s%s, but %s once optimized", side.Func.Name, what, show(w.expected.Const), when, show(w.actual))
+	return fmt.Sprintf("in %s, %s is %s%s, but %s once optimized", side.Func.Name, side.name(w.value), show(w.expected.Const), when, show(w.actual))
 }
 
 func show(c mir.Const) string {
@@ -159,6 +166,14 @@ func show(c mir.Const) string {
 		return "a reference (" + c.Type.String() + ")"
 	}
 	return fmt.Sprintf("%.60s", c.String())
+}
+
+// name quotes a value's definition.
+func (s *Side) name(v mir.Value) string {
+	if s.Def(v) == nil {
+		return fmt.Sprintf("the parameter %%%d", s.Func.ValueID(v))
+	}
+	return s.quote(s.Def(v))
 }
 
 func (s *Side) quote(in *Placed) string { return "`" + s.Func.InstrText(in.Instr) + "`" }
@@ -212,8 +227,10 @@ func (r Rewrite) String() string {
 		text += " is moved out of its loop"
 	case Moved:
 		text += fmt.Sprintf(" is moved to place %d of b%d", r.After.Index+1, r.Pair.twinBlockID(*r.Before))
-	case Replaced, Rewired, Bypassed:
+	case Replaced, Rewired:
 		text += " becomes " + r.Pair.After.quote(r.After)
+	case Bypassed:
+		text += " reads " + r.Pair.After.name(r.After.Args[r.operand]) + " in place of " + side.name(in.Args[r.operand])
 	}
 	return "in " + side.Func.Name + ", " + text
 }

@@ -18,6 +18,7 @@ const (
 	Surroundings              // with what else is in its function, which it may have had to allow for
 	Combinations              // with another kind
 	Lines                     // a line of the optimizer that ran
+	Founders                  // a kind in one particular program
 
 	NumClasses
 )
@@ -82,12 +83,16 @@ func Features(rewrites []Rewrite) []Feature {
 	return features
 }
 
+// IsEarlier reports whether a comes before b, on the way from the entry.
+func (s *Side) IsEarlier(a, b *Placed) bool {
+	return s.Rank[a.Node] < s.Rank[b.Node] || a.Node == b.Node && a.Index < b.Index
+}
+
 // relation says how another instruction stands to a changed one.
 func (s *Side) relation(in, other *Placed) uint64 {
-	isEarlier := s.Rank[other.Node] < s.Rank[in.Node] || other.Node == in.Node && other.Index < in.Index
 	sharesOperand := len(in.Args) > 0 && slices.Contains(other.Args, in.Args[0])
 	var relation uint64
-	for i, holds := range [...]bool{isEarlier, other.Depth > 0, sharesOperand, slices.Contains(other.Args, in.Dst)} {
+	for i, holds := range [...]bool{s.IsEarlier(other, in), other.Depth > 0, sharesOperand, slices.Contains(other.Args, in.Dst)} {
 		relation |= bit(holds) << i
 	}
 	if sharesOperand && len(other.Args) > 1 {

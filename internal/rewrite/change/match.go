@@ -54,6 +54,11 @@ func (s *Side) Def(v mir.Value) *Placed {
 	return &s.Instrs[s.defs[v]]
 }
 
+// IsRead reports whether any instruction reads v.
+func (s *Side) IsRead(v mir.Value) bool {
+	return slices.ContainsFunc(s.Instrs, func(in Placed) bool { return slices.Contains(in.Reads(), v) })
+}
+
 // root follows copies back.
 func (s *Side) root(v mir.Value) mir.Value {
 	for s.Def(v) != nil && s.Def(v).Op == mir.OpCopy {

@@ -46,6 +46,16 @@ func Rewrites(pairs []*Pair) []Rewrite {
 	return telling
 }
 
+// Causes leaves out the additions, unless they are all there is. What is added to
+// stand for something else, as in inlining or unrolling, can be of any kind.
+func Causes(rewrites []Rewrite) []Rewrite {
+	causes := slices.DeleteFunc(slices.Clone(rewrites), func(r Rewrite) bool { return r.Action == Added })
+	if len(causes) == 0 {
+		return rewrites
+	}
+	return causes
+}
+
 func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 	var last *Placed // the twin of the block's previous instruction that stayed in it
 	for i := range p.Before.Instrs {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/interp"
@@ -30,6 +32,9 @@ type spot struct {
 	// role says how the instruction stands to the rewrite.
 	role string
 }
+
+// nearest is the weight of a spot that was rewritten, or that feeds one.
+const nearest = 8
 
 // New prepares the edits of two valid modules, most of which will be near the
 // rewrites of one kind, or of any if there is none. To edit one module, give it twice.
@@ -76,9 +81,9 @@ func (t *Twins) addSpots(pair *change.Pair, rewrites []change.Rewrite) {
 		s := spot{pair, in, 1, "elsewhere"}
 		switch {
 		case changed[in]:
-			s.weight, s.role = 8, "changed"
+			s.weight, s.role = nearest, "changed"
 		case feeds[in.Dst]:
-			s.weight, s.role = 8, "feeds"
+			s.weight, s.role = nearest, "feeds"
 		case blocks[in.Node]:
 			s.weight, s.role = 6, "beside"
 		case len(rewrites) > 0:
@@ -96,12 +101,17 @@ type Edit struct {
 	// Shared is set if the optimized form had a place for the change. Otherwise the
 	// change is to what was rewritten, and the optimized form is as it was.
 	Shared bool
+	// Needs holds the features that the change may have brought in.
+	Needs gen.Features
+
+	editor *editor
+	plan   *plan
 }
 
 // Edit makes one. It gives false if the change that it tried does not fit. Both modules are valid.
 func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	at, _ := pick.Weighted(source, t.spots, func(s spot) int { return s.weight })
-	e := &editor{Source: source, spot: at, side: at.pair.Before, held: t.held[at.pair.Before.Position]}
+	e := &editor{Source: source, twins: t, spot: at, side: at.pair.Before, held: t.held[at.pair.Before.Position]}
 	chosen, _ := pick.Weighted(source, planners, func(p planner) int { return p.weight })
 	planned := chosen.plan(e)
 	if planned == nil {
@@ -110,26 +120,58 @@ func (t *Twins) Edit(source pick.Source) (Edit, bool) {
 	if planned.insert != nil && t.after != t.before && pick.Chance(source, 20) {
 		planned.hideInCall(len(t.before.Functions))
 	}
-	before, ok := planned.apply(t.before, e.side, at.Placed, func(v mir.Value) mir.Value { return v })
+	return e.carryOut(planned)
+}
+
+func (e *editor) carryOut(p *plan) (Edit, bool) {
+	t := e.twins
+	before, ok := p.apply(t.before, e.side, e.Placed, func(v mir.Value) mir.Value { return v })
 	if !ok {
 		return Edit{}, false
 	}
-	made := Edit{Before: before, After: t.after, Sort: planned.sort}
-	made.Detail = planned.sort + " " + planned.detail
-	if planned.alter != nil {
-		made.Sort += ", " + at.role
-		made.Detail += " at " + change.Shape(at.Instr) + ", " + at.role
+	made := Edit{Before: before, After: t.after, Sort: p.sort, Detail: p.detail, Needs: p.needs, editor: e, plan: p}
+	if p.alter != nil {
+		made.Sort += ", " + e.role
+		made.Detail += " at " + change.Shape(e.Instr)
 	}
 	if t.after == t.before {
 		return made, true
 	}
-	twin := e.counterpart(planned)
+	twin := e.counterpart(p)
 	if twin == nil {
-		made.Sort += ", alone"
-		return made, planned.alter != nil
+		// These nearly always make a difference, so they all count as one sort.
+		made.Sort, made.Detail = "alone", made.Sort+" "+made.Detail
+		return made, p.alter != nil && e.weight == nearest
 	}
-	made.After, made.Shared = planned.apply(t.after, at.pair.After, twin, func(v mir.Value) mir.Value { return at.pair.ValueAt(v, at.Placed) })
+	made.After, made.Shared = p.apply(t.after, e.pair.After, twin, func(v mir.Value) mir.Value { return e.pair.ValueAt(v, e.Placed) })
 	return made, made.Shared
+}
+
+// Control returns the two modules with prints in place of an insertion: a mark,
+// and the scalars that it reads. It gives false if the edit is no insertion.
+func (made Edit) Control() (before, after *mir.Module, ok bool) {
+	if made.plan.insert == nil {
+		return nil, nil, false
+	}
+	e := made.editor
+	isReference := func(v mir.Value) bool { return !e.held[v].Type.Set().Within(mir.Scalars) }
+	prints := &plan{reads: slices.DeleteFunc(slices.Clone(made.plan.reads), isReference)}
+	prints.insert = func(b *mir.Builder, reads []mir.Value) {
+		b.Print(b.Int(storedValue))
+		for _, v := range reads {
+			b.Print(v)
+		}
+	}
+	control, ok := e.carryOut(prints)
+	return control.Before, control.After, ok
+}
+
+// Trimmed returns the edited program without the constants that nothing reads.
+func (made Edit) Trimmed() *mir.Module {
+	position := made.editor.side.Position
+	f := made.Before.Functions[position].Clone()
+	ssa.DeleteUnused(f, func(in *mir.Instr) bool { return in.Op == mir.OpConst })
+	return With(made.Before, position, f)
 }
 
 // counterpart returns where a plan applies in the optimized form, or nil.
@@ -141,6 +183,9 @@ func (e *editor) counterpart(p *plan) *change.Placed {
 		}
 		twin := &after.Instrs[e.Twin]
 		if twin.Op != e.Op || twin.Operator != e.Operator || len(twin.Args) != len(e.Args) {
+			return nil
+		}
+		if e.Dst != mir.NoValue && e.side.IsRead(e.Dst) && !after.IsRead(twin.Dst) { // it is only left over
 			return nil
 		}
 		return twin
@@ -158,6 +203,7 @@ func (e *editor) counterpart(p *plan) *change.Placed {
 // plan is a change that can be made on either side.
 type plan struct {
 	sort, detail string
+	needs        gen.Features
 	// reads lists the program's values that it needs.
 	reads []mir.Value
 	// One of these is set. Each may build instructions, which go before the spot; alter also changes the one there.
@@ -167,12 +213,20 @@ type plan struct {
 	callee *mir.Function
 }
 
+// needing adds to what a plan needs, if there is a plan.
+func (p *plan) needing(features gen.Features) *plan {
+	if p != nil {
+		p.needs |= features
+	}
+	return p
+}
+
 // hideInCall puts an insertion into a function of its own, where an optimizer has to look for its effects.
 func (p *plan) hideInCall(serial int) {
 	b := mir.NewFunction(fmt.Sprintf("Edit.f%d/%d", serial, len(p.reads)), len(p.reads))
 	p.insert(b, b.Func.Params)
 	b.Ret(mir.NoValue)
-	p.callee, p.sort = b.Func, p.sort+" in a call"
+	p.callee, p.sort, p.needs = b.Func, p.sort+" in a call", p.needs|gen.Functions
 	p.insert = func(b *mir.Builder, reads []mir.Value) { b.Effect(mir.OpCall, p.callee.Name, reads...) }
 }
 

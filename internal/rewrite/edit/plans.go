@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/mir"
@@ -12,6 +13,7 @@ import (
 // editor plans one edit at a spot.
 type editor struct {
 	pick.Source
+	twins *Twins
 	spot
 	side *change.Side
 	held []mir.Const
@@ -29,6 +31,7 @@ var planners = []planner{
 	{5, (*editor).useOtherValue},
 	{4, (*editor).useConstant},
 	{6, (*editor).wrapOperand},
+	{2, (*editor).changeType},
 	{1, (*editor).swap},
 	{9, (*editor).insertAccess},
 	{2, (*editor).insertPrint},
@@ -90,6 +93,21 @@ func (e *editor) useConstant() *plan {
 		c = pick.Other(e, def.Const)
 	}
 	return e.replaceOperand(at, "constant", change.Sort(c), nil, func(b *mir.Builder, _ mir.Value, _ []mir.Value) mir.Value { return b.Const(c) })
+}
+
+// scalarFeatures holds what a value of each type needs, to stand where one of another type stood.
+var scalarFeatures = map[mir.Type]gen.Features{mir.TypeFloat: gen.Floats, mir.TypeString: gen.Strings, mir.TypeBool: gen.BoolConstants}
+
+// changeType gives an instruction a constant of another type than its operand had.
+func (e *editor) changeType() *plan {
+	at, old, ok := e.anyOperand()
+	t := pick.One(e, mir.TypeInt, mir.TypeFloat, mir.TypeFloat, mir.TypeString, mir.TypeString, mir.TypeBool, mir.TypeNull)
+	if !ok || t == old {
+		return nil
+	}
+	c := pick.Const(e, t)
+	p := e.replaceOperand(at, "type", t.String(), nil, func(b *mir.Builder, _ mir.Value, _ []mir.Value) mir.Value { return b.Const(c) })
+	return p.needing(gen.Mixed | scalarFeatures[t])
 }
 
 func (e *editor) wrapOperand() *plan {

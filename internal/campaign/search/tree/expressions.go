@@ -20,16 +20,20 @@ type maker struct {
 	usable   []*production
 	made     []*Node // the expressions and stores so far
 	palette  []mir.Const
-	written  map[int]bool // the variables that are assigned so far
-	counters []int        // those of the loops round this place
-	depth    int          // the number of those loops
+	written  map[int]bool  // the variables that are assigned so far
+	counters []int         // those of the loops round this place
+	bounds   map[int]*Node // what each counter is compared with
+	depth    int           // the number of those loops
 }
 
 func newMaker(source pick.Source, options gen.Options, program *Program, position int) *maker {
-	m := &maker{Source: source, options: options, program: program, position: position, Function: program.Functions[position], written: map[int]bool{}}
+	m := &maker{Source: source, options: options, program: program, position: position, Function: program.Functions[position], written: map[int]bool{}, bounds: map[int]*Node{}}
 	m.walk(func(n *Node) {
 		if n.Kind == Literal {
 			m.palette = append(m.palette, n.Const)
+		}
+		if n.Kind.isLoop() && len(n.Kids[1].Kids) == 2 && n.Kids[1].Kids[0].Kind == Read {
+			m.bounds[n.Kids[1].Kids[0].Ref] = n.Kids[1].Kids[1]
 		}
 		m.noteWritten(n)
 	})
@@ -208,6 +212,9 @@ func (m *maker) expression(t Type, depth int) *Node {
 			return called
 		}
 	}
+	if t == Int && len(m.counters) > 0 && m.chance(6*len(m.counters)) {
+		return m.linear()
+	}
 	if t.isReference() && m.chance(70) {
 		return pick.One(m, m.leaf(t), m.leaf(t), m.fresh(t, m.atom))
 	}
@@ -233,6 +240,8 @@ func (m *maker) produce(p *production, depth int) *Node {
 		switch {
 		case t.isReference() && m.chance(90):
 			n.Kids[i] = m.leaf(t)
+		case i == 0 && t < numTypes && m.chance(8):
+			n.Kids[i] = m.constant(t)
 		case i == 0 || t > numTypes || m.chance(20) || p.gives == None && m.chance(40):
 			n.Kids[i] = m.expression(t, depth-1)
 		default:
@@ -246,6 +255,7 @@ func (m *maker) produce(p *production, depth int) *Node {
 
 // relate often makes a node's operands share their parts, as those of an idiom do.
 func (m *maker) relate(n *Node) {
+	m.idiomatize(n)
 	first := n.Kids[0]
 	switch {
 	case n.Kind == Select || n.Kind == Choose:
@@ -285,11 +295,12 @@ func (m *maker) sibling(of *Node) *Node {
 }
 
 // wrap returns an expression that has n as an operand, and gives that type, or any for None.
-// All operators are as likely as each other here.
+// All operators are as likely as each other here, but for that of n and its inverse.
 func (m *maker) wrap(n *Node, gives Type) *Node {
 	p, ok := pick.Weighted(m, m.usable, func(p *production) int {
 		fits := p.gives != None && (gives == None || p.gives == gives) && slices.Contains(p.takes, n.Type)
-		return weightIf(fits, min(p.weight, 7)) + weightIf(fits && p.gives == n.Type && p.kind == Apply, 5)
+		isAkin := n.Kind == Apply && p.kind == Apply && (p.operator == n.Operator || p.operator == inverses[n.Operator])
+		return weightIf(fits, min(p.weight, 7)+weightIf(p.gives == n.Type && p.kind == Apply, 5)+weightIf(isAkin, 20))
 	})
 	if !ok {
 		return n
@@ -369,6 +380,9 @@ func (m *maker) place() *Node {
 	base := m.leaf(Int)
 	if len(m.counters) > 0 && m.chance(70) {
 		base = m.read(pick.One(m, m.counters...))
+	}
+	if m.depth > 1 && len(m.counters) > 0 && m.chance(25) {
+		return m.linear()
 	}
 	switch m.Intn(12) {
 	case 0, 1, 2, 3:

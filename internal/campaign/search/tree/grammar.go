@@ -28,7 +28,7 @@ func Generate(source pick.Source, options gen.Options) *Program {
 		case position == 1 || count == 1:
 			m.subject(types)
 		default:
-			m.driver()
+			m.driver(p.constants())
 		}
 	}
 	return p
@@ -36,7 +36,7 @@ func Generate(source pick.Source, options gen.Options) *Program {
 
 // chooseTypes gives a program few types besides ints, so that its parts meet.
 func chooseTypes(source pick.Source, options gen.Options) (types []Type) {
-	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 3}
+	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 5}
 	for t := Bool; t < numTypes; t++ {
 		wanted := typeFeatures[t] != 0 && options.With&typeFeatures[t] == typeFeatures[t]
 		if options.Allows(typeFeatures[t]) && (wanted || pick.Chance(source, rates[t])) {
@@ -125,7 +125,13 @@ func (m *maker) accesses() {
 	m.Body = some(m.Intn(3))
 	switch m.Intn(5) {
 	case 0, 1:
-		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return some(1 + m.few()) }))
+		body := func() *Node { return some(m.Intn(2) + m.few()) }
+		nest := func() *Node { return block(m.loop(body)) }
+		if m.options.Depth != 1 && m.chance(20) {
+			m.Body.Kids = append(m.Body.Kids, m.loop(nest))
+		} else {
+			m.Body.Kids = append(m.Body.Kids, m.loop(body))
+		}
 	case 2:
 		m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), some(m.few()), some(m.Intn(2))))
 	default:
@@ -175,7 +181,11 @@ func (m *maker) callSomewhere() {
 		at.insert(m.loop(func() *Node { return block(use()) }))
 		return
 	}
-	at.insert(use())
+	call := m.call(None)
+	if m.chance(15) {
+		at.insert(m.use(m.addTwin(call)))
+	}
+	at.insert(m.use(call))
 }
 
 // helper makes a function that others call, and that may call itself.
@@ -221,89 +231,6 @@ func (m *maker) recurse() {
 		m.Body.Kids = append(m.Body.Kids, m.use(again), m.simple())
 		m.Result = m.leaf(gives)
 	}
-}
-
-// driver makes the main that supplies the second function's inputs. It sometimes
-// calls it twice, so that an optimizer cannot take the arguments for constants.
-func (m *maker) driver() {
-	input := m.inputs()
-	m.Variables, m.Body = nil, block()
-	testsNull := m.program.Functions[1].Body.has(func(n *Node) bool { return n.Kind == Literal && n.Const == mir.Const{} })
-	argument := func(t Type) *Node {
-		old := m.variable(t)
-		switch {
-		case !t.isReference():
-			return input(t)
-		case testsNull && m.chance(25):
-			return null(t)
-		case old >= 0 && m.allows(gen.Aliasing) && m.chance(45):
-			return m.read(old)
-		}
-		return m.read(m.declare(Variable{Type: t, Init: input(t), Shown: true}))
-	}
-	if m.chance(15 + weightIf(testsNull, 50)) {
-		m.Body.Kids = append(m.Body.Kids, statement(Print, m.callOf(1, argument)))
-	}
-	m.Result = m.callOf(1, argument)
-	if len(m.Variables) > 0 {
-		m.Body.Kids = append(m.Body.Kids, statement(Print, m.Result))
-		m.Result = number(0)
-	}
-}
-
-// inputs returns a way to draw one run's inputs. They lie close to each other
-// or to the program's constants, so that loops end and comparisons go both ways.
-func (m *maker) inputs() func(Type) *Node {
-	landmarks := []int64{pick.Extreme(m)}
-	for _, f := range m.program.Functions[1:] {
-		f.walk(func(n *Node) {
-			if n.Const.Type == mir.TypeInt {
-				landmarks = append(landmarks, n.Const.Bits)
-			}
-		})
-	}
-	centre, oddRate := pick.One(m, 0, 0, 0, landmarks[0], pick.One(m, landmarks...)), pick.One(m, 0, 20, 50, 90)
-	var input, draw func(t Type) *Node
-	var last *Node
-	input = func(t Type) *Node {
-		n := draw(t)
-		if t == Int {
-			last = n
-		}
-		return n
-	}
-	draw = func(t Type) *Node {
-		switch {
-		case t.isReference():
-			return m.fresh(t, input)
-		case t == Float && m.chance(25):
-			infinite := apply(mir.Mul, literal(mir.Float(pick.One(m, 1e308, -1e308))), literal(mir.Float(1e308)))
-			return pick.One(m, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
-		case t != Int:
-			return m.constant(t)
-		case last != nil && m.chance(12):
-			return last.clone()
-		case m.chance(oddRate):
-			return number(pick.One(m, pick.Int(m), pick.Extreme(m), pick.One(m, landmarks...)+int64(m.Intn(3)-1)))
-		case centre != 0:
-			return number(centre + int64(m.Intn(7)-3))
-		}
-		return number(pick.One[int64](m, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, -1))
-	}
-	return input
-}
-
-// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if main is all there is.
-func (p *Program) WithOtherInputs(source pick.Source, options gen.Options) *Program {
-	if len(p.Functions) == 1 {
-		return nil
-	}
-	other := *p
-	other.Functions = slices.Clone(p.Functions)
-	other.Functions[0] = &Function{}
-	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
-	m.driver()
-	return &other
 }
 
 // Bounded returns a copy of the program in which each loop ends after a few trips.

@@ -31,6 +31,14 @@ func (p *Program) Lower() *Lowered {
 // LowerMain returns the first function alone.
 func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.signatures(), nil) }
 
+// Subjects returns the module's functions, but for a main that only supplies inputs.
+func (l *Lowered) Subjects() []*mir.Function {
+	return l.Module.Functions[min(1, len(l.Module.Functions)-1):]
+}
+
+// IsNear reports whether, in the parent of a mutant, the optimizer rewrote this instruction.
+func (l *Lowered) IsNear(in *mir.Instr) bool { return l.origins[in] != nil && l.origins[in].near }
+
 // Mark records the kind of a rewrite that the optimizer made at one of the module's instructions.
 func (l *Lowered) Mark(in *mir.Instr, kind string) {
 	origin := l.origins[in]

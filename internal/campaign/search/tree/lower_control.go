@@ -142,7 +142,11 @@ func (l *lowering) repeat(n *Node) {
 	if l.Block == nil {
 		return
 	}
-	var done, entering []edge
+	var done, entering, skipping []edge
+	if len(n.Kids) > secondEntry {
+		skipping, entering = l.test(n.Kids[secondEntry], n)
+		l.join(entering, n)
+	}
 	if n.Kind == Rotated {
 		entering, done = l.test(cond, n)
 		l.join(entering, n)
@@ -165,7 +169,10 @@ func (l *lowering) repeat(n *Node) {
 
 	outer, own := l.loop, &exits{}
 	l.loop = own
-	l.statement(body)
+	half := (len(body.Kids) + 1) / 2
+	l.statement(block(body.Kids[:half]...))
+	l.join(append(skipping, l.leave()...), n)
+	l.statement(block(body.Kids[half:]...))
 	l.join(append(own.continues, l.leave()...), n)
 	l.loop = nil // nothing jumps out of the step
 	l.statement(step)

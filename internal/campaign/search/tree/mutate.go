@@ -26,14 +26,20 @@ func isGap(s *site) bool { return s.block != nil && !s.isLoopControl() }
 
 func isNode(s *site) bool { return s.slot != nil && s.node().Kind != Block }
 
+func isInt(s *site) bool { return isExpression(s) && s.node().Type == Int }
+
+func isCondition(s *site) bool { return s.isTested }
+
 func isLoop(s *site) bool { return s.slot != nil && s.node().Kind.isLoop() }
 
 var mutators = []mutator{
 	{16, isNode, func(m *mutation, s *site) { m.tweak(s.node()) }},
 	{9, isExpression, (*mutation).replaceExpression},
 	{9, isExpression, func(m *mutation, s *site) { *s.slot = m.wrap(s.node(), s.node().Type) }},
+	{5, isCondition, (*mutation).recast},
 	{3, isExpression, (*mutation).unwrapExpression},
 	{6, isExpression, (*mutation).routeThroughVariable},
+	{5, isInt, (*mutation).routeThroughMemory},
 	{5, isExpression, (*mutation).repeatExpression},
 	{4, isExpression, (*mutation).outline},
 	{10, isExpression, (*mutation).redrawConstants},
@@ -48,6 +54,7 @@ var mutators = []mutator{
 	{2, isStatement, (*mutation).unwrapStatement},
 	{6, isLoop, (*mutation).countToTheEdge},
 	{3, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
+	{1, isLoop, func(m *mutation, s *site) { m.addSecondEntry(s.node()) }},
 	{3, isGap, (*mutation).changeVariable},
 	{1, isGap, (*mutation).changeStyle},
 }
@@ -58,6 +65,8 @@ type Focus struct {
 	Kind string
 	// Trims cuts away much of the rest first.
 	Trims bool
+	// Edges changes nothing but constants.
+	Edges bool
 }
 
 // Mutate returns a copy of the program with a few changes. It may take statements from the donor.
@@ -68,6 +77,10 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, d
 	}
 	if focus.Trims {
 		mutant.trim(source, options)
+	}
+	if focus.Edges {
+		newMaker(source, options, mutant, mutant.anyFunction(source)).moveToEdges()
+		return mutant
 	}
 	for range pick.One(source, 1, 1, 1, 2, 2, 2, 3, 4) {
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
@@ -194,6 +207,24 @@ func (m *mutation) replaceExpression(s *site) {
 	}
 }
 
+// recast tests something else of a condition's parts, which need not give a bool.
+func (m *mutation) recast(s *site) {
+	tested := s.node()
+	if len(tested.Kids) > 0 && m.chance(70) {
+		tested = pick.One(m, tested.Kids...)
+	}
+	if tested.Type.isReference() {
+		return
+	}
+	if tested.Kind == Literal && m.chance(50) {
+		tested = m.constant(m.scalarType())
+	}
+	for range pick.One(m, 0, 1, 1, 1, 2) {
+		tested = m.wrap(tested, None)
+	}
+	*s.slot = tested
+}
+
 func (m *mutation) unwrapExpression(s *site) {
 	n := s.node()
 	kid, ok := pick.Weighted(m, n.Kids, func(kid *Node) int { return weightIf(kid.Type == n.Type, 1) })
@@ -229,6 +260,43 @@ func (m *mutation) routeThroughVariable(s *site) {
 	}
 }
 
+// routeThroughMemory has an operand loaded from a new object, which is changed somewhere, most often just after.
+func (m *mutation) routeThroughMemory(s *site) {
+	t := pick.One(m, Array, Array, Map, Box)
+	if !m.allows(typeFeatures[t]) {
+		return
+	}
+	first := number(pick.Small(m))
+	if s.node().Const.Type == mir.TypeInt {
+		first = s.node()
+	}
+	ref := m.declare(Variable{Type: t, Init: &Node{Kind: New, Type: t, Kids: []*Node{first}}})
+	load := method(Int, "get", m.read(ref), number(0))
+	if t == Box {
+		load = &Node{Kind: GetField, Type: Int, Name: fields[0], Kids: []*Node{m.read(ref)}}
+	}
+	value := pick.One(m, m.atom(Int), apply(mir.Add, load.clone(), number(1)))
+	store := method(None, "set", m.read(ref), number(0), value)
+	switch {
+	case t == Box:
+		store = &Node{Kind: SetField, Name: fields[0], Kids: []*Node{m.read(ref), value}}
+	case t == Map:
+		m.Variables[ref].Init.Kids = []*Node{number(0), first}
+	case m.chance(40):
+		load, store = method(Int, "length", m.read(ref)), method(None, "push", m.read(ref), m.leaf(Int))
+	}
+	*s.slot = load
+	switch holder := s.holder; {
+	case holder.slot == nil || holder.isLoopControl() || m.chance(35):
+		m.anyGap().insert(store)
+	case holder.node().Kind.isLoop():
+		body := holder.node().Kids[2]
+		body.Kids = append(body.Kids, store)
+	default:
+		holder.block.Kids = slices.Insert(holder.block.Kids, holder.index+1, store)
+	}
+}
+
 // repeatExpression computes the same again somewhere else, or shares the one result with another use.
 func (m *mutation) repeatExpression(s *site) {
 	n := s.node()
@@ -245,7 +313,7 @@ func (m *mutation) repeatExpression(s *site) {
 func (m *mutation) outline(s *site) {
 	const mostFunctions = 5
 	n := s.node()
-	if m.position == 0 || len(m.program.Functions) >= mostFunctions || n.Kind == Call {
+	if m.position == 0 || len(m.program.Functions) >= mostFunctions {
 		return
 	}
 	callee := &Function{Body: block()}
@@ -300,6 +368,22 @@ func (m *mutation) redrawConstants(s *site) {
 	})
 }
 
+// moveToEdges gives a few constants, most of them near the rewrite, the values that rules tend to forget.
+func (m *maker) moveToEdges() {
+	for range pick.One(m, 1, 1, 2, 2, 3) {
+		at := m.anySite(func(s *site) bool { return s.slot != nil && s.node().Kind == Literal })
+		if at == nil {
+			return
+		}
+		n := at.node()
+		if n.Const.Type == mir.TypeInt && m.chance(65) {
+			n.Const = mir.Int(pick.Edge(m))
+		} else {
+			n.Const = pick.Other(m, n.Const)
+		}
+	}
+}
+
 // countToTheEdge moves a loop's range to the end of int64 that its counter goes towards.
 func (m *mutation) countToTheEdge(s *site) {
 	loop := s.node()
@@ -320,7 +404,9 @@ func (m *mutation) countToTheEdge(s *site) {
 	bound := edge + inward*pick.One[int64](m, 0, 0, 0, 1, 2)
 	moveOperand(loop, &start[0].Kids[0], bound+inward*pick.Small(m))
 	moveOperand(loop, &cond.Kids[1], bound)
-	m.limitTrips(loop)
+	if m.chance(65) {
+		m.limitTrips(loop)
+	}
 }
 
 // moveOperand makes a loop's start or bound a number, and with it what the body compares with that.

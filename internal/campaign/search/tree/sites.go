@@ -14,6 +14,7 @@ type site struct {
 	counters []int
 	depth    int
 	weight   int
+	isTested bool  // control or a select depends on the node's truth
 	holder   *site // of the statement that the node is a part of
 }
 
@@ -47,7 +48,7 @@ func (m *maker) sites() (all []*site) {
 		}
 		for i := range n.Kids {
 			kid := inner
-			kid.slot = &n.Kids[i]
+			kid.slot, kid.isTested = &n.Kids[i], n.tests(i)
 			switch {
 			case n.Kind == Block:
 				kid.block, kid.index = n, i

@@ -41,7 +41,7 @@ func (m *maker) statement(nesting int) *Node {
 func (m *maker) mayLoop() bool { return m.depth < cmp.Or(m.options.Depth, gen.MaxDepth) }
 
 func (m *maker) loopBody(nesting int) *Node {
-	if m.depth == 1 && m.mayLoop() && m.chance(18) {
+	if m.depth == 1 && m.mayLoop() && m.chance(22) {
 		return block(m.loop(func() *Node { return m.statements(m.few(), 0) }))
 	}
 	body := m.statements(m.few(), nesting)
@@ -78,7 +78,9 @@ func (m *maker) simple() *Node {
 			return m.use(called)
 		}
 	}
-	switch m.Intn(20) {
+	switch m.Intn(21) {
+	case 20:
+		return m.guarded()
 	case 0, 1, 2, 3:
 		return m.use(m.chain())
 	case 4, 5, 6:
@@ -226,6 +228,9 @@ func (m *maker) ifElse(nesting int) *Node {
 		return statement(If, cond, block(m.jump()), block())
 	}
 	then, otherwise := m.statements(pick.One(m, 1, 1, 1, 2), nesting), block()
+	if m.chance(25) {
+		then = block(m.consequence(cond))
+	}
 	switch m.Intn(10) {
 	case 0, 1, 2:
 		otherwise = then.clone()
@@ -272,74 +277,4 @@ func (m *maker) jump() *Node {
 		return statement(pick.One(m, Break, Break, Continue))
 	}
 	return statement(Return, m.atom(m.Result.Type))
-}
-
-// loop returns a loop with a counter of its own.
-func (m *maker) loop(body func() *Node) *Node {
-	counter := m.declare(Variable{Type: Int, Init: number(0), Counter: true, Shown: m.chance(15)})
-	from, to, stride, test := m.trips()
-	cond := apply(test, m.read(counter), to)
-	next := apply(mir.Add, m.read(counter), number(stride))
-	if stride < 0 && m.chance(50) {
-		next = apply(mir.Sub, m.read(counter), number(-stride))
-	}
-	m.counters, m.depth = append(m.counters, counter), m.depth+1
-	switch m.Intn(25) {
-	case 0:
-		next = m.wrap(m.read(counter), Int)
-	case 1:
-		cond = &Node{Kind: AndAlso, Type: Bool, Kids: []*Node{cond, m.expression(Bool, 1)}}
-	case 2:
-		cond.Kids[0] = m.wrap(cond.Kids[0], Int)
-	case 3:
-		cond = m.condition(1)
-	}
-	m.remember(cond)
-	if m.chance(30) {
-		m.remember(apply(pick.Operator(m, test, mir.TypeInt), m.read(counter), from.clone()))
-	}
-	made := statement(pick.One(m, While, While, While, While, While, DoWhile, DoWhile, Rotated),
-		block(assign(counter, from)), cond, body(), block(assign(counter, next)))
-	if m.chance(5) {
-		m.limitTrips(made)
-	}
-	m.counters, m.depth = m.counters[:len(m.counters)-1], m.depth-1
-	return made
-}
-
-const tripLimit = "limit"
-
-// limitTrips gives a loop a second way out, so that it ends whatever its counter does.
-func (m *maker) limitTrips(loop *Node) {
-	if !m.allows(gen.Jumps) || loop.Kids[2].has(func(n *Node) bool { return n.Kind == Break && n.Name == tripLimit }) {
-		return
-	}
-	trips := m.declare(Variable{Type: Int, Init: number(0), Counter: true, Shown: true})
-	enough := statement(If, apply(mir.Gt, m.read(trips), number(4)), block(&Node{Kind: Break, Name: tripLimit}), block())
-	loop.Kids[2].Kids = append(loop.Kids[2].Kids, assign(trips, apply(mir.Add, m.read(trips), number(1))), enough)
-}
-
-// trips chooses where a counter starts and ends, and how it gets there.
-func (m *maker) trips() (from, to *Node, stride int64, test mir.Operator) {
-	stride = pick.One[int64](m, 1, 1, 1, 1, 1, 1, 2, 2, 3)
-	low, span := pick.One[int64](m, 0, 0, 0, 0, 1, 1, -2), pick.One[int64](m, 1, 2, 2, 3, 3, 4, 4, 5, 8)
-	if m.chance(10) {
-		low = pick.Extreme(m)
-		low -= int64(weightIf(low > 0, int(span)))
-	}
-	from, to = number(low), number(low+span)
-	m.palette = append(m.palette, from.Const, to.Const)
-	switch {
-	case m.variable(Array) >= 0 && m.chance(25):
-		to = method(Int, "length", m.leaf(Array))
-	case m.chance(45):
-		to = m.leaf(Int)
-	}
-	if m.chance(15) {
-		from = m.leaf(Int)
-	}
-	if m.chance(20) {
-		return to, from, -stride, pick.One(m, mir.Gt, mir.Gt, mir.Ge, mir.Ge, mir.Ne)
-	}
-	return from, to, stride, pick.One(m, mir.Lt, mir.Lt, mir.Lt, mir.Lt, mir.Lt, mir.Le, mir.Le, mir.Ne)
 }

@@ -74,6 +74,9 @@ const (
 	numKinds
 )
 
+// secondEntry is the position of a loop's optional last kid: a condition under which the first trip skips half of the body.
+const secondEntry = 4
+
 func (k Kind) isLoop() bool { return k == While || k == DoWhile || k == Rotated }
 
 // Node is an expression or a statement.
@@ -176,6 +179,12 @@ func (f *Function) walk(visit func(*Node)) {
 	}
 	f.Body.walk(visit)
 	f.Result.walk(visit)
+}
+
+// tests reports whether the kid at that position is a condition.
+func (n *Node) tests(kid int) bool {
+	isChoice := n.Kind == If || n.Kind == Select || n.Kind == Choose
+	return isChoice && kid == 0 || n.Kind.isLoop() && (kid == 1 || kid == secondEntry)
 }
 
 func (n *Node) namesVariable() bool { return n.Kind == Read || n.Kind == Assign || n.Kind == Swap }

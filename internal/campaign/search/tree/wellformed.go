@@ -9,7 +9,7 @@ import (
 // kidShapes spells the Kids of the kinds that have a fixed number: e for an expression, b for a block.
 var kidShapes = map[Kind]string{
 	Literal: "", Read: "", Select: "eee", Choose: "eee", AndAlso: "ee", OrElse: "ee", Copy: "e", GetField: "e", SetField: "ee", Is: "e",
-	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", While: "bebb", DoWhile: "bebb", Rotated: "bebb", Break: "", Continue: "", Return: "e",
+	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", Break: "", Continue: "", Return: "e",
 }
 
 // IsWellFormed reports whether a program that was read from a file can be lowered and mutated.
@@ -67,6 +67,8 @@ func (p *Program) fits(f *Function, n *Node) bool {
 		return hasOperands && len(n.Kids) > 0
 	case Call:
 		return hasOperands && n.Ref > 0 && n.Ref < len(p.Functions) && len(n.Kids) == len(p.Functions[n.Ref].parameters())
+	case While, DoWhile, Rotated:
+		return shape == "bebb" || shape == "bebbe"
 	case Swap:
 		return shape == "e" && n.Kids[0].Kind == Read
 	default:

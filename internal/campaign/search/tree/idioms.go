@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"math"
+
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// Rewrites are written for what people write, and chance alone seldom comes by that.
+
+// inverses gives the operator that undoes another, more or less.
+var inverses = map[mir.Operator]mir.Operator{
+	mir.Add: mir.Sub, mir.Sub: mir.Add, mir.Mul: mir.Div, mir.Div: mir.Mul, mir.Mod: mir.Div,
+	mir.Shl: mir.Shr, mir.Shr: mir.Shl, mir.And: mir.Or, mir.Or: mir.And, mir.Neg: mir.BitNot, mir.BitNot: mir.Neg,
+}
+
+var (
+	shifts  = []int64{1, 1, 2, 3, 8, 31, 32, 33, 56, 62, 63, 63}
+	factors = []int64{2, 2, 3, 4, 6, 8, 10, -1, -2, -4, 1 << 32}
+	masks   = []int64{1, 1, 3, 7, 63, 255, -1, -2, -8, math.MinInt64}
+	// usualOperands holds the constants that each operator tends to have on its right.
+	usualOperands = map[mir.Operator][]int64{
+		mir.Shl: shifts, mir.Shr: shifts, mir.Mul: factors, mir.Div: factors, mir.Mod: factors, mir.And: masks, mir.Or: masks, mir.Xor: masks,
+	}
+)
+
+// idiomatize often gives an operation on ints its usual constant, or its other spelling.
+func (m *maker) idiomatize(n *Node) {
+	if n.Kind != Apply || n.Kids[0].Type != Int {
+		return
+	}
+	usual := usualOperands[n.Operator]
+	switch {
+	case usual != nil && n.Kids[1].Kind == Literal && m.chance(45):
+		n.Kids[1] = number(pick.One(m, usual...))
+		m.palette = append(m.palette, n.Kids[1].Const)
+	case n.Operator == mir.Sub && n.Kids[1].Kind == Literal && m.chance(25):
+		n.Kids[0], n.Kids[1] = number(0), n.Kids[0]
+	case n.Operator.Op() == mir.OpCompare && n.Kids[1].Kind == Literal && m.chance(25):
+		n.Kids[1] = number(0)
+	}
+}
+
+// guarded returns an operation that can fail, behind a test that rules that out, or nearly.
+func (m *maker) guarded() *Node {
+	var test, operation *Node
+	switch {
+	case m.variable(Array) >= 0 && m.chance(60):
+		array, at := m.leaf(Array), m.place()
+		test = apply(mir.Lt, at.clone(), method(Int, "length", array.clone()))
+		if m.chance(40) {
+			test = &Node{Kind: AndAlso, Type: Bool, Kids: []*Node{apply(mir.Ge, at.clone(), number(0)), test}}
+		}
+		operation = method(Int, "get", array, at)
+	case m.variable(Map) >= 0 && m.chance(70):
+		table, at := m.leaf(Map), m.key()
+		test, operation = method(Bool, "has", table.clone(), at.clone()), method(Int, "get", table, at)
+	default:
+		divisor := m.leaf(Int)
+		test = apply(pick.One(m, mir.Ne, mir.Ne, mir.Gt), divisor.clone(), number(0))
+		operation = apply(pick.One(m, mir.Div, mir.Mod), m.leaf(Int), divisor)
+	}
+	m.remember(operation)
+	if m.chance(20) {
+		m.tweakBelow(test)
+	}
+	return statement(If, test, block(m.use(operation)), block())
+}
+
+// consequence returns a statement about which a condition says something: it works on what was tested, or tests that again.
+func (m *maker) consequence(cond *Node) *Node {
+	if cond.Kind != Apply || len(cond.Kids) != 2 || cond.Kids[0].Type.isReference() {
+		return m.simple()
+	}
+	again := m.sibling(cond)
+	switch m.Intn(4) {
+	case 0:
+		return m.use(again)
+	case 1:
+		again.Kids[0] = m.wrap(again.Kids[0], again.Kids[0].Type)
+		return m.use(again)
+	}
+	return m.use(m.wrap(pick.One(m, cond.Kids[0], cond.Kids[0], cond.Kids[1]).clone(), None))
+}
+
+// addTwin adds a function that is like another but for one change, and returns a call of it like the given one.
+func (m *maker) addTwin(call *Node) *Node {
+	twin := call.clone()
+	twin.Ref = len(m.program.Functions)
+	m.program.Functions = append(m.program.Functions, m.program.Functions[call.Ref].clone())
+	other := newMaker(m.Source, m.options, m.program, twin.Ref)
+	other.tweakBelow(pick.One(m, other.Body, other.Result))
+	return twin
+}

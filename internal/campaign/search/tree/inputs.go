@@ -1,0 +1,142 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if main is all there is.
+// The inputs tend to lie near the landmarks, or if there are none, near the program's constants.
+func (p *Program) WithOtherInputs(source pick.Source, options gen.Options, landmarks []mir.Const) *Program {
+	if len(p.Functions) == 1 {
+		return nil
+	}
+	if len(landmarks) == 0 {
+		landmarks = p.constants()
+	}
+	other := *p
+	other.Functions = slices.Clone(p.Functions)
+	other.Functions[0] = &Function{}
+	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
+	m.driver(landmarks)
+	return &other
+}
+
+// constants lists those outside main.
+func (p *Program) constants() (all []mir.Const) {
+	for _, f := range p.Functions[1:] {
+		f.walk(func(n *Node) {
+			if n.Kind == Literal {
+				all = append(all, n.Const)
+			}
+		})
+	}
+	return all
+}
+
+// driver makes the main that supplies the second function's inputs. It sometimes
+// calls it twice, or in a loop, so that an optimizer cannot take the arguments for constants.
+func (m *maker) driver(landmarks []mir.Const) {
+	subject, in := m.program.Functions[1], m.newInputs(landmarks)
+	m.Variables, m.Body = nil, block()
+	mentioned := subject.mentioned()
+	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Literal && n.Const == mir.Const{} })
+	argument := func(ref int) *Node {
+		t := subject.Variables[ref].Type
+		old := m.variable(t)
+		switch {
+		case !t.isReference() || !mentioned[ref]:
+			return in.next(t)
+		case testsNull && m.chance(25):
+			return null(t)
+		case old >= 0 && m.allows(gen.Aliasing) && m.chance(45):
+			return m.read(old)
+		}
+		return m.read(m.declare(Variable{Type: t, Init: in.next(t), Shown: true}))
+	}
+	call := func() *Node {
+		n := &Node{Kind: Call, Type: subject.Result.Type, Ref: 1}
+		for _, ref := range subject.parameters() {
+			n.Kids = append(n.Kids, argument(ref))
+		}
+		return n
+	}
+	switch {
+	case m.chance(12 + weightIf(testsNull, 50)):
+		m.Body.Kids = append(m.Body.Kids, statement(Print, call()))
+	case m.chance(10):
+		m.Body.Kids, m.Result = append(m.Body.Kids, m.callInLoop(call(), call())), number(0)
+		return
+	}
+	m.Result = call()
+	if len(m.Variables) > 0 {
+		m.Body.Kids = append(m.Body.Kids, statement(Print, m.Result))
+		m.Result = number(0)
+	}
+}
+
+// callInLoop makes two calls from one place, with the arguments of the first and then with those of the second.
+func (m *maker) callInLoop(first, second *Node) *Node {
+	again, next := m.declare(Variable{Type: Int, Init: number(1)}), m.declare(Variable{Type: Int, Init: number(1)})
+	body := block(statement(Print, first), assign(again, m.read(next)), assign(next, number(0)))
+	for i, argument := range first.Kids {
+		if argument.Kind == Literal {
+			ref := m.declare(Variable{Type: argument.Type, Init: argument})
+			first.Kids[i], body.Kids = m.read(ref), append(body.Kids, assign(ref, second.Kids[i]))
+		}
+	}
+	return statement(DoWhile, block(), m.read(again), body, block())
+}
+
+// inputs draws those of one run. They lie close to each other or to the
+// landmarks, so that loops end and comparisons go both ways.
+type inputs struct {
+	*maker
+	landmarks []int64
+	centre    int64
+	// oddRate is the share, in percent, of the ints that are not near the centre.
+	oddRate int
+	last    *Node // the latest int
+}
+
+func (m *maker) newInputs(landmarks []mir.Const) *inputs {
+	in := &inputs{maker: m, landmarks: []int64{pick.Extreme(m)}, oddRate: pick.One(m, 0, 20, 50, 90)}
+	for _, c := range landmarks {
+		if c.Type == mir.TypeInt {
+			in.landmarks = append(in.landmarks, c.Bits)
+		} else {
+			m.palette = append(m.palette, c)
+		}
+	}
+	in.centre = pick.One(m, 0, 0, 0, in.landmarks[0], pick.One(m, in.landmarks...))
+	return in
+}
+
+func (in *inputs) next(t Type) *Node {
+	switch {
+	case t.isReference():
+		return in.fresh(t, in.next)
+	case t == Float && in.chance(25):
+		infinite := apply(mir.Mul, literal(mir.Float(pick.One(in, 1e308, -1e308))), literal(mir.Float(1e308)))
+		return pick.One(in, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
+	case t != Int:
+		return in.constant(t)
+	case in.last == nil || !in.chance(12):
+		in.last = number(in.integer())
+	}
+	return in.last.clone()
+}
+
+func (in *inputs) integer() int64 {
+	switch {
+	case in.chance(in.oddRate):
+		landmark := pick.One(in, in.landmarks...)
+		return pick.One(in, pick.Int(in), pick.Edge(in), pick.Extreme(in), landmark+int64(in.Intn(3)-1), pick.One(in, landmark, -landmark))
+	case in.centre != 0:
+		return in.centre + int64(in.Intn(7)-3)
+	}
+	return pick.One[int64](in, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, -1)
+}
