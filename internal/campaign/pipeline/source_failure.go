@@ -137,8 +137,20 @@ func (f Failure) mirDifference() string {
 		return ""
 	}
 	before := byName(good).Text()
-	difference, _ := udiff.ToUnified(from, stage, before, udiff.Lines(before, byName(r.After).Text()), context)
+	difference, _ := udiff.ToUnified(from, stage, before, udiff.Lines(before, byName(withoutIdleExtras(r, good)).Text()), context)
 	return difference
+}
+
+// withoutIdleExtras is the module at fault, less the functions that the compiler adds to any program and that did not run.
+func withoutIdleExtras(r *check.Result, good *mir.Module) *mir.Module {
+	shown := *r.After
+	shown.Functions = nil
+	for i, function := range r.After.Functions {
+		if good.Function(function.Name) != nil || r.AfterProfile == nil || r.AfterProfile.Functions[i].Entered() {
+			shown.Functions = append(shown.Functions, function)
+		}
+	}
+	return &shown
 }
 
 func byName(m *mir.Module) *mir.Module {

@@ -37,3 +37,19 @@ func TestCombinations(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichShrunkProgramsResembleEachOther(t *testing.T) {
+	for _, c := range []struct {
+		one, other string
+		resembles  bool
+	}{
+		{"print(0 ?? (x ? 1 : 2))", "print(match (0) { 0 => x || j, _ => 0 })", true},
+		{"print(0 ?? (x ? 1 : 2))", "print(0 ?? (x = 1))", false},
+		{"print(!x)", "loop(i < 2) { print(!x) i = i + 1 }", false},
+		{`loop(i < 2) { x = "a".length() i = i + 1 }`, "loop(i < 2) { print(x * 2) i = i + 1 }", false},
+	} {
+		if of(t, c.one).Resembles(of(t, c.other)) != c.resembles {
+			t.Errorf("%s and %s: want %v", c.one, c.other, c.resembles)
+		}
+	}
+}
