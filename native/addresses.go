@@ -18,14 +18,13 @@ func element(data, index *lir.Expr) *lir.Expr {
 // accessed returns the address of the element that in loads or stores, having checked the index if there is a length.
 func (l *lowerer) accessed(in *mir.Instr, length []*lir.Expr) *lir.Expr {
 	data, index := l.values[in.Args[0]].bits, l.values[in.Args[1]].bits
-	if len(length) == 0 && l.PlainCompiler {
-		return l.splitAddress(data, in.Args[1])
-	}
 	if len(length) > 0 {
-		index = l.Save(index)
 		l.need("Assume", lir.Binary(lir.OpLtUnsigned, index, length[0]))
 	}
-	return element(data, index)
+	if len(length) > 0 && l.PlainCompiler { // the index has just been computed
+		return element(data, index)
+	}
+	return l.splitAddress(data, in.Args[1])
 }
 
 // nearby is how far apart, in either direction, elements can be that are reached from one address.
@@ -37,11 +36,16 @@ type indexTerms struct {
 	constant        int64
 }
 
-// splitAddress adds up the fixed terms first, so that their sum can leave the loop.
-// It starts a little before the element, as an access can only have a positive offset.
+// splitAddress spells the address of an element that is known to be there, so that its neighbours differ only in a constant.
 func (l *lowerer) splitAddress(data *lir.Expr, index mir.Value) *lir.Expr {
 	terms := indexTerms{fixed: lir.Const(0), changing: lir.Const(0)}
 	l.addTerms(&terms, index, 0)
+	if !l.PlainCompiler {
+		rest := lir.Binary(lir.OpAdd, terms.fixed, terms.changing)
+		return element(data, &lir.Expr{Op: lir.OpAdd, NoWrap: true, X: rest, Y: lir.Const(terms.constant)})
+	}
+	// The fixed terms come first, so that their sum can leave the loop. The sum
+	// is a little before the element, as an access can only have a positive offset.
 	start := advanced(lir.Binary(lir.OpSub, data, lir.Const(8*nearby)), terms.fixed)
 	return advanced(advanced(start, terms.changing), lir.Const(terms.constant+nearby))
 }

@@ -49,7 +49,11 @@ func (t *bodyTranslator) stmt(s ast.Stmt) {
 	case *ast.IfStmt:
 		outer := len(t.scope)
 		t.stmt(s.Init)
-		t.If(t.expr(s.Cond), func() { t.stmt(s.Body) }, func() { t.stmt(s.Else) })
+		if s.Else == nil {
+			t.guarded(s.Cond, false, func() { t.stmt(s.Body) })
+		} else {
+			t.If(t.expr(s.Cond), func() { t.stmt(s.Body) }, func() { t.stmt(s.Else) })
+		}
 		t.scope = t.scope[:outer]
 	case *ast.SwitchStmt:
 		t.cases(s.Tag, s.Body.List)
@@ -63,6 +67,22 @@ func (t *bodyTranslator) stmt(s ast.Stmt) {
 		}
 	default:
 		panic(t.outsideSubset(s))
+	}
+}
+
+// guarded builds body under a condition. Each operand of && gets a branch of its own, as Cranelift would test their result again.
+func (t *bodyTranslator) guarded(cond ast.Expr, isLikely bool, body func()) {
+	call, isCall := cond.(*ast.CallExpr)
+	both, isBinary := cond.(*ast.BinaryExpr)
+	switch {
+	case isCall && call.Fun.(*ast.Ident).Name == "likely":
+		t.guarded(call.Args[0], true, body)
+	case isBinary && both.Op == token.LAND:
+		t.guarded(both.X, isLikely, func() { t.guarded(both.Y, isLikely, body) })
+	case isLikely:
+		t.If(Expect(t.expr(cond), 1), body, nil)
+	default:
+		t.If(t.expr(cond), body, nil)
 	}
 }
 

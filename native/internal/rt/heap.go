@@ -12,9 +12,9 @@ const (
 	TagShift  = 2  // where a block's first word holds the tag
 	sizeShift = 8
 
-	rawBytes  = 16 // where a raw block's contents start
-	nextSpan  = 8  // where a free block links to the next
-	spanBytes = 1 << 15
+	rawBytes  = 16     // where a raw block's contents start
+	nextSpan  = 8      // where a free block links to the next
+	spanBytes = 30_400 // far from a multiple of a page, so that the arrays of a loop fall in different sets of the cache
 	// A free span that cannot hold even smallBlock bytes is dropped; for a larger block, only so many are tried.
 	smallBlock, spansTried = 256, 32
 	// The contents of a raw block of over alignedFrom bytes start a line of the processor's cache.

@@ -1,6 +1,8 @@
 package speculate
 
 import (
+	"slices"
+
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
 	"github.com/prepcheck/prepcheck/internal/base/cfg"
@@ -82,6 +84,20 @@ func (o *optimizer) readsField(in *mir.Instr) bool {
 	return (in.Op == ssa.OpSureField || in.Op == mir.OpFieldGet) && o.Types(in.Args[0]) == mir.Boxes
 }
 
+// readsMap reports whether in calls a helper that looks into a map, with a key that needs no spelling.
+func (o *optimizer) readsMap(in *mir.Instr) bool {
+	helper := o.analysis.Helper(in)
+	if helper == nil || helper.Access != mir.MapHas && helper.Access != mir.MapGet || o.Types(in.Args[0]) != mir.Maps {
+		return false
+	}
+	key := o.Types(in.Args[1])
+	return key == mir.Ints || key == mir.Strings && !helper.IntKey
+}
+
+func (o *optimizer) runsOnEveryTrip(node int, loop *cfg.Loop) bool {
+	return !slices.ContainsFunc(o.Latches(loop), func(latch int) bool { return !o.Dominates(node, latch) })
+}
+
 // readsArray reports whether in gives an array's length, its address or an element, on every trip.
 func readsArray(in *mir.Instr) bool {
 	return in.Op == ssa.OpLength || in.Op == OpData || in.Op == OpLoad
@@ -111,11 +127,11 @@ func (o *optimizer) shareAndHoist() {
 		if in.Op == OpLoad {
 			changed = loopEffects[loop].written
 		}
-		return readsArray(in) && changed&o.Fact(in.Args[0]).Sites == 0
+		return (readsArray(in) || o.readsMap(in)) && changed&o.Fact(in.Args[0]).Sites == 0
 	}
 	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) {
 		e := ssa.ExpressionOf(in)
-		if !readsArray(in) && !o.readsField(in) {
+		if !readsArray(in) && !o.readsField(in) && !o.readsMap(in) {
 			return e, o.Repeatable(in) || computesOnStrings(in) || in.Op == OpTrips
 		}
 		// Two readings agree if both are inside a loop, or a function, that does not change what they read.
@@ -133,7 +149,10 @@ func (o *optimizer) shareAndHoist() {
 		}
 		return e, true
 	}, always)
-	ssa.Hoist(o.Info, func(in *mir.Instr, _ int, loop *cfg.Loop) bool {
+	ssa.Hoist(o.Info, func(in *mir.Instr, home int, loop *cfg.Loop) bool {
+		if in.Op == ssa.OpSureHelper && !o.runsOnEveryTrip(home, loop) { // or a test for its key may come first
+			return false
+		}
 		return o.isPure(in) || in.Op != OpLoad && steadyIn(in, loop) // a load waits for hoistChecks
 	}, always)
 	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) { return ssa.ExpressionOf(in), o.Repeatable(in) }, always)

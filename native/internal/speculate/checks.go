@@ -63,7 +63,7 @@ func (c *countedLoop) fixed(v mir.Value) bool {
 
 // everyTrip reports whether a block of the body runs on each trip that the header starts.
 func (c *countedLoop) everyTrip(node int) bool {
-	return c.oneExit && node != c.Header && !slices.ContainsFunc(c.latches, func(latch int) bool { return !c.Dominates(node, latch) })
+	return c.oneExit && node != c.Header && c.runsOnEveryTrip(node, c.Loop)
 }
 
 // hoistChecks checks, before each counted loop, all the indexes that it will

@@ -9,10 +9,10 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// effects says which arrays and fields a piece of code may change.
+// effects says which collections and fields a piece of code may change.
 type effects struct {
-	resized, written typeflow.Sites
-	fields           uint64 // a bit for each name, which several may share
+	resized, written typeflow.Sites // any change to a map counts as resizing it
+	fields           uint64         // a bit for each name, which several may share
 }
 
 func fieldBit(name string) uint64 { return 1 << (crc32.ChecksumIEEE([]byte(name)) % 64) }
@@ -122,9 +122,11 @@ func (o *optimizer) effectsOf(in *mir.Instr) effects {
 		return everything
 	case in.Op == OpStore || o.storesInPlace(in):
 		return effects{written: changed.Sites}
+	case in.Op == mir.OpFieldSet && changed.Types.Has(mir.Maps):
+		return effects{resized: changed.Sites, fields: fieldBit(in.Name)}
 	case in.Op == mir.OpFieldSet:
 		return effects{fields: fieldBit(in.Name)}
-	case changed.Types.Has(mir.Arrays):
+	case changed.Types.Has(mir.Collections):
 		return effects{resized: changed.Sites, written: changed.Sites}
 	}
 	return effects{}
