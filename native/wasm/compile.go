@@ -124,6 +124,9 @@ func (e *Engine) compile(tier native.Tier, jobs ...outcome.Job) (*compiledUnit, 
 	}
 	unit.data = lowered.Data.Bytes
 	err := unit.compileCode()
+	if errors.Is(err, errTooLarge) && tier == native.Fast { // General code cuts a large function into parts
+		return e.compile(native.General, jobs...)
+	}
 	if err != nil {
 		return nil, failureOf(err)
 	}

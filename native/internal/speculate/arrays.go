@@ -1,11 +1,8 @@
 package speculate
 
 import (
-	"slices"
-
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/internal/analysis/typeflow"
-	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -75,34 +72,6 @@ func (o *optimizer) parts(b *mir.Builder, array mir.Value) (data, length mir.Val
 	return o.define(b, OpData, address, array).Dst, o.define(b, ssa.OpLength, anInt, array).Dst
 }
 
-func (o *optimizer) isPure(in *mir.Instr) bool {
-	joins := in.Op == mir.OpBinop && o.Types(in.Dst).Has(mir.Strings)
-	return computesOnStrings(in) || o.Repeatable(in) && o.Harmless(in) && !joins
-}
-
-func (o *optimizer) readsField(in *mir.Instr) bool {
-	return (in.Op == ssa.OpSureField || in.Op == mir.OpFieldGet) && o.Types(in.Args[0]) == mir.Boxes
-}
-
-// readsMap reports whether in calls a helper that looks into a map, with a key that needs no spelling.
-func (o *optimizer) readsMap(in *mir.Instr) bool {
-	helper := o.analysis.Helper(in)
-	if helper == nil || helper.Access != mir.MapHas && helper.Access != mir.MapGet || o.Types(in.Args[0]) != mir.Maps {
-		return false
-	}
-	key := o.Types(in.Args[1])
-	return key == mir.Ints || key == mir.Strings && !helper.IntKey
-}
-
-func (o *optimizer) runsOnEveryTrip(node int, loop *cfg.Loop) bool {
-	return !slices.ContainsFunc(o.Latches(loop), func(latch int) bool { return !o.Dominates(node, latch) })
-}
-
-// readsArray reports whether in gives an array's length, its address or an element, on every trip.
-func readsArray(in *mir.Instr) bool {
-	return in.Op == ssa.OpLength || in.Op == OpData || in.Op == OpLoad
-}
-
 func touchesElement(in *mir.Instr) bool {
 	return in.Op == OpLoad || in.Op == OpStore || in.Op == OpLoadIf
 }
@@ -113,51 +82,3 @@ func isChecked(in *mir.Instr) bool {
 }
 
 func touchesArray(in *mir.Instr) bool { return readsArray(in) || touchesElement(in) }
-
-func always(*mir.Instr) bool { return true }
-
-// shareAndHoist computes each thing once, as far out of the loops as it stays the same.
-func (o *optimizer) shareAndHoist() {
-	loopEffects := o.loopEffects()
-	steadyIn := func(in *mir.Instr, loop *cfg.Loop) bool {
-		if o.readsField(in) {
-			return loopEffects[loop].fields&fieldBit(in.Name) == 0
-		}
-		changed := loopEffects[loop].resized
-		if in.Op == OpLoad {
-			changed = loopEffects[loop].written
-		}
-		return (readsArray(in) || o.readsMap(in)) && changed&o.Fact(in.Args[0]).Sites == 0
-	}
-	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) {
-		e := ssa.ExpressionOf(in)
-		if !readsArray(in) && !o.readsField(in) && !o.readsMap(in) {
-			return e, o.Repeatable(in) || computesOnStrings(in) || in.Op == OpTrips
-		}
-		// Two readings agree if both are inside a loop, or a function, that does not change what they read.
-		loop := o.Loops().Innermost[o.Defs[in.Dst].Node]
-		if !steadyIn(in, loop) {
-			return e, false
-		}
-		for range deepestShared {
-			if loop != nil && steadyIn(in, loop.Parent) {
-				loop = loop.Parent
-			}
-		}
-		if loop != nil {
-			e.Bits = int64(loop.Header) + 1
-		}
-		return e, true
-	}, always)
-	ssa.Hoist(o.Info, func(in *mir.Instr, home int, loop *cfg.Loop) bool {
-		if in.Op == ssa.OpSureHelper && !o.runsOnEveryTrip(home, loop) { // or a test for its key may come first
-			return false
-		}
-		return o.isPure(in) || in.Op != OpLoad && steadyIn(in, loop) // a load waits for hoistChecks
-	}, always)
-	ssa.DeleteRepeats(o.Info, func(in *mir.Instr) (ssa.Expression, bool) { return ssa.ExpressionOf(in), o.Repeatable(in) }, always)
-	o.reanalyze()
-}
-
-// deepestShared keeps the search for an enclosing loop short in nests of any depth.
-const deepestShared = 16

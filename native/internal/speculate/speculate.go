@@ -108,6 +108,7 @@ func (o *optimizer) run() {
 	o.settleByTypes()
 	o.exposeArrays()
 	o.replaceTops()
+	o.shareNearbyReads()
 	o.exposeStrings()
 	o.deleteUnused()
 	o.shareAndHoist()
