@@ -12,7 +12,6 @@ import (
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/internal/program/constructs"
 	"github.com/prepcheck/prepcheck/internal/subject/compiler"
-	"github.com/prepcheck/prepcheck/native"
 )
 
 // written is the source of a compiler's campaign. Each epoch mostly does without the
@@ -40,10 +39,11 @@ func (w *written) NextEpoch() iter.Seq[pipeline.Batch] {
 	if !w.Fixed {
 		lessons = w.Lessons()
 	}
-	checker := w.checkerFor(native.Quick)
+	// A batch is compiled to native code together, which is cheaper, but each worker needs a few batches.
+	batchSize := min(max(size/(4*max(w.Jobs, 1)), 1), stretch)
 	return func(yield func(pipeline.Batch) bool) {
-		for part := range slices.Chunk(indexes, 4) {
-			if !yield(pipeline.Batch{Checker: checker, Programs: func() []pipeline.Program { return w.write(part, lessons) }}) {
+		for part := range slices.Chunk(indexes, batchSize) {
+			if !yield(pipeline.Batch{Checker: w.quick, Programs: func() []pipeline.Program { return w.write(part, lessons) }}) {
 				return
 			}
 		}
