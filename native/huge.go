@@ -15,7 +15,7 @@ const (
 	hugeSize = 4000
 	// A call is worth several instructions, as the runtime's code for it is inlined.
 	callWeight, hugeWeight = 5, 6000
-	patience               = 5
+	patience               = 5 // how many times as large a function a patient engine takes
 	partSize               = 300
 	returned               = -1 // the number of the next piece, once the function has returned
 )

@@ -178,3 +178,44 @@ main() { return Main.down(%d) }
 	}
 	holdToInterpreter(t, jobs, "wasm")
 }
+
+// numbered repeats a line, with each number below n in place of #.
+func numbered(n int, line string) string {
+	var lines strings.Builder
+	for i := range n {
+		lines.WriteString(strings.ReplaceAll(line, "#", fmt.Sprint(i)) + "\n")
+	}
+	return lines.String()
+}
+
+// The box has more fields than there are slots, and main more references than it can push at each call.
+func TestManyFieldsAndManyReferences(t *testing.T) {
+	const n = 100
+	job := compiled(t, "box Wide {\n"+numbered(n, "f#")+`}
+static box Main {
+label(text, n) {
+  if n == 0 { return text }
+  return Main.label(text + " and longer", n - 1)
+}
+main() {
+local wide = new Wide()
+`+numbered(n, `local s# = Main.label("#", 3)`)+numbered(n, "wide.f# = s#")+`print(Main.label(wide.f9 + wide.f99, 90))
+return wide
+} }`)
+	if callsIn(t, job.Module)["EnterFrame"] != 1 {
+		t.Error("main alone should have a frame of roots")
+	}
+	holdFastCode(t, []string{"wide"}, []outcome.Job{job}, wasm.New(wasm.Options{Options: oftenCollecting}).Measure(t.Context(), job))
+}
+
+func TestOnlyAPatientEngineGivesALargeFunctionFastCode(t *testing.T) {
+	job := compiled(t, "static box Main { main() {\nlocal x = 1\nloop i in 0..9 {\n"+numbered(1500, "x = x * # + i")+"}\nreturn x\n} }")
+	for patient, want := range map[bool]native.Tier{false: native.General, true: native.Fast} {
+		program, err := native.NewUnit(native.Options{Patient: patient}).Lower(job, native.Fast)
+		if err != nil || program.Tier != want {
+			t.Fatalf("patient %v: %v, or not the tier %d", patient, err, want)
+		}
+	}
+	patient := wasm.New(wasm.Options{Options: native.Options{Patient: true}})
+	holdFastCode(t, []string{"large"}, []outcome.Job{job}, patient.Measure(t.Context(), job))
+}
