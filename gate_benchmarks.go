@@ -1,6 +1,7 @@
 package prepcheck
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,9 +22,22 @@ func (r *gateRun) bench() bench.Bench {
 	case r.Checks&(check.Hot|check.Perf) != 0:
 		b.MostPercent = MostPercentOfC
 	case r.Baseline == nil:
-		b.Runs = 1
+		b.Runs, b.AnswersOnly = 1, true
 	}
 	return b
+}
+
+// admitBenchmarks refuses a baseline that does not fit, before the other stages take their time. It names the timed tool in the report.
+func (r *gateRun) admitBenchmarks() error {
+	if r.NoBenchmarks {
+		return nil
+	}
+	if r.Timed != nil {
+		r.report.Subject += " and, on the benchmarks, " + r.Timed.String()
+	}
+	b := r.bench()
+	cases, err := b.Cases(nil, "")
+	return cmp.Or(err, b.Admits(cases))
 }
 
 func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
@@ -47,7 +61,9 @@ func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 	}
 	old := r.baseFailures(ctx, cases, result)
 	for _, f := range result.Findings {
-		if r.triage.Known.Excuses(f.Failures[0]) || slices.Contains(old, f.Failures[0]) {
+		now := f.Failures[0]
+		asBase := slices.ContainsFunc(old, func(was corpus.Signature) bool { return was.Excuses(now) })
+		if r.triage.Known.Excuses(now) || asBase {
 			r.report.Excused++
 			continue
 		}
@@ -59,11 +75,12 @@ func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 
 // baseFailures lists how the base optimizer fails on the benchmarks, if there is something for that to excuse.
 func (r *gateRun) baseFailures(ctx context.Context, cases []bench.Case, result *bench.Result) []corpus.Signature {
-	if r.Base == nil || len(result.Findings) == 0 {
+	b := r.bench()
+	if r.Base == nil || len(result.Findings) == 0 || !b.Optimizes() {
 		return nil
 	}
-	b := r.bench()
-	b.Optimizer = r.Base
+	// The timed tool has no earlier version. If it is at fault, it now fails on the unoptimized program, which is another way.
+	b.Optimizer, b.SkipUnoptimized = r.Base, r.Timed == nil
 	old, _ := b.Run(ctx, cases) // whatever it could not measure excuses nothing
 	var failures []corpus.Signature
 	for _, f := range old.Findings {

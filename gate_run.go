@@ -78,6 +78,10 @@ func (r *gateRun) runStages(ctx context.Context) (err error) {
 	checker := r.checker(r.Limits)
 	checker.Engine = r.Engine.Native(wasm.Options{Watchdog: true})
 	r.report.Subject, r.report.Checks = reader.Subject(checker.Subject, entries), r.Checks.String()
+	err = r.admitBenchmarks()
+	if err != nil {
+		return err
+	}
 	r.triage.Known, err = pipeline.LoadKnown(ctx, r.Known, checker)
 	trying := checker
 	trying.Try = true

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,19 +31,43 @@ func SaveBaseline(path string, rows []Row) error {
 	return corpus.WriteFile(path, append(encoded, '\n'), 0o666)
 }
 
+// CheckBaselinePath returns an error if SaveBaseline would find no folder there, or replace what is no baseline.
+func CheckBaselinePath(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		_, err = os.Stat(filepath.Dir(path))
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s is a folder", path)
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		return nil
+	}
+	var old Baseline
+	err = corpus.ReadJSON(path, &old)
+	if err != nil || old.Format < 1 || old.Rows == nil {
+		return fmt.Errorf("%s is no baseline, and would be replaced; choose another name", path)
+	}
+	return nil
+}
+
 // LoadBaseline reads a baseline.
 func LoadBaseline(path string) (*Baseline, error) {
 	b := &Baseline{}
 	err := corpus.ReadJSON(path, b)
+	var misshapen *json.UnmarshalTypeError
+	if errors.As(err, &misshapen) || err == nil && (b.Format < 1 || b.Rows == nil) {
+		return nil, fmt.Errorf("%s: is no baseline; bench --save-baseline writes one", path)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if b.Format < 1 || b.Format > baselineFormat {
+	if b.Format > baselineFormat {
 		return nil, fmt.Errorf("%s: has the format %d, and this prepcheck reads baselines of formats 1 to %d", path, b.Format, baselineFormat)
 	}
 	for _, row := range b.Rows {
 		yardstick := row.YardstickSamples()
-		if len(row.Samples) == 0 || len(row.Samples) != len(yardstick) || slices.Min(yardstick) <= 0 {
+		if len(row.Samples) == 0 || len(row.Samples) != len(yardstick) || min(slices.Min(yardstick), slices.Min(row.Samples)) <= 0 {
 			return nil, fmt.Errorf("%s: the samples of %s are missing or damaged", path, row.Name)
 		}
 	}

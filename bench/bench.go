@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/prepcheck/prepcheck/check"
@@ -31,6 +33,10 @@ type Bench struct {
 	// Baseline, if set, turns a significant slowdown into a finding, as does a ratio above MostPercent.
 	Baseline    *Baseline
 	MostPercent float64
+	// AnswersOnly says that a case passes without a ratio, if the tool's time cannot be measured.
+	AnswersOnly bool
+	// TwinHeaders is the folder of the files that a twin includes.
+	TwinHeaders string
 	// Checklist holds the optimizer to the checklist, on the standard cases.
 	Checklist bool
 	// Progress, if set, is told each case as it starts.
@@ -73,28 +79,34 @@ func (b *Bench) timings(c Case) []report.Timing {
 	return all
 }
 
-// admits returns an error for a case that cannot be timed with these settings.
-func (b *Bench) admits(c Case) error {
-	if b.fromSource() && c.Source == "" {
-		return fmt.Errorf("%s has no source, only MIR", c.Name)
+// Admits returns an error if a case cannot be timed with these settings.
+func (b *Bench) Admits(cases []Case) error {
+	for _, c := range cases {
+		if b.fromSource() && c.Source == "" {
+			return fmt.Errorf("%s has no source, only MIR", c.Name)
+		}
+		err := b.Baseline.covers(b.timings(c))
+		if err != nil {
+			return err
+		}
 	}
-	return b.Baseline.covers(b.timings(c))
+	return nil
 }
 
 // Run measures each case. With an error, the result is that so far.
 func (b *Bench) Run(ctx context.Context, cases []Case) (*Result, error) {
 	result := &Result{}
-	for _, c := range cases {
-		err := b.admits(c)
-		if err != nil {
-			return result, err
-		}
+	err := b.Admits(cases)
+	if err != nil {
+		return result, err
 	}
+	cases = distinct(cases)
 	for _, c := range cases {
 		if b.Progress != nil {
 			b.Progress(c.Name)
 		}
-		err := b.runCase(ctx, c, result)
+		t := &trial{Bench: b, Case: c, result: result, patience: hangSlack, alone: len(cases) == 1}
+		err := t.runInFolder(ctx)
 		if ctx.Err() != nil {
 			return result, Inconclusive{context.Cause(ctx)}
 		} else if err != nil {
@@ -104,12 +116,26 @@ func (b *Bench) Run(ctx context.Context, cases []Case) (*Result, error) {
 	return result, nil
 }
 
-func (b *Bench) runCase(ctx context.Context, c Case, result *Result) error {
+// distinct leaves out a case that was asked for twice.
+func distinct(cases []Case) []Case {
+	var once []Case
+	for _, c := range cases {
+		if !slices.ContainsFunc(once, func(seen Case) bool { return seen.Name == c.Name && seen.Size == c.Size }) {
+			once = append(once, c)
+		}
+	}
+	return once
+}
+
+func (t *trial) runInFolder(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "prepcheck-")
 	if err != nil {
 		return Inconclusive{err}
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	t := &trial{Bench: b, Case: c, result: result, dir: dir, patience: hangSlack}
+	t.dir, err = filepath.Abs(dir) // a tool may run in another folder
+	if err != nil {
+		return Inconclusive{err}
+	}
 	return t.run(ctx)
 }

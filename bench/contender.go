@@ -28,9 +28,12 @@ const (
 
 // lap is one run of a contender.
 type lap struct {
-	answer, stderr string
-	cpu, compiling time.Duration
-	gaveUp         bool
+	answer answer
+	// outcome is set by prepcheck's own engines, which also tell the value that the program returned.
+	outcome                 *outcome.Outcome
+	stderr                  string
+	cpu, elapsed, compiling time.Duration
+	gaveUp                  bool
 }
 
 // contender is a program that is ready to run. Its error is a *fault if the program is to blame.
@@ -40,9 +43,15 @@ type contender func(context.Context) (lap, error)
 type fault struct {
 	kind            check.Kind
 	message, stderr string
+	// unshown is what tells this fault from another with the same message.
+	unshown string
 }
 
 func (f *fault) Error() string { return f.message }
+
+func crash(message, stderr string) error {
+	return &fault{kind: check.Crash, message: message, stderr: stderr}
+}
 
 // faultOf turns the failure of a command into a fault, and leaves any other error as it is.
 func faultOf(err error) error {
@@ -51,9 +60,9 @@ func faultOf(err error) error {
 	case !errors.As(err, &failure):
 		return err
 	case failure.TimedOut:
-		return &fault{check.Hang, failure.Message, failure.Stderr}
+		return &fault{kind: check.Hang, message: failure.Message, stderr: failure.Stderr}
 	}
-	return &fault{check.Crash, failure.Message, failure.Stderr}
+	return crash(failure.Message, failure.Stderr)
 }
 
 func runLimits() outcome.Limits {
@@ -122,8 +131,8 @@ func (t *trial) watched(code nativeCode) contender {
 			return lap{}, Inconclusive{errors.New("the program " + result.Ending())}
 		}
 		return lap{
-			answer: answerOf(result.Output, result.ExitCode()),
-			cpu:    result.CPUTime, compiling: code.compiling + result.CompileTime, gaveUp: result.GaveUp,
+			answer: answerOf(&result.Outcome), outcome: &result.Outcome,
+			cpu: result.CPUTime, compiling: code.compiling + result.CompileTime, gaveUp: result.GaveUp,
 		}, nil
 	}
 }
@@ -131,14 +140,18 @@ func (t *trial) watched(code nativeCode) contender {
 // process makes a contender of a command.
 func process(c *command.Command, call command.Invocation, compiling time.Duration) contender {
 	return func(ctx context.Context) (lap, error) {
+		began := time.Now()
 		ran, err := c.Invoke(ctx, call)
 		if err != nil {
 			return lap{}, faultOf(err)
 		}
 		if ran.Status < 0 {
-			return lap{}, &fault{check.Crash, "ends with " + ran.Ending, ran.Stderr}
+			return lap{}, crash("ends with "+ran.Ending, ran.Stderr)
 		}
-		return lap{answer: answerOf(ran.Stdout, ran.Status), stderr: ran.Stderr, cpu: ran.CPU, compiling: compiling}, nil
+		return lap{
+			answer: answer{string(ran.Stdout), ran.Status}, stderr: ran.Stderr,
+			cpu: ran.CPU, elapsed: time.Since(began), compiling: compiling,
+		}, nil
 	}
 }
 
@@ -151,14 +164,38 @@ func executable(path string, timeout time.Duration) (*command.Command, error) {
 	return c, err
 }
 
-// expecting makes a fault of any other answer than the right one, which the witness names.
-func (c contender) expecting(answer, witness string) contender {
+// expectation is what every run of a case must give.
+type expectation struct {
+	right answer
+	// rightOutcome may be nil.
+	rightOutcome *outcome.Outcome
+	// witness says, for messages, where the answer comes from.
+	witness string
+}
+
+// check makes a fault of any other answer than the right one.
+func (e expectation) check(ran lap) error {
+	var difference outcome.Difference
+	switch {
+	case ran.answer != e.right:
+		difference = ran.answer.differenceFrom(e.right)
+	case ran.outcome != nil && e.rightOutcome != nil && !outcome.Equivalent(e.rightOutcome, ran.outcome):
+		difference = outcome.FirstDifference(e.rightOutcome, ran.outcome)
+	default:
+		return nil
+	}
+	message := fmt.Sprintf("gives the wrong answer: it differs from %s %s", e.witness, difference)
+	return &fault{kind: check.Mismatch, message: message, stderr: ran.stderr, unshown: ran.answer.String()}
+}
+
+// expecting checks each run.
+func (c contender) expecting(expected expectation) contender {
 	return func(ctx context.Context) (lap, error) {
 		ran, err := c(ctx)
-		if err == nil && ran.answer != answer {
-			err = &fault{check.Mismatch, fmt.Sprintf("gives the wrong answer: %.200q, where %s is %.200q", ran.answer, witness, answer), ran.stderr}
+		if err != nil {
+			return ran, err
 		}
-		return ran, err
+		return ran, expected.check(ran)
 	}
 }
 
@@ -185,7 +222,9 @@ func (c contender) called(name string) contender {
 func blamed(name string, err error) error {
 	var wrong *fault
 	if errors.As(err, &wrong) {
-		return &fault{wrong.kind, name + " " + wrong.message, wrong.stderr}
+		named := *wrong
+		named.message = name + " " + wrong.message
+		return &named
 	}
 	return err
 }

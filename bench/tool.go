@@ -3,11 +3,13 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
-	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/mir"
@@ -59,32 +61,62 @@ func (t *Tool) engine() string {
 // String is how reports call the tool.
 func (t *Tool) String() string { return fmt.Sprintf("the %s %q", t.engine(), t.command.Text) }
 
-// prepare hands the tool a case, with m as its module. Its files are named after stem.
-func (t *Tool) prepare(ctx context.Context, c Case, m *mir.Module, stem string) (contender, error) {
-	input, err := t.writeInput(c, m, stem)
-	if err != nil {
-		return nil, Inconclusive{err}
-	}
+// prepare hands the tool a case, with m as its module. Its files go into the folder dir.
+func (t *Tool) prepare(ctx context.Context, c Case, m *mir.Module, dir string) (contender, error) {
 	const slack = 64 << 10
 	call := command.Invocation{MostOutput: int64(len(c.Answer)) + slack}
 	if t.builds {
-		began := time.Now()
-		built, err := t.build(ctx, input, stem)
-		return process(built, call, time.Since(began)), blamed("the build", err)
+		return t.prepareBuilt(ctx, c, m, dir, call)
 	}
-	vm, mentioned := t.command.Filled("{}", input)
-	if !mentioned {
-		call.Args = []string{input}
-	}
-	vm.Timeout = t.Timeout
-	return process(vm, call, 0), nil
+	return func(ctx context.Context) (lap, error) {
+		input, err := t.writeInput(c, m, dir)
+		if err != nil {
+			return lap{}, Inconclusive{err}
+		}
+		vm, mentioned := t.command.Filled("{}", input)
+		if !mentioned {
+			call.Args = []string{input}
+		}
+		vm.Timeout = t.Timeout
+		return process(vm, call, 0)(ctx)
+	}, nil
 }
 
-func (t *Tool) writeInput(c Case, m *mir.Module, stem string) (path string, err error) {
-	if !t.FromSource {
-		return stem + ".json", os.WriteFile(stem+".json", m.SourceJSON(), 0o600)
+// writeInput empties the folder first, so that no run profits or suffers from what an earlier one did there.
+func (t *Tool) writeInput(c Case, m *mir.Module, dir string) (path string, err error) {
+	err = cmp.Or(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	switch {
+	case err != nil:
+		return "", err
+	case !t.FromSource:
+		path = filepath.Join(dir, "program.json")
+		return path, os.WriteFile(path, m.SourceJSON(), 0o600)
+	case c.SourcePath != "":
+		return c.SourcePath, nil
 	}
-	return cmp.Or(c.SourcePath, stem+hako.Extension), os.WriteFile(stem+hako.Extension, []byte(c.Source), 0o600)
+	path = filepath.Join(dir, "program"+hako.Extension)
+	return path, os.WriteFile(path, []byte(c.Source), 0o600)
+}
+
+func (t *Tool) prepareBuilt(ctx context.Context, c Case, m *mir.Module, dir string, call command.Invocation) (contender, error) {
+	input, err := t.writeInput(c, m, dir)
+	if err != nil {
+		return nil, Inconclusive{err}
+	}
+	began := time.Now()
+	built, err := t.build(ctx, input, filepath.Join(dir, "program"))
+	if err != nil {
+		return nil, err
+	}
+	run := process(built, call, time.Since(began))
+	return func(ctx context.Context) (lap, error) {
+		ran, err := run(ctx)
+		var unstarted *fs.PathError
+		if errors.As(err, &unstarted) {
+			return ran, crash("is built as a file that cannot be started: "+unstarted.Err.Error(), "")
+		}
+		return ran, err
+	}, nil
 }
 
 // build returns the command that runs what was built.
@@ -97,11 +129,11 @@ func (t *Tool) build(ctx context.Context, input, output string) (*command.Comman
 		return nil, faultOf(err)
 	}
 	if ran.Status != 0 {
-		return nil, &fault{check.Crash, "ends with " + ran.Ending, ran.Stderr}
+		return nil, crash("ends with "+ran.Ending, ran.Stderr)
 	}
 	built, err := executable(output, t.Timeout)
 	if err != nil {
-		return nil, &fault{check.Crash, "leaves no executable file at {out}", ran.Stderr}
+		return nil, crash("leaves no executable file at {out}", ran.Stderr)
 	}
 	built.Dir = t.command.Dir
 	return built, nil

@@ -26,8 +26,9 @@ type trial struct {
 	Case
 	result *Result
 	dir    string
-	// witness says, for messages, whose answer Answer is.
-	witness string
+	expectation
+	// alone is set if no other case shows that a tool's answer follows its input.
+	alone bool
 	// patience is how long prepcheck's native code may run.
 	patience  time.Duration
 	twin      contender
@@ -36,7 +37,7 @@ type trial struct {
 }
 
 func (t *trial) report(wrong *fault) *corpus.Finding {
-	signature := corpus.SignatureOf(t.Module, outcome.Input{}, wrong.kind, wrong.message)
+	signature := corpus.SignatureOf(t.Module, outcome.Input{}, wrong.kind, wrong.message, wrong.unshown)
 	if wrong.kind == check.Slow || wrong.kind == check.Hang { // their messages hold times
 		signature = corpus.SignatureOf(t.Module, outcome.Input{}, wrong.kind)
 	}
@@ -47,6 +48,15 @@ func (t *trial) report(wrong *fault) *corpus.Finding {
 	}
 	t.result.Findings = append(t.result.Findings, finding)
 	return finding
+}
+
+// reportSlow makes a finding that, once accepted, excuses noise but not a ratio that has doubled.
+func (t *trial) reportSlow(row Row, complaint string) {
+	message := fmt.Sprintf("under %s it takes %.0f%% of %s's time, %s", row.How(), row.Percent, row.Against, complaint)
+	finding := t.report(&fault{kind: check.Slow, message: message})
+	measured, allowed := finding.Failures[0], finding.Failures[0]
+	measured.Amount, allowed.Amount = int64(row.Low), int64(2*row.High)
+	finding.Failures = []corpus.Signature{measured, allowed}
 }
 
 // run measures the case. The first fault ends it, as a finding.
@@ -85,44 +95,44 @@ func (t *trial) measureAll(ctx context.Context) error {
 }
 
 // prepareTwin compiles the twin, if there is one, and returns its answer.
-func (t *trial) prepareTwin(ctx context.Context) (string, error) {
+func (t *trial) prepareTwin(ctx context.Context) (answer, error) {
 	if t.Twin == nil {
 		t.patience = longestRun
-		return "", nil
+		return answer{}, nil
 	}
 	compiler, err := cc.FindCompiler()
 	if err != nil {
-		return "", Inconclusive{err}
+		return answer{}, Inconclusive{err}
 	}
 	path := filepath.Join(t.dir, "twin")
-	err = compiler.Compile(ctx, t.Twin, path)
+	err = compiler.Compile(ctx, t.Twin, path, "-I", cmp.Or(t.TwinHeaders, "."))
 	if err != nil {
-		return "", fmt.Errorf("the twin does not compile: %w", err)
+		return answer{}, fmt.Errorf("the twin does not compile: %w", err)
 	}
 	const longestTwin = 10 * time.Minute
 	built, err := executable(path, longestTwin)
 	if err != nil {
-		return "", Inconclusive{err}
+		return answer{}, Inconclusive{err}
 	}
 	twin := process(built, command.Invocation{}, 0)
 	first, err := twin.trusted("the twin")(ctx)
-	t.twin = twin.expecting(first.answer, "its first").trusted("the twin")
+	t.twin = twin.expecting(expectation{right: first.answer, witness: "its first run"}).trusted("the twin")
 	t.patience += hangFactor * first.cpu
 	return first.answer, err
 }
 
 func (t *trial) optimize(ctx context.Context) error {
-	answer, err := check.Ask(ctx, t.Optimizer, t.Module)
+	reply, err := check.Ask(ctx, t.Optimizer, t.Module)
 	if err != nil {
 		return blamed("the optimizer", faultOf(err))
 	}
-	t.optimized = answer.Module
+	t.optimized = reply.Module
 	err = mir.Validate(t.optimized)
 	if err == nil {
 		_, err = t.optimized.Entry("")
 	}
 	if err != nil {
-		return &fault{check.Invalid, fmt.Sprintf("the optimized module is not valid: %v", err), answer.Stderr}
+		return &fault{kind: check.Invalid, message: fmt.Sprintf("the optimized module is not valid: %v", err), stderr: reply.Stderr}
 	}
 	return nil
 }
@@ -133,9 +143,9 @@ type field struct{ yardstick, unoptimized, subject contender }
 // unoptimizedOn returns the case as it is. On prepcheck's own engines, a wrong answer of that is no finding.
 func (t *trial) unoptimizedOn(ctx context.Context, engine string) (contender, error) {
 	c, err := t.prepare(ctx, engine, t.Module, "unoptimized-"+engine)
-	c = c.expecting(t.Answer, t.witness)
+	c = c.expecting(t.expectation)
 	if t.Tool != nil && engine == t.Tool.engine() {
-		return c.called("under the " + engine + ", the program"), err
+		return c.called("under the " + engine + ", the program"), blamed("the build", err)
 	}
 	return c.trusted("prepcheck's own native code of the unoptimized program"), err
 }
@@ -149,7 +159,8 @@ func (t *trial) lineUp(ctx context.Context, timing report.Timing) (f field, err 
 	}
 	if t.Optimizes() {
 		f.subject, err = t.prepare(ctx, timing.Engine, t.optimized, "optimized")
-		f.subject = f.subject.expecting(t.Answer, t.witness).called("the optimized program")
+		err = blamed("the build of the optimized program", err)
+		f.subject = f.subject.expecting(t.expectation).called("the optimized program")
 	} else {
 		f.subject, f.unoptimized = f.unoptimized, nil
 	}
@@ -174,8 +185,14 @@ func (t *trial) onEngine(ctx context.Context, timing report.Timing) error {
 	}
 	// Noise rarely strikes twice, so only a slowdown that a second measurement confirms is reported.
 	row, err := t.measure(ctx, f, timing)
-	if err == nil && t.complaint(row) != "" {
+	if errors.Is(err, errWaits) || err == nil && t.complaint(row) != "" {
 		row, err = t.measure(ctx, f, timing)
+	}
+	if err == nil && t.Tool != nil && t.alone {
+		err = t.tryDecoy(ctx)
+	}
+	if errors.Is(err, errWaits) && t.AnswersOnly {
+		return nil
 	}
 	if err != nil {
 		return err
@@ -183,7 +200,7 @@ func (t *trial) onEngine(ctx context.Context, timing report.Timing) error {
 	t.result.Rows = append(t.result.Rows, row)
 	complaint := t.complaint(row)
 	if complaint != "" {
-		t.report(&fault{kind: check.Slow, message: fmt.Sprintf("under %s it takes %.0f%% of %s's time, %s", row.How(), row.Percent, row.Against, complaint)})
+		t.reportSlow(row, complaint)
 	}
 	t.tickSpeed(row, complaint)
 	return nil
@@ -197,6 +214,7 @@ func (t *trial) measure(ctx context.Context, f field, timing report.Timing) (Row
 		yardstick = &row.CSamples
 	}
 	var last lap
+	var laps []lap
 	var err error
 	sample := func(c contender, samples *[]float64) {
 		if err == nil {
@@ -213,13 +231,14 @@ func (t *trial) measure(ctx context.Context, f field, timing report.Timing) (Row
 		if err != nil {
 			return row, err
 		}
+		laps = append(laps, lap{cpu: last.cpu, elapsed: last.elapsed})
 		row.CompileSeconds, row.GaveUp = cmp.Or(row.CompileSeconds, last.compiling.Seconds()), last.gaveUp
 		if (t.Budget > 0 || t.Runs == 0) && time.Since(began) >= t.Budget {
 			break
 		}
 	}
 	summarize(&row)
-	return row, nil
+	return row, t.checkBusy(laps)
 }
 
 // complaint says why a row is too slow, or is empty.

@@ -150,6 +150,13 @@ func (r Row) meets() string {
 	return tier
 }
 
+func (r Row) compiling() string {
+	if r.CompileSeconds == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.0f ms", 1000*r.CompileSeconds)
+}
+
 func (r Row) interval() string {
 	if len(r.Samples) < LeastRounds {
 		return "too few rounds"
@@ -171,7 +178,7 @@ func benchTable(rows []Row) [][]string {
 	for _, row := range rows {
 		table = append(table, []string{
 			row.Case(), row.How(), milliseconds(max(row.CSeconds, row.AgainstSeconds)), milliseconds(row.UnoptimizedSeconds), milliseconds(row.OptimizedSeconds),
-			fmt.Sprintf("%.0f%%", row.Percent), row.interval(), row.meets(), fmt.Sprintf("%.0f ms", 1000*row.CompileSeconds),
+			fmt.Sprintf("%.0f%%", row.Percent), row.interval(), row.meets(), row.compiling(),
 		})
 	}
 	const unoptimizedColumn = 3

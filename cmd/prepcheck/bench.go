@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
+	"github.com/prepcheck/prepcheck/internal/subject/command"
 	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/report"
 )
@@ -60,12 +62,16 @@ A wrong answer, or a significant slowdown against --baseline, is a finding.`,
 	flags.StringVar(&b.size, "size", "", "the `size` of the built-in cases: small, full or a number (default full, but small for --runner)")
 	flags.BoolVar(&b.bench.Checklist, "checklist", false, "also require that hot calls are rewritten, that matmul meets a tier, and that the other cases are no slower")
 	b.timed.register(flags, "runner")
+	flags.StringVar(&b.timed.runner, gateRunnerFlag, "", "--runner, as the file of settings calls it")
 	b.optimizerFlags.register(flags)
+	flags.Lookup("timeout").Usage = "how long a command may take for one module; unless it is set, a VM or a build gets 1m"
 	b.reportFlags.register(flags)
 	b.registerOut(flags)
 	c.MarkFlagsMutuallyExclusive("json", "benchstat")
 	c.MarkFlagsMutuallyExclusive("checklist", "case")
+	c.MarkFlagsMutuallyExclusive("runner", gateRunnerFlag)
 	_ = flags.MarkHidden("entry")
+	_ = flags.MarkHidden(gateRunnerFlag)
 	return c
 }
 
@@ -87,7 +93,8 @@ func (b *bencher) ownCase(path string) (c bench.Case, err error) {
 	c.Module, err = b.readProgram(path)
 	if err == nil && b.flags.Changed("twin") {
 		c.Twin, err = corpus.ReadText(b.twin)
-		c.Twin = append(c.Twin, '\n') // an empty file is still a twin
+		c.Twin = fmt.Appendf(nil, "#line 1 %q\n%s\n", report.Printable(b.twin), c.Twin) // so that the C compiler's errors name the file
+		b.bench.TwinHeaders = filepath.Dir(b.twin)
 	}
 	if err != nil || !hako.IsSource(path) {
 		return c, err
@@ -139,6 +146,8 @@ func (b *bencher) configure() (err error) {
 	if len(settings.Engines) == 0 || slices.ContainsFunc(settings.Engines, func(e string) bool { return e != "cc" && e != "wasm" }) {
 		return fmt.Errorf("bench times native code: --engine is cc or wasm, not %q", strings.Join(settings.Engines, ","))
 	}
+	slices.Sort(settings.Engines)
+	settings.Engines = slices.Compact(settings.Engines)
 	if settings.Runs < 1 || b.budgetMS < 0 {
 		return errors.New("--runs must be above 0, and --budget-ms cannot be negative")
 	}
@@ -153,10 +162,52 @@ func (b *bencher) configure() (err error) {
 	return err
 }
 
+// readSettings takes from the file of settings what the command line leaves open.
+func (b *bencher) readSettings() error {
+	skipped := slices.Concat(gateSettings, []string{"engine", "size"}) // in the file, those are about the random programs
+	if b.typed("engine", "runner") {
+		skipped = append(skipped, gateRunnerFlag, "build")
+	}
+	err := b.config.apply(b.flags, skipped...)
+	if b.flags.Changed(gateRunnerFlag) {
+		b.timed.runnerFlag = gateRunnerFlag
+	}
+	return err
+}
+
+// checkPaths refuses, before any time is spent, a file that the flags cannot mean.
+func (b *bencher) checkPaths() error {
+	for _, name := range []string{"twin", "baseline", "save-baseline"} {
+		if b.typed(name) && b.flags.Lookup(name).Value.String() == "" {
+			return fmt.Errorf("--%s needs the name of a file", name)
+		}
+	}
+	if b.save == "" {
+		return nil
+	}
+	err := bench.CheckBaselinePath(b.save)
+	if err != nil {
+		return fmt.Errorf("--save-baseline: %w", err)
+	}
+	return nil
+}
+
+// reproduce returns the command that times one case again.
+func (b *bencher) reproduce(name string, files []string) string {
+	words := append([]string{"prepcheck", "bench"}, b.asTyped(
+		"config", "runner", gateRunnerFlag, "build", "from", "engine", "optimizer", "persistent", "passes", "from-env", "helpers",
+		"timeout", "twin", "checklist", "size", "runs", "budget-ms", "baseline")...)
+	if len(files) > 0 {
+		words = append(words, "--", command.Quoted(files[0]))
+	} else if !b.bench.Checklist {
+		words = append(words, "--case", name)
+	}
+	return strings.Join(words, " ")
+}
+
 func (b *bencher) run(files []string) error {
 	defer b.close()
-	// The engine in the file is that of the checks.
-	err := b.config.apply(b.flags, slices.Concat(gateSettings, []string{"engine"})...)
+	err := cmp.Or(b.checkPaths(), b.readSettings())
 	if err == nil {
 		err = b.chooseTool(files)
 	}
@@ -187,6 +238,7 @@ func (b *bencher) run(files []string) error {
 		err, r.Reasons = nil, []string{err.Error()}
 	}
 	for _, f := range r.Findings {
+		f.Reproduce = b.reproduce(f.Cause.What, files)
 		err := f.Save(b.out)
 		if err != nil {
 			warn("cannot save a finding: %v", err)
@@ -195,8 +247,13 @@ func (b *bencher) run(files []string) error {
 	r.Conclude()
 	if b.save != "" && err == nil && r.Verdict == report.Pass {
 		err = bench.SaveBaseline(b.save, r.Cases)
+	} else if b.save != "" {
+		warn("%s is not written, as only a run that passes is saved as a baseline", b.save)
 	}
 	if b.benchstat && err == nil {
+		for _, f := range r.Findings { // benchstat's format has no place for them
+			warn("%s: %s", f.Kind, f.Message)
+		}
 		return b.writeFiles(r, say(r.Benchstat()))
 	}
 	return b.finish(r, err)

@@ -224,6 +224,11 @@ func (f *checkFlags) reproduce(paths ...string) string {
 	if len(paths) == 1 {
 		names = append([]string{"compiler", "optimizer", "persistent", "base", "passes", "from-env", "helpers"}, names...)
 	}
+	return strings.Join(append(words, f.asTyped(names...)...), " ")
+}
+
+// asTyped returns those of these flags that the command line sets, as words for a shell.
+func (f *optimizerFlags) asTyped(names ...string) (words []string) {
 	for _, name := range names {
 		flag := f.flags.Lookup(name)
 		if !f.typed(name) {
@@ -240,7 +245,7 @@ func (f *checkFlags) reproduce(paths ...string) string {
 			}
 		}
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 // typed reports whether the command line itself sets one of these flags.

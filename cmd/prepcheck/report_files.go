@@ -27,11 +27,17 @@ func reportPath(c *cobra.Command, flag string) string {
 	return path
 }
 
-// refuseClashes keeps a report from replacing an input, or another report.
+// refuseClashes keeps a report from replacing an input, a baseline, or another report.
 func refuseClashes(c *cobra.Command, inputs []string) error {
 	taken := map[string]string{}
 	for _, input := range inputs {
 		taken[realPath(input)] = "an input"
+	}
+	for _, flag := range []string{"twin", "config", "baseline", "save-baseline"} {
+		path := reportPath(c, flag)
+		if path != "" {
+			taken[realPath(path)] = "the file of --" + flag
+		}
 	}
 	for _, form := range reportForms {
 		path := reportPath(c, form.flag)

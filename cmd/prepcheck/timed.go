@@ -13,6 +13,9 @@ import (
 // optimizerNames are the flags that choose an optimizer.
 var optimizerNames = []string{"optimizer", "passes", "from-env", "helpers"}
 
+// gateRunnerFlag is the runner's name in verify, and so in the file of settings.
+const gateRunnerFlag = "bench-runner"
+
 // timedFlags choose someone else's VM or build for the benchmarks.
 type timedFlags struct {
 	runnerFlag, runner, build, from string

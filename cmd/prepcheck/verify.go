@@ -42,7 +42,7 @@ Any flag can be set in prepcheck.toml; prepcheck init writes one.`,
 	flags.StringSliceVar(&v.gate.Dirs, "dirs", nil, "folders of your own MIR, as the arguments are")
 	flags.StringVar(&v.baseline, "baseline", "", "also fail if a benchmark is slower than in this `file` from bench --save-baseline")
 	flags.BoolVar(&v.gate.NoBenchmarks, "no-benchmarks", false, "leave out the benchmarks, which need a C compiler")
-	v.timed.register(flags, "bench-runner")
+	v.timed.register(flags, gateRunnerFlag)
 	registerSearch(flags, &v.gate.Search)
 	v.knownFlags.register(flags)
 	v.generator.register(c)

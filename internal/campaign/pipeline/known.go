@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -100,7 +101,9 @@ func allOwnSignatures(ctx context.Context, checker check.Checker, listed *corpus
 // ownSignatures works out those of a finding that lists none, as at format 1, for the programs that it holds.
 func ownSignatures(ctx context.Context, checker *check.Checker, listed *corpus.Finding) ([]corpus.Signature, error) {
 	if listed.Cause.Symptom == corpus.Benchmark {
-		return []corpus.Signature{corpus.SignatureOf(listed.Before, listed.Input, listed.Kind)}, nil
+		signature := corpus.SignatureOf(listed.Before, listed.Input, listed.Kind)
+		signature.Amount = math.MaxInt64 // how slow it was is not stored
+		return []corpus.Signature{signature}, nil
 	}
 	then, err := checker.Of(ctx, check.Case{Before: listed.Before, After: listed.After})
 	if err != nil {
