@@ -53,11 +53,11 @@ func (r *gateRun) benchmarks(ctx context.Context, stage *report.Stage) error {
 	}
 	result, err := b.Run(ctx, cases)
 	r.report.Cases, r.report.Programs = result.Rows, r.report.Programs+stage.Programs
-	if errors.As(err, &bench.Inconclusive{}) {
-		err, r.report.Reasons = nil, append(r.report.Reasons, "benchmarks: "+err.Error())
-	}
 	if err == nil {
 		r.triage.Known.ExpectBenchmarks()
+	}
+	if errors.As(err, &bench.Inconclusive{}) {
+		err, r.report.Reasons = nil, append(r.report.Reasons, "benchmarks: "+err.Error())
 	}
 	old := r.baseFailures(ctx, cases, result)
 	for _, f := range result.Findings {
