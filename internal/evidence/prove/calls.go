@@ -24,7 +24,7 @@ func (x *executor) call(callee mir.Callee, name string, args []*term.Term) *term
 		return x.invoke(f, args)
 	}
 	if args[0].Op != term.Fresh && !x.search {
-		return x.anything(fmt.Sprintf("call %q", f.Name)+describe(overrides), args)
+		return x.enterCallee(fmt.Sprintf("call %q", f.Name)+describe(overrides), args)
 	}
 	return x.byBox(args[0], overrides,
 		func(target facts.Target) *term.Term { return x.invoke(target.Function, args) },
@@ -52,7 +52,7 @@ func (x *executor) boxMethod(name string, self *term.Term, args []*term.Term) *t
 	method, withSelf := mir.Signature{Name: name, Argc: len(args)}, append([]*term.Term{self}, args...)
 	targets := x.Methods(method)
 	if self.Op != term.Fresh && (!x.search && len(targets) > 0 || x.watched(self)) {
-		return x.anything(x.methodLabel(method), withSelf)
+		return x.enterCallee(x.methodLabel(method), withSelf)
 	}
 	return x.byBox(self, targets, func(target facts.Target) *term.Term {
 		if target.GetsReceiver {
@@ -105,7 +105,7 @@ func (x *executor) invoke(f *mir.Function, args []*term.Term) *term.Term {
 		for i := range passed {
 			passed[i] = x.argument(args, i)
 		}
-		return x.anything("call function "+f.Name, passed)
+		return x.enterCallee("call function "+f.Name, passed)
 	}
 	path, guard, ok := x.path, x.guard, x.ok
 	x.path = x.And(path, x.Brief(x.And(guard, ok)))

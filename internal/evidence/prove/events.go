@@ -1,6 +1,9 @@
 package prove
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/prepcheck/prepcheck/internal/evidence/prove/term"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -18,6 +21,8 @@ type event struct {
 	gives mir.TypeSet
 	// isAnswered is set if a check makes up the event's result.
 	isAnswered bool
+	// isCall is set if the event may run the module's functions.
+	isCall bool
 
 	place  place
 	reach  term.Cond
@@ -30,6 +35,7 @@ type event struct {
 const (
 	returning       = "return"
 	exiting         = "exit"
+	holding         = "hold " // and the number of the value
 	readEnvironment = "read the environment"
 )
 
@@ -42,6 +48,27 @@ type place struct {
 func (p place) String() string { return "`" + p.function.InstrText(p.instr) + "`" }
 
 func (x *executor) here() place { return place{x.frame.Func, x.instr} }
+
+// action says what the code does at an event.
+func (e *event) action() string {
+	switch {
+	case e.label == enterLoop:
+		return fmt.Sprint("enter the loop at ", e.place)
+	case e.label == nextTrip:
+		return fmt.Sprint("go round the loop at ", e.place)
+	case strings.HasPrefix(e.label, holding):
+		return fmt.Sprintf("keep a value alive at %s, which a weak reference can tell", e.place)
+	}
+	return fmt.Sprint("reach ", e.place)
+}
+
+// contrast explains that the sides have unlike events at the same point of a run.
+func contrast(original, optimized *event) string {
+	if original.action() == optimized.action() && original.place.instr.Op.IsCall() {
+		return fmt.Sprint(optimized.place, " may lead to other code than in the original")
+	}
+	return fmt.Sprintf("the original may %s, where the optimized code would %s", original.action(), optimized.action())
+}
 
 // piece is the part of an event of the optimized side that is one event of the original.
 type piece struct {
@@ -80,6 +107,11 @@ func (x *executor) effect(label string, args ...*term.Term) *term.Term {
 // anything is an event that may do whatever it likes with the heap.
 func (x *executor) anything(label string, args []*term.Term) *term.Term {
 	return x.happen(&event{label: label, args: args, heap: x.heap, changes: true})
+}
+
+// enterCallee is anything, for a call of the module's own functions.
+func (x *executor) enterCallee(label string, args []*term.Term) *term.Term {
+	return x.happen(&event{label: label, args: args, heap: x.heap, changes: true, isCall: true})
 }
 
 func (x *executor) record(e *event) {
@@ -124,6 +156,9 @@ func (x *executor) match(e *event) []piece {
 			rest = term.False
 		}
 	}
+	if rest != term.False && x.isSilent(x.after, e) {
+		return append(pieces, x.afterTrap(rest, e))
+	}
 	if !x.proves(rest) {
 		x.fail("the original may trap at %s, where the optimized code goes on to %s", x.culprit(x.traps[0], rest), e.place)
 	}
@@ -156,7 +191,7 @@ func (x *executor) agree(both term.Cond, e, other *event) bool {
 	}
 	if !comparable {
 		if !x.proves(both) {
-			x.fail("the original may reach %s where the optimized code reaches %s", other.place, e.place)
+			x.fail("%s", contrast(other, e))
 		}
 		return false
 	}
@@ -182,6 +217,9 @@ var regionNames = [term.NumRegions]string{
 // checkAllMatched fails if the original has an event where the optimized side has trapped.
 func (x *executor) checkAllMatched() {
 	for _, e := range x.openEvents() {
+		if e.open == term.False || x.isSilent(x.before, e) {
+			continue
+		}
 		if !x.proves(e.open) {
 			x.doubt("the optimized code may trap at %s, where the original goes on to %s", x.culprit(x.traps[1], e.open), e.place)
 		}

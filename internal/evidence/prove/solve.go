@@ -102,7 +102,7 @@ func (a *attempt) solve(meansDifference bool, conds ...term.Cond) bool {
 			s.last = "; the solver gave up"
 			return false
 		case smt.Satisfiable:
-			s.last = "; the solver's model of that did not replay"
+			s.last = "; the solver could not rule that out, and none of its inputs showed a difference"
 		}
 		if !meansDifference {
 			return false

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/evidence/prove/term"
 	"github.com/prepcheck/prepcheck/mir"
@@ -39,7 +40,7 @@ func (x *executor) operandTypes(p place) string {
 		return ""
 	}
 	text := ""
-	for _, arg := range p.instr.Args[:min(2, len(p.instr.Args))] {
+	for _, arg := range slices.Compact(slices.Clone(p.instr.Args[:min(2, len(p.instr.Args))])) {
 		types := x.facts.Of(p.function, arg).Types
 		if types == term.Values {
 			types = mir.AnyType

@@ -47,7 +47,7 @@ func (x *executor) holder(v mir.Value) int {
 func (x *executor) hold(v mir.Value) {
 	if x.hasWeak && x.watched(x.frame.values[v]) {
 		x.guard, x.ok = term.True, term.True
-		x.effect(fmt.Sprint("hold ", x.holder(v)), x.frame.values[v])
+		x.effect(fmt.Sprint(holding, x.holder(v)), x.frame.values[v])
 	}
 }
 

@@ -138,6 +138,7 @@ func (s *solver) computedCall(f *function, in *mir.Instr, args []Fact) Fact {
 		return result
 	}
 	// The name may be that of any function, or of any extern.
+	s.computesCallee = true
 	s.escape(union(args).Sites)
 	for _, callee := range s.Dispatch.Module.Functions {
 		result = result.or(s.call(f, callee, args))

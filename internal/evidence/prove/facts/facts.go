@@ -62,6 +62,8 @@ type Module struct {
 	watched   term.Sites
 	// sawUnknown is set if there is code that the facts know nothing of.
 	sawUnknown bool
+	// isOpen is set if any function may be called from outside, and computesCallee if a call may go to any extern.
+	isOpen, computesCallee bool
 	// The entry gets any arguments, or else a command line, which the program may use as one.
 	startsWithAnything, usesCommandLine bool
 }
@@ -158,6 +160,11 @@ func (m *Module) findWatched() {
 // MayBeForeign reports whether an object from these sites can come from code that MIR does not model.
 func (m *Module) MayBeForeign(sites term.Sites) bool {
 	return m == nil || m.sawUnknown && sites&outside != 0
+}
+
+// MakesAllObjects reports whether the runs can meet no box but those that the module makes.
+func (m *Module) MakesAllObjects() bool {
+	return m != nil && !m.isOpen && !m.startsWithAnything && !m.sawUnknown && !m.computesCallee
 }
 
 // foreign is what code outside the module can have stored in these objects.

@@ -23,7 +23,6 @@ type function struct {
 type solver struct {
 	*Module
 	*Dispatch
-	open        bool // any function may be called from outside
 	reached     []*function
 	calls       map[[2]*function]bool
 	queue       []*function
@@ -53,7 +52,7 @@ func OfProgram(d *Dispatch, entry *mir.Function, withCommandLine bool) *Module {
 // OfLibrary returns the facts that hold however the module's functions are called.
 func OfLibrary(d *Dispatch) *Module {
 	s := newSolver(d)
-	s.open = true
+	s.isOpen = true
 	for _, f := range d.Module.Functions {
 		s.enter(f, slices.Repeat([]Fact{fromOutside}, len(f.Params)))
 	}
@@ -62,7 +61,7 @@ func OfLibrary(d *Dispatch) *Module {
 
 func (s *solver) solve() *Module {
 	for len(s.queue) > 0 {
-		if s.visits < 0 || s.sawUnknown && !s.open {
+		if s.visits < 0 || s.sawUnknown && !s.isOpen {
 			return nil
 		}
 		f := s.queue[0]
@@ -75,7 +74,7 @@ func (s *solver) solve() *Module {
 			}
 		}
 	}
-	if s.sawUnknown && !s.open {
+	if s.sawUnknown && !s.isOpen {
 		return nil
 	}
 	s.findWatched()
@@ -145,7 +144,7 @@ func (s *solver) visit(f *function) {
 }
 
 func (s *solver) returns(f *function, value Fact) {
-	if s.open {
+	if s.isOpen {
 		s.escape(value.Sites)
 	}
 	if !grow(&f.result, value) {
