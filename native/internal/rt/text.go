@@ -149,6 +149,10 @@ func TextOf(tag, value word) word {
 	if tag == TagString {
 		return value
 	}
+	if tag == TagInt && below(value, 100) {
+		tens := shiftUnsigned(value*103, 10)
+		return pick(tens == 0, ShortOf('0'+value, 1), ShortOf('0'+tens+('0'+value-tens*10)<<8, 2))
+	}
 	if tag == TagInt && below(value, 10_000_000) {
 		return shortIntText(value)
 	}
