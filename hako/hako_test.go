@@ -124,6 +124,8 @@ func TestRefusalsSayWhatAndWhere(t *testing.T) {
 func TestRecordsHaveNoIdentity(t *testing.T) {
 	const escapes = "a record can only be put in a local"
 	for use, want := range map[string]string{
+		"local s = new R(1, 2)":                 "R has 1 fields, not 2",
+		"print(new R(1))":                       escapes,
 		"r.x = 2":                               "a field of a record cannot be assigned",
 		"print(r.y)":                            "y is no field of R",
 		"print(r == r)":                         escapes,

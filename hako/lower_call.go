@@ -140,7 +140,7 @@ func (l *lowering) newBox(e *New) mir.Value {
 	case box == nil:
 		return l.define(mir.OpNewBox, e.Box, l.exprs(e.Args)...).Dst
 	case box.Kind == Record:
-		l.fail("a record is made with %s { field: value }", e.Box)
+		return l.recordInOrder(box, e.Args)
 	}
 	return l.construct(box, l.exprs(e.Args))
 }

@@ -74,6 +74,18 @@ func (l *lowering) newRecord(e *NewRecord) mir.Value {
 	})
 }
 
+// recordInOrder lowers new R(a, b), whose arguments are the fields as they are declared.
+func (l *lowering) recordInOrder(declared *Box, args []Expr) mir.Value {
+	if len(args) != len(declared.Fields) {
+		l.fail("%s has %d fields, not %d", declared.Name, len(declared.Fields), len(args))
+	}
+	e := &NewRecord{Record: declared.Name}
+	for i, field := range declared.Fields {
+		e.Entries = append(e.Entries, Entry{Key: field.Name, Value: args[i]})
+	}
+	return l.newRecord(e)
+}
+
 func (l *lowering) with(e *With) mir.Value {
 	base := l.exprOrRecord(e.Base)
 	if l.records[base] == nil {
