@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/gen/hakogen"
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 )
@@ -32,4 +33,16 @@ func (g *Gate) subjects() (subject, base check.Subject) {
 		base = append(check.Subject{check.Compiling(g.BaseCompiler)}, subject...)
 	}
 	return append(check.Subject{check.Compiling(g.Compiler)}, subject...), base
+}
+
+// operatorTables are to a compiler's gate what the corpus is to an optimizer's.
+func operatorTables() []func() pipeline.Program {
+	var programs []func() pipeline.Program
+	for _, table := range hakogen.Tables() {
+		programs = append(programs, func() pipeline.Program {
+			source, m, err := compiler.FromTree(table.File)
+			return pipeline.Program{Case: check.Case{Before: m, Source: source}, Name: table.Name, Err: err}
+		})
+	}
+	return programs
 }

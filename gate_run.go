@@ -90,6 +90,7 @@ func (r *gateRun) runStages(ctx context.Context) (err error) {
 	ofMIR := !r.onlyDirs && r.Compiler == nil
 	for _, s := range []stage{
 		{"corpus", ofMIR, r.replay(&checker, pipeline.BuiltIn())},
+		{"operators", !r.onlyDirs && !ofMIR, r.replay(&checker, operatorTables())},
 		{"your programs", len(entries) > 0, r.replay(&trying, reader.Programs(entries...))},
 		{"ordinary arguments", ofMIR, r.fuzz(ordinary, r.Programs/3)},
 		{"edge cases", ofMIR, r.fuzz(r.Generator, r.Programs-r.Programs/3)},

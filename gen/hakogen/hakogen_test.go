@@ -78,3 +78,17 @@ func FuzzGenerate(f *testing.F) {
 	f.Add([]byte("any series of choices gives a valid program"))
 	f.Fuzz(func(t *testing.T, data []byte) { run(t, hakogen.Generate(gen.Bytes(data), hakogen.Options{})) })
 }
+
+func TestTablesRunToTheirEnd(t *testing.T) {
+	printed := map[string]string{}
+	for _, table := range hakogen.Tables() {
+		ran := run(t, table.File)
+		if ran.End != outcome.Returned {
+			t.Errorf("%s: it %s", table.Name, ran.Ending())
+		}
+		printed[table.Name] = strings.Join(strings.Fields(string(ran.Output)), "")
+	}
+	if got, want := printed["logic as conditions in a loop"], "1000"+"1110"+"1001"+"0110"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
