@@ -24,7 +24,7 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 		if c.tree == nil || !pick.Chance(source, 40) {
 			continue
 		}
-		lowered := c.tree.Mutate(p, p.Generator, tree.Focus{}, c.tree.Program).Lower()
+		lowered := c.tree.Mutate(p, p.Generator, tree.Focus{Moves: []tree.Move{tree.AnyMove(p)}}, c.tree.Program).Lower()
 		if lowered.Module.Size() > largestMutant {
 			continue
 		}

@@ -51,12 +51,12 @@ func (r reason) rough() reason    { return reason{sort: r.sort} }
 
 // wear is how often differences like this one have come to nothing.
 func (p *proposer) wear(r reason) int {
-	return 8*p.asked[r] + 8*p.asked[r.anywhere()] + p.asked[r.rough()]
+	return 3*p.asked[r] + 3*p.asked[r.anywhere()] + p.asked[r.rough()]
 }
 
 // isDue makes a difference ever less likely to be sent, the more worn it is.
 func (p *proposer) isDue(r reason) bool {
-	const patience = 32
+	const patience = 48
 	return p.Intn(patience+p.wear(r)) < patience
 }
 

@@ -18,20 +18,18 @@ const (
 	leastFresh, mostFresh = 28, 70
 	// twinShare is that of twin edits among the rest. What is left are mutants.
 	twinShare = 55
-	// edgeShare is that of the mutants in which only constants change.
-	edgeShare = 20
 	// wasteShare is that of the programs which may have more code without effect than their parents.
 	wasteShare = 12
 )
 
 // These are the usual numbers of drafts of which one is sent.
-const freshRivals, mutantRivals = 8, 10
+const freshRivals, mutantRivals = 6, 6
 
 // leanSize is the size above which a parent is ever more likely to be trimmed.
 const leanSize = 16
 
 // mostTries bounds the rounds of mutants that are made for one proposal.
-const mostTries = 6
+const mostTries = 8
 
 // proposer makes one proposal. It only reads the search.
 type proposer struct {
@@ -104,11 +102,14 @@ func (p *proposer) anyFresh() *Candidate { return p.novel(1) }
 
 // novel draws that many programs from the grammar at a time, until one is fit to send.
 func (p *proposer) novel(rivals int) *Candidate {
-	const hopeless = 10_000
-	largest, mayWaste := pick.One(p, largestFresh/2, 2*largestFresh/3, largestFresh), pick.Chance(p, wasteShare)
+	const patience, hopeless = 100, 10_000
+	form, mayWaste := tree.AnyForm(p), pick.Chance(p, wasteShare)
 	var drafts []draft
 	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
-		lowered := tree.Generate(p, p.Generator).Lower()
+		if tries%patience == patience-1 { // the options may leave no program of this form
+			form = tree.AnyForm(p)
+		}
+		lowered, largest := tree.Generate(p, p.Generator, form).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
 		if lowered.Module.Size() > largest || !mayWaste && waste(lowered.Module) > 0 {
 			continue
 		}
@@ -139,8 +140,13 @@ func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 	if other.tree != nil {
 		donor = other
 	}
-	focus, rivals := tree.Focus{Kind: kind, Edges: pick.Chance(p, edgeShare)}, pick.One(p, 2, mutantRivals, mutantRivals)
+	rivals := pick.One(p, 1, mutantRivals)
 	for range mostTries {
+		// The rivals make the same moves, or those that add the most code would always win.
+		focus := tree.Focus{Kind: kind, Moves: []tree.Move{tree.AnyMove(p)}}
+		for range pick.One(p, 0, 0, 0, 0, 1, 1, 2) {
+			focus.Moves = append(focus.Moves, tree.AnyMove(p))
+		}
 		var drafts []draft
 		for range rivals {
 			focus.Trims = pick.Chance(p, min(3*(parent.before.Size()-leanSize), 70))
@@ -161,9 +167,9 @@ func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 func (p *proposer) editedMutant(parent *entry, kind string) *Candidate {
 	twins := edit.New(p.ctx, parent.before, parent.after, kind, setup)
 	reached := p.run(parent.before).profile.Executed()
-	for range 4 * mostTries {
+	for range 3 * mostTries {
 		made, ok := twins.Edit(p)
-		if !ok {
+		if !ok || made.Before.Size() > max(largestMutant, parent.before.Size()) {
 			continue
 		}
 		r := p.run(made.Before)

@@ -43,7 +43,7 @@ type Search struct {
 	fresh rate
 	// others holds the kinds of rewrite in the latest programs from elsewhere.
 	others [][]string
-	// asked counts the programs that were sent for each sort of local difference.
+	// asked holds the wear of each sort of local difference.
 	asked map[reason]int
 
 	// seeds holds the user's programs that have been cut down, and seededKinds the kinds of rewrite that they gave.
@@ -88,6 +88,16 @@ type lesson struct {
 	features []change.Feature
 }
 
+// wear is what a local difference has lost by coming to nothing. If the optimizer held back, the difference was real,
+// and it may overlook the next. If it made the rewrite again and was right, the two edits were not alike after all.
+func (l *lesson) wear() int {
+	const heldBack, unlike = 1, 4
+	if slices.ContainsFunc(l.features, func(f change.Feature) bool { return f.Kind == l.reason.kind }) {
+		return unlike
+	}
+	return heldBack
+}
+
 // New returns a search that knows nothing yet.
 func New(settings Settings) *Search {
 	return &Search{
@@ -122,6 +132,9 @@ func (s *Search) study(c *Candidate, r *check.Result) (*entry, []change.Feature)
 		rewrites = change.Causes(change.Rewrites(change.Match(c.Module, r.After)))
 	}
 	features := change.Features(rewrites)
+	if c.tree == nil && c.driver != nil { // its ancestor has a tree, and makes the better parent
+		features = slices.DeleteFunc(features, func(f change.Feature) bool { return f.Class > change.Operands })
+	}
 	for _, line := range r.PassLines {
 		features = append(features, change.LineFeature(line.Path, line.Line))
 	}
@@ -196,9 +209,9 @@ func (s *Search) EndEpoch() {
 			s.patterns[pattern.Hash]++
 		}
 		if l.reason != (reason{}) {
-			s.asked[l.reason]++
-			s.asked[l.reason.anywhere()]++
-			s.asked[l.reason.rough()]++
+			s.asked[l.reason] += l.wear()
+			s.asked[l.reason.anywhere()] += l.wear()
+			s.asked[l.reason.rough()] += l.wear()
 		}
 		if l.from != nil {
 			l.from.tried++

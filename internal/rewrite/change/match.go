@@ -104,6 +104,9 @@ func matchFunction(before, after *Side) *Pair {
 	for depth := fingerprintDepth; depth >= 0; depth-- {
 		p.matchByKey(prints[0][depth], prints[1][depth])
 	}
+	if p.KeepsIDs { // as when a method without a result becomes a helper
+		p.matchByKey(before.readsOfEffects(0), after.readsOfEffects(1))
+	}
 	for i, param := range before.Func.Params {
 		if len(before.Func.Params) == len(after.Func.Params) {
 			p.Values[param] = after.Func.Params[i]
@@ -206,6 +209,17 @@ func (s *Side) withOperandIDs(keys []uint64) []uint64 {
 		}
 	}
 	return read
+}
+
+// readsOfEffects gives keys that are equal for calls with the same operands, and for nothing else on the other side.
+func (s *Side) readsOfEffects(side uint64) []uint64 {
+	keys := s.withOperandIDs(make([]uint64, len(s.Instrs)))
+	for i, in := range s.Instrs {
+		if !in.Op.IsCall() || mir.IsPrint(in.Name) {
+			keys[i] = side + 1
+		}
+	}
+	return keys
 }
 
 func (s *Side) withBlockIDs(keys []uint64) []uint64 {

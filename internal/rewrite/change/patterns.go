@@ -115,6 +115,8 @@ func (s *Side) addRecursionPattern(all *patterns, in *Placed) {
 func (s *Side) origin(v mir.Value, reader *Placed) uint64 {
 	def := s.Def(v)
 	switch {
+	case def != nil && def.Op == mir.OpConst && def.Const.Type == mir.TypeFloat:
+		return 5
 	case def != nil && def.Op == mir.OpConst:
 		return 1
 	case def != nil && def.Op == mir.OpPhi:
@@ -129,7 +131,7 @@ func (s *Side) origins(in *Placed) (all uint64) {
 	for _, v := range in.Reads() {
 		all = 8*all + s.origin(v, in)
 	}
-	return all
+	return 2*all + bit(len(in.Args) == 2 && in.Args[0] == in.Args[1])
 }
 
 func (s *Side) addOperandPatterns(all *patterns, shapes []uint64, i int) {

@@ -176,6 +176,9 @@ func (made Edit) Trimmed() *mir.Module {
 
 // counterpart returns where a plan applies in the optimized form, or nil.
 func (e *editor) counterpart(p *plan) *change.Placed {
+	if p.vary != nil {
+		return e.inSameLoop()
+	}
 	after := e.pair.After
 	if p.alter != nil {
 		if e.Twin < 0 {
@@ -206,9 +209,10 @@ type plan struct {
 	needs        gen.Features
 	// reads lists the program's values that it needs.
 	reads []mir.Value
-	// One of these is set. Each may build instructions, which go before the spot; alter also changes the one there.
+	// One of these is set. The first two may build instructions, which go before the spot; alter also changes the one there.
 	insert func(b *mir.Builder, reads []mir.Value)
 	alter  func(b *mir.Builder, reads []mir.Value, in *mir.Instr)
+	vary   *variation
 	// callee, if set, is a function to add.
 	callee *mir.Function
 }
@@ -240,6 +244,22 @@ func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, transl
 	}
 	f := side.Func.Clone()
 	f.MarkEdited()
+	if p.vary != nil {
+		p.vary.apply(f, side, side.Loops().Innermost[at.Node], reads[0])
+	} else {
+		p.buildAt(f, at, reads)
+	}
+	edited := With(m, side.Position, f)
+	if p.callee != nil {
+		if m.Function(p.callee.Name) != nil {
+			return nil, false
+		}
+		edited.Functions = append(edited.Functions, p.callee)
+	}
+	return edited, mir.ValidateFunction(f) == nil
+}
+
+func (p *plan) buildAt(f *mir.Function, at *change.Placed, reads []mir.Value) {
 	block, index := f.Blocks[at.Node], at.Index
 	b := &mir.Builder{Func: f, Block: &mir.Block{}}
 	if p.alter != nil {
@@ -251,14 +271,6 @@ func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, transl
 		block, index = f.Blocks[0], 0
 	}
 	block.Instrs = slices.Insert(block.Instrs, index, b.Block.Instrs...)
-	edited := With(m, side.Position, f)
-	if p.callee != nil {
-		if m.Function(p.callee.Name) != nil {
-			return nil, false
-		}
-		edited.Functions = append(edited.Functions, p.callee)
-	}
-	return edited, mir.ValidateFunction(f) == nil
 }
 
 // With returns a module that shares all its functions with m, but for one.

@@ -34,6 +34,7 @@ var planners = []planner{
 	{2, (*editor).changeType},
 	{1, (*editor).swap},
 	{9, (*editor).insertAccess},
+	{6, (*editor).varyInvariant},
 	{2, (*editor).insertPrint},
 	{1, (*editor).insertDivision},
 	{2, (*editor).insertRepeat},

@@ -274,6 +274,8 @@ func (m *maker) relate(n *Node) {
 		if n.Kids[1].Type != first.Type {
 			n.Kids[1] = first.Kids[0].clone()
 		}
+	case first.Kind == Read && m.chance(8):
+		n.Kids[1] = first.clone()
 	case m.chance(15):
 		n.Kids[0], n.Kids[1] = n.Kids[1], first
 	}

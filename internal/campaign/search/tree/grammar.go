@@ -9,13 +9,41 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
+// Form is what a program is about. Some forms end and run in full far more often than others,
+// so a caller that throws programs away keeps to one until it has a program.
+type Form uint8
+
+const (
+	algebra Form = iota
+	straight
+	branching
+	oneLoop
+	nest
+	twoLoops
+	mixed
+	calls
+	recursion
+	accesses
+	accessesInLoop
+)
+
+// AnyForm draws one.
+func AnyForm(source pick.Source) Form {
+	return pick.One(source, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
+		nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
+}
+
 // Generate returns a new program with the features that the options allow.
-func Generate(source pick.Source, options gen.Options) *Program {
+func Generate(source pick.Source, options gen.Options, form Form) *Program {
 	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30)}
-	types := chooseTypes(source, options)
-	count := pick.One(source, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4)
-	if !options.Allows(gen.Functions) {
+	types, count := chooseTypes(source, options, form), 2
+	switch {
+	case !options.Allows(gen.Functions):
 		count = 1
+	case form == calls:
+		count = pick.One(source, 3, 3, 4)
+	case form != algebra && pick.Chance(source, 15):
+		count = 3
 	}
 	for range count {
 		p.Functions = append(p.Functions, &Function{Body: block(), Result: number(0)})
@@ -23,10 +51,10 @@ func Generate(source pick.Source, options gen.Options) *Program {
 	for position := count - 1; position >= 0; position-- {
 		m := newMaker(source, options, p, position)
 		switch {
-		case position > 1 || position == 1 && count == 2 && m.chance(10):
-			m.helper(types)
+		case position > 1 || position == 1 && count == 2 && form == recursion:
+			m.helper(types, form == recursion || m.chance(15))
 		case position == 1 || count == 1:
-			m.subject(types)
+			m.subject(types, form)
 		default:
 			m.driver(p.constants())
 		}
@@ -35,8 +63,17 @@ func Generate(source pick.Source, options gen.Options) *Program {
 }
 
 // chooseTypes gives a program few types besides ints, so that its parts meet.
-func chooseTypes(source pick.Source, options gen.Options) (types []Type) {
+func chooseTypes(source pick.Source, options gen.Options, form Form) (types []Type) {
 	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 5}
+	switch {
+	case form == accesses || form == accessesInLoop || (form == nest || form == twoLoops) && pick.Chance(source, 60):
+		rates = [numTypes]int{Bool: 6, Float: 4, Text: 6, Array: 10, Map: 6, Box: 6, Shelf: 6}
+		rates[pick.One(source, Array, Array, Array, Map, Map, Box)] = 100
+	case form == algebra:
+		rates = [numTypes]int{Bool: 10, Float: 18, Text: 14, Array: 4}
+	default:
+		rates[Array], rates[Map] = 22, 10
+	}
 	for t := Bool; t < numTypes; t++ {
 		wanted := typeFeatures[t] != 0 && options.With&typeFeatures[t] == typeFeatures[t]
 		if options.Allows(typeFeatures[t]) && (wanted || pick.Chance(source, rates[t])) {
@@ -77,31 +114,46 @@ func (m *maker) declareAll(types []Type, shown int) {
 }
 
 // subject makes the function that the program is about.
-func (m *maker) subject(types []Type) {
-	m.declareAll(types, 90)
+func (m *maker) subject(types []Type, form Form) {
+	m.declareAll(types, 95)
 	m.Result = m.read(1)
-	form := m.Intn(10)
-	if slices.ContainsFunc(types, Type.isReference) && m.chance(35) {
-		form = -1
+	body := func() *Node { return m.statements(m.few(), 0) }
+	if slices.ContainsFunc(types, Type.isReference) {
+		body = func() *Node { return m.accesses(m.few()) }
 	}
 	switch form {
-	case -1:
-		m.accesses()
-	case 0, 1:
-		for range 2 + m.Intn(4) {
-			m.Body.Kids = append(m.Body.Kids, statement(Print, m.chain()))
+	case algebra:
+		for range 2 + m.Intn(5) {
+			m.add(statement(Print, m.chain()))
 		}
-	case 2:
+	case straight:
 		m.Body = m.statements(3+m.Intn(4), 0)
-	case 3, 4, 5:
+	case calls, recursion:
+		m.Body = m.statements(m.Intn(3), 1)
+	case branching:
 		m.Body = m.statements(m.Intn(2), 0)
-		m.Body.Kids = append(m.Body.Kids, m.loop(func() *Node { return m.loopBody(1) }))
+		m.add(m.ifElse(1))
 		m.addRelated()
-	case 6:
+	case oneLoop:
 		m.Body = m.statements(m.Intn(2), 0)
-		m.Body.Kids = append(m.Body.Kids, m.ifElse(1))
+		m.add(m.loop(func() *Node { return m.loopBody(1) }))
 		m.addRelated()
-	default:
+	case nest:
+		m.add(m.loop(func() *Node { return block(m.loop(body)) }))
+	case twoLoops:
+		m.add(m.loop(body))
+		m.add(m.sequel(m.Body.Kids[0]))
+	case accesses:
+		m.Body = m.accesses(1 + m.Intn(3))
+		if m.chance(40) {
+			m.add(statement(If, m.condition(1), m.accesses(m.few()), m.accesses(m.Intn(2))))
+		}
+		m.add(m.accesses(1 + m.Intn(3)).Kids...)
+	case accessesInLoop:
+		m.Body = m.accesses(m.Intn(2))
+		m.add(m.loop(func() *Node { return m.carrying(m.accesses(1 + m.few())) }))
+		m.add(m.accesses(m.Intn(2)).Kids...)
+	case mixed:
 		m.Body = m.statements(2+m.Intn(2), 2)
 	}
 	if !m.Body.has(func(n *Node) bool { return n.Kind == Call }) && len(m.program.Functions) > 2 {
@@ -109,39 +161,19 @@ func (m *maker) subject(types []Type) {
 	}
 }
 
-// accesses fills the body with loads and stores of the same few places, some of them in a loop or an if.
-func (m *maker) accesses() {
-	some := func(count int) *Node {
-		made := block()
-		for range count {
-			next := m.conflict()
-			if next == nil {
-				next = cmp.Or(m.store(), m.simple())
-			}
-			made.Kids = append(made.Kids, next)
+func (m *maker) add(statements ...*Node) { m.Body.Kids = append(m.Body.Kids, statements...) }
+
+// accesses returns a block of loads and stores of the same few places.
+func (m *maker) accesses(count int) *Node {
+	made := block()
+	for range count {
+		next := m.conflict()
+		if next == nil {
+			next = cmp.Or(m.store(), m.simple())
 		}
-		return made
+		made.Kids = append(made.Kids, next)
 	}
-	m.Body = some(m.Intn(3))
-	switch m.Intn(5) {
-	case 0, 1:
-		body := func() *Node { return some(m.Intn(2) + m.few()) }
-		nest := func() *Node { return block(m.loop(body)) }
-		if m.options.Depth != 1 && m.chance(20) {
-			m.Body.Kids = append(m.Body.Kids, m.loop(nest))
-		} else {
-			m.Body.Kids = append(m.Body.Kids, m.loop(body))
-		}
-	case 2:
-		m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), some(m.few()), some(m.Intn(2))))
-	default:
-		m.Body.Kids = append(m.Body.Kids, some(2).Kids...)
-	}
-	if m.chance(20) {
-		m.Body.Kids = append(m.Body.Kids, m.sequel(m.Body.Kids[len(m.Body.Kids)-1]))
-		return
-	}
-	m.Body.Kids = append(m.Body.Kids, some(m.Intn(3)).Kids...)
+	return made
 }
 
 // addRelated often ends the body with something that repeats a part of it.
@@ -150,11 +182,11 @@ func (m *maker) addRelated() {
 	echo := m.echo(pick.One(m, Int, m.scalarType()))
 	switch {
 	case m.chance(20):
-		m.Body.Kids = append(m.Body.Kids, m.sequel(last))
+		m.add(m.sequel(last))
 	case echo != nil && m.chance(35):
-		m.Body.Kids = append(m.Body.Kids, m.use(echo))
+		m.add(m.use(echo))
 	case m.chance(30):
-		m.Body.Kids = append(m.Body.Kids, m.simple())
+		m.add(m.simple())
 	}
 }
 
@@ -177,7 +209,7 @@ func (m *maker) sequel(to *Node) *Node {
 func (m *maker) callSomewhere() {
 	at := m.enter(m.anyGap())
 	use := func() *Node { return m.use(m.call(None)) }
-	if m.mayLoop() && m.depth == 0 && m.chance(25) {
+	if m.mayLoop() && m.depth == 0 && m.chance(35) {
 		at.insert(m.loop(func() *Node { return block(use()) }))
 		return
 	}
@@ -189,8 +221,11 @@ func (m *maker) callSomewhere() {
 }
 
 // helper makes a function that others call, and that may call itself.
-func (m *maker) helper(types []Type) {
+func (m *maker) helper(types []Type, recurs bool) {
 	m.declareAll(types, weightIf(m.position == 1, 70))
+	if recurs && m.chance(50) {
+		m.declare(Variable{Type: Int})
+	}
 	gives := Int
 	if m.chance(20 + weightIf(len(types) > 0, 20)) {
 		gives = pick.One(m, m.Variables...).Type
@@ -198,7 +233,7 @@ func (m *maker) helper(types []Type) {
 	m.Result = m.leaf(gives)
 	m.Body = m.statements(m.Intn(3), 1)
 	m.Result = m.expression(gives, m.Intn(3))
-	if m.allows(gen.Recursion) && (m.position == 1 || m.chance(35)) {
+	if m.allows(gen.Recursion) && recurs {
 		m.recurse()
 	}
 }
@@ -208,9 +243,20 @@ func (m *maker) recurse() {
 	gives := m.Result.Type
 	again := m.callOf(m.position, func(t Type) *Node { return pick.One(m, m.leaf(t), m.atom(t), m.expression(t, 1)) })
 	for i, ref := range m.parameters() {
-		if m.chance(35) {
-			again.Kids[i] = m.read(ref)
+		if m.chance(50) {
+			again.Kids[i] = m.read(pick.One(m, ref, ref, m.parameterLike(ref)))
 		}
+	}
+	if m.chance(25) { // each argument moves up a place, as in Euclid's and Fibonacci's recursions
+		parameters := m.parameters()
+		for i, ref := range parameters[1:] {
+			if m.Variables[ref].Type == again.Kids[i].Type {
+				again.Kids[i], again.Kids[i+1] = m.read(ref), m.wrap(m.read(ref), again.Kids[i].Type)
+			}
+		}
+	}
+	if m.chance(35) {
+		m.Result = m.atom(gives)
 	}
 	done := statement(If, m.condition(1), block(statement(Return, m.Result)), block())
 	if m.chance(55) {
@@ -225,12 +271,18 @@ func (m *maker) recurse() {
 		m.Result = m.wrap(again, gives)
 		if m.chance(40) {
 			other := statement(Return, pick.One(m, again.clone(), m.wrap(again.clone(), gives)))
-			m.Body.Kids = append(m.Body.Kids, statement(If, m.condition(1), block(other), block()))
+			m.add(statement(If, m.condition(1), block(other), block()))
 		}
 	default:
-		m.Body.Kids = append(m.Body.Kids, m.use(again), m.simple())
+		m.add(m.use(again), m.simple())
 		m.Result = m.leaf(gives)
 	}
+}
+
+// parameterLike returns any parameter with the type of that one.
+func (m *maker) parameterLike(ref int) int {
+	like, _ := pick.Weighted(m, m.parameters(), func(other int) int { return weightIf(m.Variables[other].Type == m.Variables[ref].Type, 1) })
+	return like
 }
 
 // Bounded returns a copy of the program in which each loop ends after a few trips.

@@ -25,20 +25,24 @@ var (
 	}
 )
 
-// idiomatize often gives an operation on ints its usual constant, or its other spelling.
+// idiomatize often gives an operation on numbers its usual constant, or its usual form.
 func (m *maker) idiomatize(n *Node) {
-	if n.Kind != Apply || n.Kids[0].Type != Int {
+	if n.Kind != Apply || len(n.Kids) != 2 || n.Kids[0].Type != n.Kids[1].Type {
 		return
 	}
-	usual := usualOperands[n.Operator]
+	usual, zero := usualOperands[n.Operator], number(0)
+	if n.Kids[0].Type == Float {
+		usual, zero = nil, literal(mir.Float(0))
+	}
 	switch {
-	case usual != nil && n.Kids[1].Kind == Literal && m.chance(45):
+	case n.Kids[0].Type != zero.Type || n.Kids[1].Kind != Literal:
+	case usual != nil && m.chance(45):
 		n.Kids[1] = number(pick.One(m, usual...))
 		m.palette = append(m.palette, n.Kids[1].Const)
-	case n.Operator == mir.Sub && n.Kids[1].Kind == Literal && m.chance(25):
-		n.Kids[0], n.Kids[1] = number(0), n.Kids[0]
-	case n.Operator.Op() == mir.OpCompare && n.Kids[1].Kind == Literal && m.chance(25):
-		n.Kids[1] = number(0)
+	case n.Operator == mir.Sub && m.chance(40):
+		n.Kids[0], n.Kids[1] = zero, n.Kids[0]
+	case n.Operator.Op() == mir.OpCompare && m.chance(25):
+		n.Kids[1] = zero
 	}
 }
 
@@ -78,10 +82,24 @@ func (m *maker) consequence(cond *Node) *Node {
 	case 0:
 		return m.use(again)
 	case 1:
-		again.Kids[0] = m.wrap(again.Kids[0], again.Kids[0].Type)
+		for range pick.One(m, 1, 1, 2) {
+			again.Kids[0] = m.wrap(again.Kids[0], again.Kids[0].Type)
+		}
 		return m.use(again)
 	}
 	return m.use(m.wrap(pick.One(m, cond.Kids[0], cond.Kids[0], cond.Kids[1]).clone(), None))
+}
+
+// disguised returns an int in a form that an optimizer may see through, though the extra parts can trap or have effects.
+func (m *maker) disguised(n *Node) *Node {
+	extra := m.expression(Int, 1)
+	return pick.One(m,
+		apply(mir.Add, n, apply(mir.Sub, extra, extra.clone())),
+		apply(mir.Add, n, apply(mir.Mul, extra, number(0))),
+		apply(mir.Sub, apply(mir.Add, n, extra), extra.clone()),
+		apply(mir.Mul, n, number(1)),
+		&Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{extra, n, n.clone()}},
+	)
 }
 
 // addTwin adds a function that is like another but for one change, and returns a call of it like the given one.

@@ -97,13 +97,13 @@ type inputs struct {
 	*maker
 	landmarks []int64
 	centre    int64
-	// oddRate is the share, in percent, of the ints that are not near the centre.
-	oddRate int
-	last    *Node // the latest int
+	// These are the shares, in percent, of the ints that are not near the centre, and of those that equal the one before.
+	oddRate, repeatRate int
+	last                *Node // the latest int
 }
 
 func (m *maker) newInputs(landmarks []mir.Const) *inputs {
-	in := &inputs{maker: m, landmarks: []int64{pick.Extreme(m)}, oddRate: pick.One(m, 0, 20, 50, 90)}
+	in := &inputs{maker: m, landmarks: []int64{pick.Extreme(m)}, oddRate: pick.One(m, 0, 20, 50, 90), repeatRate: pick.One(m, 5, 5, 5, 70)}
 	for _, c := range landmarks {
 		if c.Type == mir.TypeInt {
 			in.landmarks = append(in.landmarks, c.Bits)
@@ -124,7 +124,7 @@ func (in *inputs) next(t Type) *Node {
 		return pick.One(in, infinite, apply(mir.Mul, infinite, literal(mir.Float(0))))
 	case t != Int:
 		return in.constant(t)
-	case in.last == nil || !in.chance(12):
+	case in.last == nil || !in.chance(in.repeatRate):
 		in.last = number(in.integer())
 	}
 	return in.last.clone()

@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
@@ -30,6 +31,8 @@ func isInt(s *site) bool { return isExpression(s) && s.node().Type == Int }
 
 func isCondition(s *site) bool { return s.isTested }
 
+func isLiteral(s *site) bool { return s.slot != nil && s.node().Kind == Literal }
+
 func isLoop(s *site) bool { return s.slot != nil && s.node().Kind.isLoop() }
 
 var mutators = []mutator{
@@ -39,24 +42,46 @@ var mutators = []mutator{
 	{5, isCondition, (*mutation).recast},
 	{3, isExpression, (*mutation).unwrapExpression},
 	{6, isExpression, (*mutation).routeThroughVariable},
-	{5, isInt, (*mutation).routeThroughMemory},
+	{6, isInt, (*mutation).routeThroughMemory},
+	{2, isInt, func(m *mutation, s *site) { *s.slot = m.disguised(s.node()) }},
 	{5, isExpression, (*mutation).repeatExpression},
 	{4, isExpression, (*mutation).outline},
 	{10, isExpression, (*mutation).redrawConstants},
+	{22, isLiteral, (*mutation).moveToEdges},
+	{6, isGap, (*mutation).redrawInputs},
 	{12, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
-	{8, isGap, (*mutation).addConflict},
+	{12, isGap, (*mutation).addConflict},
 	{3, isGap, (*mutation).addExit},
 	{3, isGap, (*mutation).splice},
-	{10, isStatement, func(_ *mutation, s *site) { s.remove() }},
+	{6, isStatement, func(_ *mutation, s *site) { s.remove() }},
 	{4, isStatement, (*mutation).duplicate},
 	{4, isStatement, (*mutation).move},
 	{8, isStatement, (*mutation).wrapStatements},
 	{2, isStatement, (*mutation).unwrapStatement},
-	{6, isLoop, (*mutation).countToTheEdge},
+	{9, isLoop, (*mutation).countToTheEdge},
 	{3, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
+	{3, isLoop, func(m *mutation, s *site) { m.lookBack(s.node().Kids[2]) }},
+	{4, isGap, (*mutation).retype},
 	{1, isLoop, func(m *mutation, s *site) { m.addSecondEntry(s.node()) }},
 	{3, isGap, (*mutation).changeVariable},
 	{1, isGap, (*mutation).changeStyle},
+}
+
+// Move is one of the mutators.
+type Move int
+
+// AnyMove draws one.
+func AnyMove(source pick.Source) Move {
+	chosen, _ := pick.Weighted(source, indexes(len(mutators)), func(at int) int { return mutators[at].weight })
+	return Move(chosen)
+}
+
+func indexes(count int) []int {
+	all := make([]int, count)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // Focus steers a mutation.
@@ -65,8 +90,8 @@ type Focus struct {
 	Kind string
 	// Trims cuts away much of the rest first.
 	Trims bool
-	// Edges changes nothing but constants.
-	Edges bool
+	// Moves are made in this order.
+	Moves []Move
 }
 
 // Mutate returns a copy of the program with a few changes. It may take statements from the donor.
@@ -78,16 +103,11 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, d
 	if focus.Trims {
 		mutant.trim(source, options)
 	}
-	if focus.Edges {
-		newMaker(source, options, mutant, mutant.anyFunction(source)).moveToEdges()
-		return mutant
-	}
-	for range pick.One(source, 1, 1, 1, 2, 2, 2, 3, 4) {
+	for _, move := range focus.Moves {
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
-		chosen, _ := pick.Weighted(m, mutators, func(mu mutator) int { return mu.weight })
-		at := m.anySite(chosen.fits)
+		at := m.anySite(mutators[move].fits)
 		if at != nil {
-			chosen.change(m, m.enter(at))
+			mutators[move].change(m, m.enter(at))
 		}
 	}
 	return mutant
@@ -369,18 +389,23 @@ func (m *mutation) redrawConstants(s *site) {
 }
 
 // moveToEdges gives a few constants, most of them near the rewrite, the values that rules tend to forget.
-func (m *maker) moveToEdges() {
+func (m *mutation) moveToEdges(s *site) {
 	for range pick.One(m, 1, 1, 2, 2, 3) {
-		at := m.anySite(func(s *site) bool { return s.slot != nil && s.node().Kind == Literal })
-		if at == nil {
-			return
-		}
-		n := at.node()
+		n := s.node()
 		if n.Const.Type == mir.TypeInt && m.chance(65) {
 			n.Const = mir.Int(pick.Edge(m))
 		} else {
 			n.Const = pick.Other(m, n.Const)
 		}
+		s = m.anySite(isLiteral)
+	}
+}
+
+// redrawInputs is for an optimizer that reasons from a function's callers, as other inputs cannot be tried locally then.
+func (m *mutation) redrawInputs(*site) {
+	other := m.program.WithOtherInputs(m, m.options, nil)
+	if other != nil {
+		m.program.Functions[0] = other.Functions[0]
 	}
 }
 
@@ -541,6 +566,36 @@ func (m *mutation) makeParameter(ref int) {
 		f.walk(func(n *Node) {
 			if n.Kind == Call && n.Ref == m.position {
 				n.Kids = append(n.Kids, first.clone())
+			}
+		})
+	}
+}
+
+// retype makes floats or strings of all the ints in a program that only computes, as many a rule holds for ints alone.
+func (m *mutation) retype(*site) {
+	t := pick.One(m, Float, Float, Text)
+	needsInts := func(n *Node) bool {
+		isForInts := n.Kind == Apply && !n.Operator.Takes().Has(mirTypes[t].Set()) && n.Kids[0].Type == Int
+		return isForInts || n.Kind == Method || t == Text && n.Kind.isLoop()
+	}
+	if !m.allows(typeFeatures[t]) || slices.ContainsFunc(m.program.Functions, func(f *Function) bool { return f.Body.has(needsInts) }) {
+		return
+	}
+	for _, f := range m.program.Functions {
+		for ref, v := range f.Variables {
+			if v.Type == Int {
+				f.Variables[ref].Type = t
+			}
+		}
+		f.walk(func(n *Node) {
+			switch {
+			case n.Const.Type == mir.TypeInt && t == Float:
+				n.Const = mir.Float(float64(n.Const.Bits))
+			case n.Const.Type == mir.TypeInt:
+				n.Const = mir.String(strconv.FormatInt(n.Const.Bits, 10))
+			}
+			if n.Type == Int {
+				n.Type = t
 			}
 		})
 	}

@@ -23,7 +23,7 @@ func (s *site) node() *Node { return *s.slot }
 func (s *site) insert(n *Node) { s.block.Kids = slices.Insert(s.block.Kids, s.index, n) }
 
 // nearWeight is how much likelier a choice is where the optimizer changed something.
-const nearWeight = 4
+const nearWeight = 8
 
 func nearness(n *Node) int {
 	if n.near || slices.ContainsFunc(n.Kids, func(kid *Node) bool { return kid.near }) {

@@ -44,11 +44,40 @@ func (m *maker) loopBody(nesting int) *Node {
 	if m.depth == 1 && m.mayLoop() && m.chance(22) {
 		return block(m.loop(func() *Node { return m.statements(m.few(), 0) }))
 	}
-	body := m.statements(m.few(), nesting)
-	if m.chance(15) {
+	return m.carrying(m.statements(m.few(), nesting))
+}
+
+// carrying often makes a loop's body depend on the trip before.
+func (m *maker) carrying(body *Node) *Node {
+	switch {
+	case m.chance(18):
 		m.carry(body)
+	case m.chance(12):
+		m.lookBack(body)
 	}
 	return body
+}
+
+// lookBack has a loop's body use what one of its expressions gave on the trip before.
+func (m *maker) lookBack(body *Node) {
+	var computed []*Node
+	body.walk(func(n *Node) {
+		if n.Type == Int && n.Kind != Literal {
+			computed = append(computed, n)
+		}
+	})
+	if len(computed) == 0 {
+		return
+	}
+	now := pick.One(m, computed...)
+	current, previous := m.declare(Variable{Type: Int, Init: number(0)}), m.declare(Variable{Type: Int, Init: m.constant(Int)})
+	first := assign(current, now.clone())
+	*now = *m.read(current)
+	use := m.use(m.wrap(m.read(previous), pick.One(m, None, Bool)))
+	if m.chance(40) {
+		use = statement(If, m.wrap(m.read(current), Bool), block(use), block())
+	}
+	body.Kids = slices.Concat([]*Node{first}, body.Kids, []*Node{use, assign(previous, m.read(current))})
 }
 
 // carry gives a variable another value on all trips but the first.
@@ -61,7 +90,11 @@ func (m *maker) carry(body *Node) {
 	if !body.has(func(n *Node) bool { return n.Kind == Read && n.Ref == ref }) {
 		body.Kids = slices.Insert(body.Kids, 0, m.use(m.wrap(m.read(ref), None)))
 	}
-	body.Kids = append(body.Kids, assign(ref, pick.One(m, m.atom(v.Type), m.constant(v.Type), m.leaf(v.Type))))
+	next := pick.One(m, m.atom(v.Type), m.constant(v.Type), m.leaf(v.Type))
+	if v.Type == Int && m.chance(30) {
+		next = number(pick.Small(m))
+	}
+	body.Kids = append(body.Kids, assign(ref, next))
 }
 
 // simple returns a statement that holds no others.
@@ -195,11 +228,7 @@ func (m *maker) accumulate(value *Node) *Node {
 }
 
 func (m *maker) assignment() *Node {
-	refs := make([]int, len(m.Variables))
-	for ref := range refs {
-		refs[ref] = ref
-	}
-	ref, ok := pick.Weighted(m, refs, func(ref int) int {
+	ref, ok := pick.Weighted(m, indexes(len(m.Variables)), func(ref int) int {
 		v := m.Variables[ref]
 		if v.Type.isReference() {
 			return weightIf(m.allows(gen.Aliasing), 2)

@@ -9,14 +9,18 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
+func generate(source gen.Source, options gen.Options) *tree.Program {
+	return tree.Generate(source, options, tree.AnyForm(source))
+}
+
 func TestMutantsLowerToValidModules(t *testing.T) {
-	donor := tree.Generate(gen.Seed(0, 0), gen.Options{})
+	donor := generate(gen.Seed(0, 0), gen.Options{})
 	for index := range uint64(300) {
 		source, options := gen.Seed(1, index), gen.Options{}
 		if index%5 == 0 {
 			options.Without = gen.Functions
 		}
-		program := tree.Generate(source, options)
+		program := generate(source, options)
 		for range 6 {
 			m := program.Lower().Module
 			err := mir.Validate(m)
@@ -24,7 +28,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, tree.Focus{Trims: index%2 == 0}, donor)
+			program = parent.Mutate(source, options, tree.Focus{Trims: index%2 == 0, Moves: []tree.Move{tree.AnyMove(source), tree.AnyMove(source)}}, donor)
 			if parent.Lower().Module.Text() != before {
 				t.Fatalf("mutating program %d changed it", index)
 			}
@@ -34,7 +38,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 }
 
 func TestStoredTreesAreChecked(t *testing.T) {
-	program := tree.Generate(gen.Seed(2, 0), gen.Options{})
+	program := generate(gen.Seed(2, 0), gen.Options{})
 	text, _ := json.Marshal(program)
 	var read tree.Program
 	err := json.Unmarshal(text, &read)
