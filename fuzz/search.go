@@ -27,7 +27,7 @@ const (
 	// searchShare gives the search about four fifths of the instructions.
 	searchShare = 98
 	// leastShare is what that falls to if the optimizer does things to large programs that it does to no small one.
-	leastShare = 86
+	leastShare = 88
 	// builtInShare is for an optimizer that takes far less time over a program than the search does.
 	builtInShare = 2
 	// A campaign opens with large programs, which find a common bug soonest.

@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/prepcheck/prepcheck/internal/base/cfg"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -15,6 +16,7 @@ type Side struct {
 	*mir.Flow
 	// Position is the function's in its module.
 	Position int
+	Forest   *cfg.Forest
 	Instrs   []Placed
 
 	defs []int // for each value, its instruction; or -1
@@ -34,13 +36,13 @@ func newSide(f *mir.Function, position int) *Side {
 	for v := range s.defs {
 		s.defs[v] = -1
 	}
-	loops := s.Loops()
+	s.Forest = s.Loops()
 	for _, node := range s.Order {
 		for i, in := range f.Blocks[node].Instrs {
 			if in.Dst != mir.NoValue {
 				s.defs[in.Dst] = len(s.Instrs)
 			}
-			s.Instrs = append(s.Instrs, Placed{in, node, i, loops.Depth(node), -1})
+			s.Instrs = append(s.Instrs, Placed{in, node, i, s.Forest.Depth(node), -1})
 		}
 	}
 	return s

@@ -245,7 +245,7 @@ func (p *plan) apply(m *mir.Module, side *change.Side, at *change.Placed, transl
 	f := side.Func.Clone()
 	f.MarkEdited()
 	if p.vary != nil {
-		p.vary.apply(f, side, side.Loops().Innermost[at.Node], reads[0])
+		p.vary.apply(f, side, side.Forest.Innermost[at.Node], reads[0])
 	} else {
 		p.buildAt(f, at, reads)
 	}

@@ -61,7 +61,7 @@ func (e *editor) varyInvariant() *plan {
 
 // inSameLoop returns an instruction of the optimized form that has stayed in the spot's loop, or nil.
 func (e *editor) inSameLoop() *change.Placed {
-	innermost := e.side.Loops().Innermost
+	innermost := e.side.Forest.Innermost
 	for _, in := range e.side.Instrs {
 		if innermost[in.Node] == innermost[e.Node] && in.Twin >= 0 && e.pair.After.Instrs[in.Twin].Depth == in.Depth {
 			return &e.pair.After.Instrs[in.Twin]
@@ -74,7 +74,7 @@ func (e *editor) inSameLoop() *change.Placed {
 func (how *variation) apply(f *mir.Function, side *change.Side, loop *cfg.Loop, v mir.Value) {
 	before, trip := &mir.Builder{Func: f, Block: &mir.Block{}}, &mir.Builder{Func: f, Block: &mir.Block{}}
 	now := how.next(trip, v, how.start(before, v))
-	loops := side.Loops()
+	loops := side.Forest
 	for _, in := range side.Instrs {
 		if !loops.Contains(loop, in.Node) {
 			continue

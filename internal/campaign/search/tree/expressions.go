@@ -301,8 +301,7 @@ func (m *maker) sibling(of *Node) *Node {
 func (m *maker) wrap(n *Node, gives Type) *Node {
 	p, ok := pick.Weighted(m, m.usable, func(p *production) int {
 		fits := p.gives != None && (gives == None || p.gives == gives) && slices.Contains(p.takes, n.Type)
-		isAkin := n.Kind == Apply && p.kind == Apply && (p.operator == n.Operator || p.operator == inverses[n.Operator])
-		return weightIf(fits, min(p.weight, 7)+weightIf(p.gives == n.Type && p.kind == Apply, 5)+weightIf(isAkin, 20))
+		return weightIf(fits, min(p.weight, 7)+weightIf(p.gives == n.Type && p.kind == Apply, 5)+weightIf(n.isAkinTo(p), 20))
 	})
 	if !ok {
 		return n
@@ -324,13 +323,39 @@ func (m *maker) wrap(n *Node, gives Type) *Node {
 	return outer
 }
 
-// chain returns some operators in a row, each on the result of the last.
+// chain returns some operators in a row, each on the result of the last. Most keep its type,
+// and have a constant for their other operand, as most rules of algebra are about those.
 func (m *maker) chain() *Node {
 	n := m.leaf(m.scalarType())
-	for range pick.One(m, 1, 2, 2, 2, 2, 3, 3, 4) {
-		n = m.wrap(n, None)
+	for range pick.One(m, 1, 2, 2, 2, 3, 3, 3, 4) {
+		if m.chance(85) {
+			n = m.operate(n)
+		} else {
+			n = m.wrap(n, None)
+		}
+	}
+	if m.chance(20) {
+		n = m.wrap(n, Bool)
 	}
 	return n
+}
+
+// operate applies an operator that keeps the type of n.
+func (m *maker) operate(n *Node) *Node {
+	p, ok := pick.Weighted(m, m.usable, func(p *production) int {
+		fits := p.kind == Apply && p.gives == n.Type && p.takes[0] == n.Type && p.takes[len(p.takes)-1] == n.Type
+		return weightIf(fits, 2+weightIf(n.isAkinTo(p), 3))
+	})
+	if !ok || n.Type == Text {
+		return m.wrap(n, n.Type)
+	}
+	outer := apply(p.operator, n)
+	if len(p.takes) == 2 {
+		outer.Kids = append(outer.Kids, pick.One(m, m.constant(n.Type), m.atom(n.Type)))
+	}
+	m.relate(outer)
+	m.remember(outer)
+	return outer
 }
 
 func (m *maker) scalarType() Type {

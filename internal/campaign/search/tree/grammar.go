@@ -29,7 +29,7 @@ const (
 
 // AnyForm draws one.
 func AnyForm(source pick.Source) Form {
-	return pick.One(source, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
+	return pick.One(source, algebra, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
 		nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
 }
 

@@ -15,6 +15,11 @@ var inverses = map[mir.Operator]mir.Operator{
 	mir.Shl: mir.Shr, mir.Shr: mir.Shl, mir.And: mir.Or, mir.Or: mir.And, mir.Neg: mir.BitNot, mir.BitNot: mir.Neg,
 }
 
+// isAkinTo reports whether a production has the node's operator, or its inverse.
+func (n *Node) isAkinTo(p *production) bool {
+	return n.Kind == Apply && p.kind == Apply && (p.operator == n.Operator || p.operator == inverses[n.Operator])
+}
+
 var (
 	shifts  = []int64{1, 1, 2, 3, 8, 31, 32, 33, 56, 62, 63, 63}
 	factors = []int64{2, 2, 3, 4, 6, 8, 10, -1, -2, -4, 1 << 32}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"math"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
@@ -36,6 +37,9 @@ func (m *maker) loop(body func() *Node) *Node {
 	start, step := block(assign(counter, from)), block(assign(counter, next))
 	if m.chance(10) {
 		m.addFollower(start, step)
+	}
+	if m.chance(12) {
+		body = m.steppingFirst(step.Kids[0], body)
 	}
 	made := statement(pick.One(m, While, While, While, While, While, DoWhile, DoWhile, Rotated), start, cond, body(), step)
 	if m.chance(5) {
@@ -100,6 +104,30 @@ func (m *maker) addFollower(start, step *Node) {
 	start.Kids = append(start.Kids, assign(follower, m.atom(Int)))
 	step.Kids = append(step.Kids, assign(follower, apply(pick.One(m, mir.Add, mir.Add, mir.Sub), m.read(follower), m.atom(Int))))
 	m.counters = append(m.counters, follower)
+}
+
+// steppingFirst moves the work of a counter's step to the top of the body, which
+// then has both its values, and often does with the next one what it does with this one.
+func (m *maker) steppingFirst(step *Node, body func() *Node) func() *Node {
+	ahead := m.declare(Variable{Type: Int, Init: number(0), Counter: true})
+	first := assign(ahead, step.Kids[0])
+	step.Kids[0] = m.read(ahead)
+	return func() *Node {
+		made := body()
+		now := m.wrap(m.read(step.Ref), None)
+		next := now.clone()
+		next.walk(func(n *Node) {
+			if n.Kind == Read && n.Ref == step.Ref {
+				n.Ref = ahead
+			}
+		})
+		made.Kids = slices.Insert(made.Kids, 0, first)
+		if m.chance(60) {
+			made.Kids = append(made.Kids, m.use(now))
+		}
+		made.Kids = append(made.Kids, m.use(next))
+		return made
+	}
 }
 
 // addSecondEntry lets the first trip of a loop start in the middle of its body.

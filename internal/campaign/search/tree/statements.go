@@ -54,8 +54,20 @@ func (m *maker) carrying(body *Node) *Node {
 		m.carry(body)
 	case m.chance(12):
 		m.lookBack(body)
+	case m.chance(12):
+		m.flagFirstTrip(body)
 	}
 	return body
+}
+
+// flagFirstTrip has a loop's body do something else on its first trip, by a flag that it then turns over.
+func (m *maker) flagFirstTrip(body *Node) {
+	first := int64(m.Intn(2))
+	flag := m.declare(Variable{Type: Int, Init: number(first)})
+	choice := &Node{Kind: pick.One(m, Select, Select, Choose), Type: Int, Kids: []*Node{m.read(flag), m.atom(Int), m.expression(Int, m.Intn(2))}}
+	use := m.use(pick.One(m, choice, m.operate(m.read(flag))))
+	body.Kids = slices.Insert(body.Kids, m.Intn(len(body.Kids)+1), use)
+	body.Kids = append(body.Kids, assign(flag, number(1-first)))
 }
 
 // lookBack has a loop's body use what one of its expressions gave on the trip before.
