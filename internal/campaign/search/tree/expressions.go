@@ -238,8 +238,8 @@ func (m *maker) produce(p *production, depth int) *Node {
 	n := &Node{Kind: p.kind, Type: p.gives, Operator: p.operator, Name: p.name, Kids: make([]*Node, len(p.takes))}
 	for i, t := range p.takes {
 		switch {
-		case t.isReference() && m.chance(90):
-			n.Kids[i] = m.leaf(t)
+		case t.isReference() && m.chance(92):
+			n.Kids[i] = m.holder(t)
 		case i == 0 && t < numTypes && m.chance(8):
 			n.Kids[i] = m.constant(t)
 		case i == 0 || t > numTypes || m.chance(20) || p.gives == None && m.chance(40):

@@ -68,7 +68,7 @@ func chooseTypes(source pick.Source, options gen.Options, form Form) (types []Ty
 	switch {
 	case form == accesses || form == accessesInLoop || (form == nest || form == twoLoops) && pick.Chance(source, 60):
 		rates = [numTypes]int{Bool: 6, Float: 4, Text: 6, Array: 10, Map: 6, Box: 6, Shelf: 6}
-		rates[pick.One(source, Array, Array, Array, Map, Map, Box)] = 100
+		rates[pick.One(source, Array, Array, Array, Array, Array, Map, Map, Map, Box, Box, Shelf)] = 100
 	case form == algebra:
 		rates = [numTypes]int{Bool: 10, Float: 18, Text: 14, Array: 4}
 	default:

@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 
+	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -75,6 +76,27 @@ func (m *maker) guarded() *Node {
 		m.tweakBelow(test)
 	}
 	return statement(If, test, block(m.use(operation)), block())
+}
+
+// keepIf gives a variable a value only on some trips, as a search for the least, the greatest or the last does.
+func (m *maker) keepIf() *Node {
+	ref := m.declare(Variable{Type: Int, Init: pick.One(m, number(-1), m.constant(Int)), Shown: true})
+	value, cond := m.expression(Int, m.Intn(2)), m.condition(1)
+	if m.chance(40) {
+		cond = apply(pick.One(m, mir.Lt, mir.Le, mir.Gt, mir.Ge), value.clone(), m.read(ref))
+	}
+	return assign(ref, &Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{cond, value, m.read(ref)}})
+}
+
+// holder returns the reference that an access goes to: mostly a variable, or else one that is loaded or chosen.
+func (m *maker) holder(t Type) *Node {
+	switch {
+	case t == Array && m.variable(Shelf) >= 0 && m.chance(55):
+		return method(Array, "get", m.leaf(Shelf), m.place())
+	case m.allows(gen.Aliasing) && m.chance(4):
+		return &Node{Kind: pick.One(m, Select, Choose), Type: t, Kids: []*Node{m.leaf(Bool), m.leaf(t), m.leaf(t)}}
+	}
+	return m.leaf(t)
 }
 
 // consequence returns a statement about which a condition says something: it works on what was tested, or tests that again.

@@ -30,6 +30,8 @@ func isCondition(s *site) bool { return s.isTested }
 
 func isLiteral(s *site) bool { return s.slot != nil && s.node().Kind == Literal }
 
+func isArray(s *site) bool { return isExpression(s) && s.node().Type == Array }
+
 func isLoop(s *site) bool { return s.slot != nil && s.node().Kind.isLoop() }
 
 var mutators = []mutator{
@@ -40,6 +42,7 @@ var mutators = []mutator{
 	{3, isExpression, (*mutation).unwrapExpression},
 	{6, isExpression, (*mutation).routeThroughVariable},
 	{6, isInt, (*mutation).routeThroughMemory},
+	{3, isArray, (*mutation).routeThroughShelf},
 	{2, isInt, func(m *mutation, s *site) { *s.slot = m.disguised(s.node()) }},
 	{5, isExpression, (*mutation).repeatExpression},
 	{4, isExpression, (*mutation).outline},

@@ -13,6 +13,8 @@ func (m *maker) tweak(n *Node) {
 	switch {
 	case n.Kind == Literal:
 		n.Const = pick.Other(m, n.Const)
+	case n.Kind == Read && n.Type == Int && m.Variables[n.Ref].Counter && m.chance(50):
+		*n = *apply(pick.One(m, mir.Add, mir.Add, mir.Sub), n.clone(), number(1))
 	case n.Kind == Read:
 		*n = *m.atom(n.Type)
 	case n.Kind == Assign && m.variable(m.Variables[n.Ref].Type) >= 0 && !m.Variables[n.Ref].Counter:
@@ -170,6 +172,16 @@ func (m *mutation) routeThroughMemory(s *site) {
 	default:
 		holder.block.Kids = slices.Insert(holder.block.Kids, holder.index+1, store)
 	}
+}
+
+// routeThroughShelf has an array loaded from another, which holds it.
+func (m *mutation) routeThroughShelf(s *site) {
+	if !m.allows(typeFeatures[Shelf]) {
+		return
+	}
+	shelf := m.declare(Variable{Type: Shelf, Init: &Node{Kind: New, Type: Shelf}})
+	m.Body.Kids = slices.Insert(slices.Clip(m.Body.Kids), 0, method(None, "push", m.read(shelf), s.node().clone()))
+	*s.node() = *method(Array, "get", m.read(shelf), number(0))
 }
 
 // repeatExpression computes the same again somewhere else, or shares the one result with another use.

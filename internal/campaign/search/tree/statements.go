@@ -123,6 +123,9 @@ func (m *maker) simple() *Node {
 			return m.use(called)
 		}
 	}
+	if m.depth > 0 && m.chance(10) {
+		return m.keepIf()
+	}
 	switch m.Intn(21) {
 	case 20:
 		return m.guarded()

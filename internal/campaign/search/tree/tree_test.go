@@ -15,7 +15,7 @@ func generate(source gen.Source, options gen.Options) *tree.Program {
 
 func TestMutantsLowerToValidModules(t *testing.T) {
 	donor := generate(gen.Seed(0, 0), gen.Options{})
-	for index := range uint64(300) {
+	for index := range uint64(600) {
 		source, options := gen.Seed(1, index), gen.Options{}
 		if index%5 == 0 {
 			options.Without = gen.Functions
