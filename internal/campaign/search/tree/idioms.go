@@ -88,6 +88,24 @@ func (m *maker) keepIf() *Node {
 	return assign(ref, &Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{cond, value, m.read(ref)}})
 }
 
+// feedBack has a store's value computed from a load of the same object, at its place or at another.
+func (m *maker) feedBack(store *Node) {
+	last := len(store.Kids) - 1
+	var load *Node
+	switch {
+	case store.Kids[last].Type != Int:
+		return
+	case store.Kind == SetField:
+		load = &Node{Kind: GetField, Type: Int, Name: pick.One(m, store.Name, fields[0]), Kids: []*Node{store.Kids[0].clone()}}
+	case store.Name == "set":
+		load = method(Int, "get", store.Kids[0].clone(), pick.One(m, store.Kids[1].clone(), m.place()))
+	default:
+		return
+	}
+	m.remember(load)
+	store.Kids[last] = pick.One(m, load, apply(mir.Add, load.clone(), m.atom(Int)), apply(mir.Sub, m.leaf(Int), load.clone()))
+}
+
 // holder returns the reference that an access goes to: mostly a variable, or else one that is loaded or chosen.
 func (m *maker) holder(t Type) *Node {
 	switch {

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
@@ -9,13 +10,24 @@ import (
 
 func (m *mutation) addConflict(s *site) {
 	n := m.conflict()
-	if n == nil {
-		n = m.assignment()
+	if n == nil || m.chance(25) {
+		n = m.firstStore()
 	}
 	if m.chance(20) {
 		n = statement(If, m.condition(1), block(n), block())
 	}
 	s.insert(n)
+}
+
+// firstStore returns a store, into a new object if the function has none.
+func (m *mutation) firstStore() *Node {
+	t := pick.One(m, Array, Array, Map, Box)
+	hasObject := slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Type.isReference() })
+	if !hasObject && m.allows(typeFeatures[t]) {
+		m.declare(Variable{Type: t, Init: m.constant(t), Shown: true})
+		m.listUsable()
+	}
+	return cmp.Or(m.store(), m.assignment())
 }
 
 func (m *mutation) addExit(s *site) {

@@ -176,7 +176,11 @@ func (m *maker) store() *Node {
 			return conflict
 		}
 	}
-	return m.produce(p, 2)
+	made := m.produce(p, 2)
+	if m.chance(30 + 10*m.depth) {
+		m.feedBack(made)
+	}
+	return made
 }
 
 // conflict returns a load or a store at a place that the function uses, perhaps under another name; or nil.
