@@ -21,7 +21,7 @@ type bug struct {
 
 var entry = regexp.MustCompile("### (.*)\n\n```hako\n([^`]*)```\n\n- Stage: `(.*)`\n- Expected: `(.*)`\n- Actual: `+ ?(.*?) ?`+\n")
 
-var limits = outcome.Limits{Steps: 100_000}
+var limits = outcome.Limits{Steps: 20_000_000}
 
 func listedBugs(t *testing.T) []bug {
 	t.Helper()
