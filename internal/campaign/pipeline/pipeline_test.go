@@ -17,7 +17,7 @@ import (
 
 func campaign(optimizer check.Optimizer, triage *pipeline.Triage, count uint64) *fuzz.Campaign {
 	checker := check.Checker{Subject: pipeline.SubjectOf(optimizer), Checks: check.Equiv, Limits: fuzz.Limits}
-	return &fuzz.Campaign{Pipeline: pipeline.Pipeline{Triage: triage}, Checker: checker, Seed: 1, Count: count, Engine: fuzz.Interp}
+	return &fuzz.Campaign{Pipeline: pipeline.Pipeline{Triage: triage}, Checker: checker, Seed: 1, Count: count, Engine: fuzz.Interp, Search: fuzz.NoSearch}
 }
 
 // failsAnew reports whether some program goes wrong under both bugs in a way that it does not under the first.

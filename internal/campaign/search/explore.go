@@ -28,7 +28,7 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 		if lowered.Module.Size() > largestMutant {
 			continue
 		}
-		mutant := p.settle(lowered)
+		mutant := p.settle(lowered, leastOfMutant)
 		if mutant != nil {
 			c = mutant
 		}

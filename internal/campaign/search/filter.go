@@ -17,6 +17,8 @@ const (
 	largestFresh, largestMutant, mostGrowth = 60, 70, 16
 	// leastCoverage is the share of a program that must run, in percent, over a few inputs.
 	leastCoverage = 85
+	// leastOfMutant is lower, as a constant at an edge leaves a branch with one way to go.
+	leastOfMutant = 70
 	// idleShare is the share of the programs, in percent, whose loops need not go round.
 	idleShare   = 10
 	inputsTried = 4
@@ -102,8 +104,8 @@ func (p *proposer) isTooDeep(m *mir.Module) bool {
 	return false
 }
 
-// settle finds the inputs on which most of a program runs. It gives nil if the program is not worth sending.
-func (p *proposer) settle(lowered *tree.Lowered) *Candidate {
+// settle finds the inputs on which most of a program runs. It gives nil if they reach less than least percent of it, or it is not fit to send.
+func (p *proposer) settle(lowered *tree.Lowered, least int) *Candidate {
 	program := lowered.Program
 	covered := newCoverage(lowered.Module, !pick.Chance(p, idleShare))
 	var best *tree.Program
@@ -116,7 +118,7 @@ func (p *proposer) settle(lowered *tree.Lowered) *Candidate {
 				best, most = program, reached
 			}
 		}
-		if best != nil && covered.isEnough() {
+		if best != nil && covered.percent() >= least {
 			break
 		}
 		program = program.WithOtherInputs(p, p.Generator, nil)
@@ -195,4 +197,4 @@ func (c *coverage) idleBlocks(position int, runs *interp.FunctionProfile) (heade
 	return headers
 }
 
-func (c *coverage) isEnough() bool { return 100*c.reached >= leastCoverage*len(c.marks) }
+func (c *coverage) percent() int { return 100 * c.reached / len(c.marks) }

@@ -86,10 +86,10 @@ func (p *proposer) newDraft(lowered *tree.Lowered, patterns []change.Pattern) dr
 }
 
 // mostNovel returns the first of the drafts, by novelty, that is fit to send; or nil.
-func (p *proposer) mostNovel(drafts []draft) *Candidate {
+func (p *proposer) mostNovel(drafts []draft, least int) *Candidate {
 	slices.SortStableFunc(drafts, func(a, b draft) int { return b.novelty - a.novelty })
 	for _, d := range drafts {
-		c := p.settle(d.Lowered)
+		c := p.settle(d.Lowered, least)
 		if c != nil {
 			c.patterns = d.patterns
 			return c
@@ -117,7 +117,7 @@ func (p *proposer) novel(rivals int) *Candidate {
 		if len(drafts) < rivals {
 			continue
 		}
-		c := p.mostNovel(drafts)
+		c := p.mostNovel(drafts, leastCoverage)
 		if c != nil {
 			return c
 		}
@@ -155,7 +155,7 @@ func (p *proposer) mutant(parent *entry, kind string) *Candidate {
 				drafts = append(drafts, p.newDraft(lowered, change.Settings(lowered.Subjects(), lowered.IsNear)))
 			}
 		}
-		c := p.mostNovel(drafts)
+		c := p.mostNovel(drafts, leastOfMutant)
 		if c != nil {
 			return c
 		}

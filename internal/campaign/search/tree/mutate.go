@@ -100,6 +100,7 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, d
 	mutant := p.clone()
 	for _, f := range mutant.Functions {
 		f.walk(func(n *Node) { n.near, n.rewrites = slices.Contains(n.rewrites, focus.Kind), nil })
+		f.walk(markGuard)
 	}
 	if focus.Trims {
 		mutant.trim(source, options)
@@ -112,6 +113,14 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, d
 		}
 	}
 	return mutant
+}
+
+// markGuard takes the condition under which a rewrite was made for a part of it, as the rewrite may rest on that.
+func markGuard(n *Node) {
+	isGuard := n.Kind == If || n.Kind == Choose || n.Kind == AndAlso || n.Kind == OrElse
+	if isGuard && slices.ContainsFunc(n.Kids[1:], func(kid *Node) bool { return kid.has(isNear) }) {
+		n.Kids[0].near = true
+	}
 }
 
 func isNear(n *Node) bool { return n.near }
