@@ -104,13 +104,20 @@ func (c *Checker) compile(ctx context.Context, tool compiling, one Case, r *Resu
 	return nil
 }
 
+const unfitForVM = "the compiler's VM cannot be given this program's input, or the made-up answers of its events"
+
+// LacksReference reports whether the result is inconclusive for a reason that lies in the program, whatever the compiler does.
+func (r *Result) LacksReference() bool {
+	return r.Inconclusive == unfitForVM || !r.Expected.Conclusive() && r.Expected.End != outcome.Interrupted
+}
+
 // suitsVM reports whether the program is known to end, and to touch nothing outside. The VM is no sandbox.
 func (r *Result) suitsVM() bool {
 	if r.Inconclusive != "" {
 		return false
 	}
 	if len(r.Expected.Events) > 0 || !r.Input.IsZero() {
-		r.Inconclusive = "the compiler's VM cannot be given this program's input, or the made-up answers of its events"
+		r.Inconclusive = unfitForVM
 	}
 	return r.Inconclusive == ""
 }

@@ -10,6 +10,11 @@ import (
 
 // Tally counts what became of some programs.
 type Tally struct {
+	// Uncheckable names, by their digests, the sources that have no reference to hold a compiler against.
+	// Unchecked counts those for which that was accepted. They are not among the Programs.
+	Uncheckable map[string]string `json:"-"`
+	Unchecked   int               `json:"unchecked,omitempty"`
+
 	Programs  int `json:"programs"`
 	Discarded int `json:"discarded"`
 	// Skipped counts the programs that a compiler declined.
@@ -35,10 +40,22 @@ func (t *Tally) Add(other Tally) {
 	for reason, count := range other.Skipped {
 		t.Skipped.Add(reason, count)
 	}
+	t.Unchecked += other.Unchecked
+	for digest, name := range other.Uncheckable {
+		t.NoteUncheckable(digest, name)
+	}
 	t.Waived += other.Waived
 	t.Excused += other.Excused
 	t.Reasons = append(t.Reasons, other.Reasons...)
 	t.Evidence.add(other.Evidence)
+}
+
+// NoteUncheckable adds a source to Uncheckable.
+func (t *Tally) NoteUncheckable(digest, name string) {
+	if t.Uncheckable == nil {
+		t.Uncheckable = map[string]string{}
+	}
+	t.Uncheckable[digest] = name
 }
 
 // Evidence says what a verdict rests on.

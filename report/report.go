@@ -164,6 +164,9 @@ func (r *Report) Headline() string {
 	if len(r.Skipped) > 0 {
 		parts = append(parts, fmt.Sprintf("%d skipped", r.Skipped.Total()))
 	}
+	if r.Unchecked > 0 {
+		parts = append(parts, fmt.Sprintf("%s left unchecked as accepted", Count(r.Unchecked, "file")))
+	}
 	if r.Waived > 0 {
 		parts = append(parts, fmt.Sprintf("%d with a waived difference", r.Waived))
 	}
@@ -197,6 +200,8 @@ func (r *Report) NextStep() string {
 		return "see the first finding again with: " + r.Findings[0].Reproduce
 	case r.Verdict == Fail:
 		return "start with the first finding below"
+	case r.Verdict == Inconclusive && len(r.Uncheckable) > r.Unchecked:
+		return "this is no pass; prepcheck cannot tell what some files should do, and --accept lists those to be left out: " + r.Reasons[0]
 	case r.Verdict == Inconclusive:
 		return "this is no pass; remove the cause and run again: " + r.Reasons[0]
 	case gone >= 0:

@@ -45,7 +45,7 @@ func (r *Report) Text(color bool) string {
 		sections = append(sections, "\n"+Table(table))
 	}
 	for _, file := range r.Files {
-		if len(r.Files) == 1 && file.Ran && r.Functions == nil {
+		if len(r.Files) == 1 && file.Ran && r.Functions == nil && (r.CompilerSeconds == 0 || file.After != nil) {
 			sections = append(sections, file.text())
 		}
 	}

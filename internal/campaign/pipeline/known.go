@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -23,6 +24,7 @@ type Known struct {
 
 	byProgram map[string][]accepted
 	causes    map[string]bool
+	unchecked map[string]string
 }
 
 type accepted struct {
@@ -38,12 +40,17 @@ func LoadKnown(ctx context.Context, dir string, checker check.Checker) (*Known, 
 	if dir == "" || err == nil && !slices.ContainsFunc(items, isVisible) {
 		return nil, nil
 	}
-	entries, err := corpus.Find(dir)
+	unchecked, err := readUnchecked(dir)
 	if err != nil {
 		return nil, err
 	}
+	entries, err := corpus.Find(dir)
+	holdsOnlyUnchecked := errors.Is(err, corpus.ErrNoPrograms) && len(unchecked) > 0
+	if err != nil && !holdsOnlyUnchecked {
+		return nil, err
+	}
 	checker.Base, checker.Try = nil, false
-	k := &Known{byProgram: map[string][]accepted{}, causes: map[string]bool{}}
+	k := &Known{byProgram: map[string][]accepted{}, causes: map[string]bool{}, unchecked: unchecked}
 	for i, entry := range entries {
 		listed, err := entry.Finding(mir.DefaultMaxFileSize)
 		if err != nil {
@@ -149,6 +156,9 @@ func (k *Known) Excuses(now corpus.Signature) bool {
 // lists reports whether the program failed, in any way, when the findings were accepted.
 func (k *Known) lists(now corpus.Signature) bool { return k != nil && k.byProgram[now.Program] != nil }
 
+// leavesUnchecked reports whether it was accepted that a source cannot be checked.
+func (k *Known) leavesUnchecked(digest string) bool { return k != nil && k.unchecked[digest] != "" }
+
 // hasCause reports whether a known finding has that cause. That excuses nothing.
 func (k *Known) hasCause(cause corpus.Cause) bool { return k != nil && k.causes[cause.String()] }
 
@@ -170,7 +180,7 @@ func Accept(r *report.Report, dir string) error {
 		r.Known = slices.DeleteFunc(r.Known, func(k report.Known) bool { return k.Path == f.Folder() })
 		r.Known = append(r.Known, report.Known{Path: f.Folder(), Kind: f.Kind, Cause: f.Cause})
 	}
-	return nil
+	return acceptUnchecked(r.Uncheckable, dir)
 }
 
 // ExpectBenchmarks takes the findings on benchmarks for gone, until Excuses meets them.

@@ -218,7 +218,13 @@ func (p *Pipeline) takeOne(ctx context.Context, checker *check.Checker, checked 
 	if err != nil {
 		return err
 	}
-	tally.add(checked, p.add(ctx, checker, checked))
+	fate := p.add(ctx, checker, checked)
+	digest := uncheckedDigest(checker, checked)
+	if digest != "" {
+		tally.NoteUncheckable(digest, checked.Name)
+		fate.unchecked = p.Known.leavesUnchecked(digest) && !fate.failing
+	}
+	tally.add(checked, fate)
 	source.Learn(checked)
 	return nil
 }

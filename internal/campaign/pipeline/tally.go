@@ -33,6 +33,11 @@ const mostSkipped = 20
 
 // add counts a program, and gives it its verdict.
 func (t *Tally) add(checked *Checked, fate fate) {
+	if fate.unchecked {
+		t.Unchecked++
+		checked.Verdict = report.Inconclusive
+		return
+	}
 	t.Programs++
 	if checked.Err != nil {
 		t.Unreadable = append(t.Unreadable, checked.Err)

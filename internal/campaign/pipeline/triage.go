@@ -84,7 +84,7 @@ func (t *Triage) GaveUp() bool {
 func (t *Triage) Findings() []*corpus.Finding { return t.findings }
 
 // fate is what the triage made of one program.
-type fate struct{ failing, excused bool }
+type fate struct{ failing, excused, unchecked bool }
 
 // add takes the results of checking one program. checker is what made them.
 func (t *Triage) add(ctx context.Context, checker *check.Checker, checked *Checked) fate {

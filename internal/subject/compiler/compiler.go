@@ -109,6 +109,7 @@ func (c *Compiler) CommandLine(stage Stage, path string, running bool) string {
 type Job struct {
 	*Compiler
 	scratch, dir, path string
+	features           []string
 }
 
 // Open lays a program out. The caller must Close the job.
@@ -118,6 +119,9 @@ func (c *Compiler) Open(source *Source) (*Job, error) {
 		return nil, err
 	}
 	job := &Job{Compiler: c, scratch: scratch}
+	if strings.Contains(source.Text, "@rune") { // Hakorune reads these annotations only on request
+		job.features = []string{"NYASH_FEATURES=stage3,rune"}
+	}
 	job.dir, job.path, err = source.placeIn(scratch)
 	if err != nil {
 		job.Close()
@@ -138,7 +142,7 @@ func (j *Job) Ask(ctx context.Context, stage Stage, expectedOutput int) (Answer,
 	}
 	env, args := invocation(stage, j.path, call.AnswerFile)
 	// The user's own variables must not turn the optimizer off.
-	call.Env, call.Args = append([]string{"NYASH_MIR_DISABLE_OPT=0", "HAKO_MIR_DISABLE_OPT=0"}, env...), args
+	call.Env, call.Args = slices.Concat([]string{"NYASH_MIR_DISABLE_OPT=0", "HAKO_MIR_DISABLE_OPT=0"}, j.features, env), args
 	ran, err := j.Invoke(ctx, call)
 	j.spent.Add(int64(ran.CPU))
 	var failure *command.Failure
