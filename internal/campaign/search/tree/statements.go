@@ -150,6 +150,9 @@ func (m *maker) simple() *Node {
 // adjustment computes a value and then corrects it under a condition, as clamping, rounding and wrapping do.
 func (m *maker) adjustment() *Node {
 	first := m.wrap(m.leaf(Int), Int)
+	if len(first.Kids) == 0 { // a counter that is no int has no such operation
+		return m.use(first)
+	}
 	ref := m.declare(Variable{Type: Int, Init: number(0)})
 	part := func() *Node {
 		n := pick.One(m, first.Kids...)
