@@ -29,7 +29,7 @@ func (l *lowerer) newBox(in *mir.Instr, first operand) operand {
 
 func (l *lowerer) newUserBox(name string, dst mir.Value) operand {
 	s := l.shape(name, l.f.Fact(dst).Sites)
-	box := l.runtime("NewBox", lir.Const(s.offset), lir.Const(s.kind), lir.Const(s.fresh), lir.Const(s.slots))
+	box := l.runtime("NewBox", lir.Const(s.offset), lir.Const(s.kind), lir.Const(s.fresh), lir.Const(s.firstTags), lir.Const(s.slots))
 	return operand{tagOf(mir.TypeBox), box[0]}
 }
 

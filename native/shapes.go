@@ -18,6 +18,8 @@ type boxes struct {
 	// holders has the fields of each slot, and taken the sites on which one of them is used.
 	holders [][]string
 	taken   []typeflow.Sites
+	// setsByName is set if the module may store in a field that has no slot.
+	setsByName bool
 	// setLate has, for each field, the sites of the boxes in which it might be read before it is set.
 	setLate map[string]typeflow.Sites
 	shapes  map[shapeKey]shape
@@ -32,7 +34,7 @@ type shapeKey struct {
 }
 
 // shape holds the arguments of rt.NewBox.
-type shape struct{ offset, kind, fresh, slots int64 }
+type shape struct{ offset, kind, fresh, firstTags, slots int64 }
 
 // number stands for the name of a box or a field.
 func (p *program) number(name string) *lir.Expr {
@@ -62,6 +64,8 @@ func (p *program) surveyFields() {
 			case mir.OpVariantMake:
 				p.assignSlot(mir.VariantTagField)
 				p.assignSlot(mir.VariantPayloadField)
+			case mir.OpMethod:
+				p.setsByName = p.setsByName || in.Name == "setField"
 			default:
 			}
 		}
@@ -80,6 +84,7 @@ func (p *program) assignSlot(field string) {
 	sites := p.analysis.FieldSites(field)
 	slot := slices.IndexFunc(p.taken, func(taken typeflow.Sites) bool { return taken&sites == 0 })
 	if slot < 0 && len(p.taken) == rt.MostSlots {
+		p.setsByName = true
 		return
 	}
 	if slot < 0 {
@@ -134,29 +139,41 @@ func (p *program) shape(box string, site typeflow.Sites) shape {
 	p.Data.words(p.ranges[box]...)
 
 	fields, slots := p.fieldsAt(site)
-	made := shape{kind: p.number(box).K, fresh: p.Data.words(p.freshWords(fields, slots, site)...), slots: int64(slots)}
-	words := []int64{p.Data.staticString(box), made.kind, p.Data.staticString(text), ranges, made.fresh, made.slots}
+	names := p.slotNames(fields, slots, site)
+	fresh := p.freshWords(fields, len(names), site)
+	made := shape{kind: p.number(box).K, fresh: p.Data.words(fresh...), firstTags: fresh[0], slots: int64(len(names))}
+	words := []int64{p.Data.staticString(box), made.kind, p.Data.staticString(text), ranges, made.fresh, made.firstTags, made.slots}
+	words = append(words, names...)
+	made.offset = p.Data.words(words...)
+	p.shapes[key] = made
+	return made
+}
+
+// slotNames names the slots of these fields, and the slot for all others if there can be any.
+func (p *program) slotNames(fields map[int]string, slots int, site typeflow.Sites) []int64 {
+	var names []int64
 	for slot := range slots {
 		name := int64(rt.NoName)
 		field, isUsed := fields[slot]
 		if isUsed {
 			name = p.Data.staticString(field)
 		}
-		words = append(words, name)
+		names = append(names, name)
 	}
-	made.offset = p.Data.words(words...)
-	p.shapes[key] = made
-	return made
+	if p.tier != Fast || p.setsByName || site&p.analysis.Inputs != 0 {
+		names = append(names, rt.ExtrasName)
+	}
+	return names
 }
 
-// freshWords returns what a new box holds from its map of extra fields on: nothing but the tags of its steady fields.
+// freshWords returns the words of a new box, with nothing in them but the tags of its steady fields.
 func (p *program) freshWords(fields map[int]string, slots int, site typeflow.Sites) []int64 {
-	const perGroup = 8
-	words := make([]int64, 2+slots+(slots+perGroup-1)/perGroup)
+	words := make([]int64, rt.BoxBytes(int64(slots))/8)
 	for slot, field := range fields {
 		t, isSteady := p.steadyType(site, field)
 		if isSteady {
-			words[1+slot/perGroup*(perGroup+1)] |= int64(t) << (slot % perGroup * 8)
+			at := rt.TagOffset(int64(slot))
+			words[at/8] |= int64(t) << (at % 8 * 8)
 		}
 	}
 	return words

@@ -147,6 +147,8 @@ func foldConsts(op Op, x, y int64) *Expr {
 		return Const(x ^ y)
 	case OpShl:
 		return Const(x << (y & 63))
+	case OpShr:
+		return Const(x >> (y & 63))
 	case OpShrUnsigned:
 		return Const(int64(uint64(x) >> (y & 63)))
 	case OpLtUnsigned:

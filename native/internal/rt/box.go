@@ -1,22 +1,25 @@
 package rt
 
 // A user box has a slot for each field that the module names for it. The slots come in groups: a word
-// with a byte of tag for each of eight, and then their bits. A field that was never set holds null.
-// Fields that only setField names go in a map.
+// with a byte of tag for each of eight, and then their bits. The first group has only two slots,
+// whose tags are the spare bytes of the block's first word. A field that was never set holds null.
+// Fields that only setField names go in a map, which is kept in one more slot, the last.
 const (
-	boxShape  = 8 // the offset of its shape, above 32 bits with the number of its name
-	boxExtras = 16
-	boxSlots  = 24
+	boxShape = 8 // the offset of its shape, above 32 bits with the number of its name
+	boxSlots = 16
 
 	groupBytes = 9 * 8
-	// MostSlots is the number of slots that a box can have. Any other field is found by name.
+	// absentSlots is how many the first group lacks, and firstGroup is where it would start if it were whole.
+	absentSlots = 6
+	firstGroup  = boxSlots - 8 - absentSlots*8
+	// MostSlots is the number of fields that can have a slot. Any other is found by name.
 	MostSlots = 64
-	// NoName is the name of a slot that no field has. It is no string.
-	NoName = 255
+	// NoName is the name of a slot that no field has, and ExtrasName that of the map's. They are no strings.
+	NoName, ExtrasName = 255, 253
 )
 
-// A shape is static data, in words: the box's name; a number for that name; the
-// box's text; the offset of its ranges; that of a new box's bytes, from boxExtras on; the number of slots;
+// A shape is static data, in words: the box's name; a number for that name; the box's text; the offset of its
+// ranges; that of a new box's bytes, which are 0 but for tags; the first word of those; the number of slots;
 // and their names. A name is a short string, or the offset of a long one. The ranges are a count, and for each
 // field with an exact type, the number of its name, and its least and greatest int.
 const (
@@ -25,26 +28,36 @@ const (
 	shapeText
 	shapeRanges
 	shapeFresh
+	shapeFirstTags
 	shapeSlots
 	shapeSlotNames
 )
 
-func groupOffset(slot word) word { return boxSlots + shiftUnsigned(slot, 3)*groupBytes }
+func groupOffset(slot word) word { return firstGroup + (slot+absentSlots)>>3*groupBytes }
 
-func tagOffset(slot word) word { return groupOffset(slot) + slot&7 }
+func placeInGroup(slot word) word { return (slot + absentSlots) & 7 }
 
-func bitsOffset(slot word) word { return groupOffset(slot) + 8 + slot&7<<3 }
+// TagOffset is where in a box the tag of a slot is.
+func TagOffset(slot word) word { return max(groupOffset(slot), 0) + placeInGroup(slot) }
+
+func bitsOffset(slot word) word { return groupOffset(slot) + 8 + placeInGroup(slot)<<3 }
+
+// BoxBytes is the size of a box with that many slots.
+func BoxBytes(slots word) word { return (bitsOffset(slots-1) + 8 + 15) & -16 }
 
 // NewBox returns a box with no field set. Its arguments are the offset of a shape, and words of that shape.
 //
 //lir:inline
-func NewBox(shape, kind, fresh, slots word) word {
-	bytes := boxSlots + (slots+shiftUnsigned(slots+7, 3))<<3
+func NewBox(shape, kind, fresh, firstTags, slots word) word {
+	bytes := BoxBytes(slots)
 	box := allocate(bytes, TagBox)
+	store(box, load(box)|firstTags)
 	store(box+boxShape, shape<<32|kind)
-	copyChunk(box+boxExtras, static(fresh))
-	for at := word(16); at < bytes-boxExtras; at += 16 {
-		copyChunk(box+boxExtras+at, static(fresh)+at)
+	if slots > 0 {
+		copyChunk(box+boxSlots, static(fresh)+boxSlots)
+	}
+	for at := word(boxSlots + 16); at < bytes; at += 16 {
+		copyChunk(box+at, static(fresh)+at)
 	}
 	return box
 }
@@ -68,7 +81,7 @@ func BoxKind(box word) word { return load(in(box, inShapes)+boxShape) & (1<<32 -
 func IsKind(tag, box, kind word) bool { return tag == TagBox && BoxKind(box) == kind }
 
 // SlotTag is the tag of a field.
-func SlotTag(box, slot word) word { return loadByte(box + tagOffset(slot)) }
+func SlotTag(box, slot word) word { return loadByte(box + TagOffset(slot)) }
 
 // SlotBits is its bits.
 func SlotBits(box, slot word) word { return load(in(box, inSlots+slot) + bitsOffset(slot)) }
@@ -84,7 +97,7 @@ func SetSlotBits(box, slot, value word) { store(in(box, inSlots+slot)+bitsOffset
 //
 //lir:inline
 func SetSlot(box, slot, tag, value word) {
-	storeByte(box+tagOffset(slot), tag)
+	storeByte(box+TagOffset(slot), tag)
 	SetSlotBits(box, slot, value)
 }
 
@@ -95,6 +108,18 @@ func findSlot(box, name word) word {
 		}
 	}
 	return -1
+}
+
+func hasExtrasSlot(box word) bool {
+	return numSlots(box) > 0 && slotName(box, numSlots(box)-1) == ExtrasName
+}
+
+// extrasOf returns the map of the fields that have no slot, or 0.
+func extrasOf(box word) word {
+	if !hasExtrasSlot(box) {
+		return 0
+	}
+	return SlotBits(box, numSlots(box)-1)
 }
 
 // GetField reads a field of any value by its name.
@@ -108,7 +133,7 @@ func GetField(boxTag, box, name word) (word, word) {
 	if slot := findSlot(box, name); slot >= 0 {
 		return getSlot(box, slot)
 	}
-	if extras := load(box + boxExtras); extras != 0 {
+	if extras := extrasOf(box); extras != 0 {
 		if tag, value := lookupByText(extras, name); tag >= 0 {
 			return tag, value
 		}
@@ -142,20 +167,21 @@ func SetField(boxTag, box, name, tag, value word) {
 		SetSlot(box, slot, tag, value)
 		return
 	}
-	if load(box+boxExtras) == 0 {
-		store(box+boxExtras, NewMap())
+	Assume(hasExtrasSlot(box)) // only Fast code leaves it out
+	if extrasOf(box) == 0 {
+		SetSlot(box, numSlots(box)-1, TagMap, NewMap())
 	}
-	storeByText(load(box+boxExtras), name, tag, value)
+	storeByText(extrasOf(box), name, tag, value)
 }
 
 // fieldsAsMap returns the fields that are not null.
 func fieldsAsMap(box word) word {
 	names, fields := NewArray(), NewMap()
-	if extras := load(box + boxExtras); extras != 0 {
+	if extras := extrasOf(box); extras != 0 {
 		names = listMap(extras, true)
 	}
 	for slot := word(0); slot < numSlots(box); slot++ {
-		if slotName(box, slot) != NoName {
+		if slotName(box, slot) != NoName && slotName(box, slot) != ExtrasName {
 			arrayPush(names, TagString, slotName(box, slot))
 		}
 	}
@@ -169,7 +195,6 @@ func fieldsAsMap(box word) word {
 }
 
 func scanBox(box word) {
-	mark(TagMap, load(box+boxExtras))
 	for slot := word(0); slot < numSlots(box); slot++ {
 		mark(getSlot(box, slot))
 	}

@@ -2,8 +2,8 @@ package rt
 
 // The heap holds blocks, each a multiple of 16 bytes. A block starts with
 // a word that holds its size, its tag (TagNull if it is raw bytes or free) and
-// three flags. Allocation bumps a cursor through a span: first those that the last
-// collection freed, then fresh memory.
+// three flags, and has two bytes to spare. Allocation bumps a cursor through a
+// span: first those that the last collection freed, then fresh memory.
 const (
 	// Marked is set during a collection on what is reachable, and always on static objects.
 	Marked    = 1
@@ -11,6 +11,7 @@ const (
 	seen      = 32 // isAlive has reached it
 	TagShift  = 2  // where a block's first word holds the tag
 	sizeShift = 8
+	sizeBits  = 40 // no engine has that much memory
 
 	rawBytes  = 16     // where a raw block's contents start
 	nextSpan  = 8      // where a free block links to the next
@@ -62,7 +63,7 @@ func reach(end word) {
 	}
 }
 
-func sizeOf(block word) word { return load(block) >> sizeShift }
+func sizeOf(block word) word { return load(block) >> sizeShift & (1<<sizeBits - 1) }
 
 func tagOf(block word) word { return load(block) >> TagShift & 7 }
 

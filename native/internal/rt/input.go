@@ -50,7 +50,7 @@ func newObject(tag, shapes word) word {
 	}
 	offset := load(shapes + nextWord()<<3)
 	shape := static(offset)
-	return NewBox(offset, load(shape+shapeKind), load(shape+shapeFresh), load(shape+shapeSlots))
+	return NewBox(offset, load(shape+shapeKind), load(shape+shapeFresh), load(shape+shapeFirstTags), load(shape+shapeSlots))
 }
 
 func readItem(objects, kind, object word) {

@@ -126,7 +126,16 @@ func (h *checkHoister) countTrips() mir.Value {
 	return h.trips
 }
 
+// walksArray reports whether the counter goes from 0 through each index of the array whose length is its bound.
+func (c *countedLoop) walksArray() bool {
+	start, isConstant := c.Int(c.Start)
+	return isConstant && start == 0 && c.Step == 1 && c.Test == mir.Lt && c.Source(c.Bound).Op == ssa.OpLength
+}
+
 func (c *countedLoop) tripsAt(b *mir.Builder) mir.Value {
+	if c.walksArray() {
+		return c.Bound
+	}
 	in := c.define(b, OpTrips, anInt, c.Start, c.Bound)
 	in.Operator, in.Const = c.Test, mir.Int(c.Step)
 	return in.Dst
@@ -146,7 +155,10 @@ func (h *checkHoister) checkAhead(in *mir.Instr, everyTrip bool) bool {
 	default:
 		return false
 	}
-	h.b.Effect(OpSpan, "", first, h.arithmetic(h.b, mir.Mul, slope, h.integer(h.b, h.Step)), h.countTrips(), length)
+	testedByLoop := index == h.Phi.Dst && length == h.Bound && h.walksArray()
+	if !testedByLoop {
+		h.b.Effect(OpSpan, "", first, h.arithmetic(h.b, mir.Mul, slope, h.integer(h.b, h.Step)), h.countTrips(), length)
+	}
 	in.Args = in.Args[:len(in.Args)-1]
 	return true
 }
