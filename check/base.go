@@ -15,7 +15,7 @@ import (
 // dropOldFindings takes out the findings that the base has too, on that very program.
 func (c *Checker) dropOldFindings(ctx context.Context, r *Result) error {
 	found := len(r.Findings)
-	if c.Base == nil || found == 0 || r.Given {
+	if c.Base == nil || found == 0 && r.Skipped == "" || r.Given {
 		return nil
 	}
 	base := *c
@@ -24,9 +24,23 @@ func (c *Checker) dropOldFindings(ctx context.Context, r *Result) error {
 	if err != nil {
 		return err
 	}
+	if r.Skipped != "" && found == 0 {
+		r.reportNewlySkipped(old)
+		return nil
+	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return r.isNoWorse(&f, old) })
 	r.Excused = len(r.Findings) < found
 	return nil
+}
+
+// reportNewlySkipped makes a finding of a program that a compiler declines, if its base got it right.
+func (r *Result) reportNewlySkipped(old *Result) {
+	if old.Skipped != "" || old.Inconclusive != "" || len(old.Findings) > 0 {
+		return
+	}
+	f := r.report(Crash, "the compiler declines a program that its base gets right: %s", r.Skipped)
+	f.cause, f.Telling, f.Unrepeatable = corpus.Cause{Symptom: corpus.Miscompiled, What: "declines what its base takes"}, true, true
+	r.Skipped = ""
 }
 
 func (r *Result) isNoWorse(f *Finding, old *Result) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/prepcheck/prepcheck/corpus"
+	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/mir"
 	"github.com/prepcheck/prepcheck/outcome"
 )
@@ -168,6 +169,10 @@ func (r *Result) changes() corpus.Cause {
 			changed[line[0]] = true
 		}
 	}
+	pairs := change.Match(r.Before, r.After)
+	if slices.ContainsFunc(pairs, isRenumbered) { // then neither a block's id nor an instruction's text says anything
+		moved, changed = movedAmongLoops(pairs), nil
+	}
 	for _, list := range []func(map[string]bool) string{tellingShapes, listShapes} {
 		for i, shapes := range []map[string]bool{removed, added, moved, changed} {
 			text := list(shapes)
@@ -177,4 +182,22 @@ func (r *Result) changes() corpus.Cause {
 		}
 	}
 	return corpus.Cause{Symptom: corpus.Reordered}
+}
+
+func isRenumbered(pair *change.Pair) bool {
+	defines := func(in change.Placed) bool { return in.Dst != mir.NoValue }
+	return !pair.KeepsIDs && slices.ContainsFunc(pair.Before.Instrs, defines) && slices.ContainsFunc(pair.After.Instrs, defines)
+}
+
+// movedAmongLoops returns the shapes of the instructions that are in more loops than they were, or in fewer.
+func movedAmongLoops(pairs []*change.Pair) map[string]bool {
+	moved := map[string]bool{}
+	for _, pair := range pairs {
+		for _, in := range pair.Before.Instrs {
+			if in.Twin >= 0 && pair.After.Instrs[in.Twin].Depth != in.Depth {
+				moved[shape(in.Instr)] = true
+			}
+		}
+	}
+	return moved
 }

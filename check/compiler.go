@@ -168,6 +168,9 @@ func (c *Checker) judgeVM(ctx context.Context, r *Result, run *compiler.Run) {
 		return
 	}
 	r.agreed, r.Actual = false, outcome.Outcome{Output: printed, Errors: reference.Errors, End: outcome.Exited, Detail: run.Ending}
+	if run.Trapped && run.Status != 1 {
+		r.Actual.Detail += fmt.Sprintf(", and the exit status %d", run.Status)
+	}
 	if run.Result != "" && run.Result != strconv.Itoa(run.Status) {
 		r.Actual.Detail += " (RC: " + run.Result + ")"
 	}
@@ -177,7 +180,8 @@ func (c *Checker) judgeVM(ctx context.Context, r *Result, run *compiler.Run) {
 
 func endsAlike(reference *outcome.Outcome, run *compiler.Run) bool {
 	if reference.End == outcome.Trapped {
-		return run.Trapped && !run.OutOfSteps || run.Overflowed && reference.Trap == outcome.TrapDepth
+		trapsAlike := run.Trapped && run.Status == reference.ExitCode() && !run.OutOfSteps && !run.Confused && (!run.Divided || reference.Trap == outcome.TrapDivide)
+		return trapsAlike || run.Overflowed && reference.Trap == outcome.TrapDepth
 	}
 	isInt := reference.Value.Type == mir.TypeInt
 	if run.Trapped || isInt && run.Result != "" && run.Result != strconv.FormatInt(reference.Value.Bits, 10) {

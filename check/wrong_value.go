@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -31,12 +32,11 @@ func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
 	options := r.options
 	options.Waive = r.waive
 	options.Limits.Steps = tracedSteps
-	byName, ofBefore, ofAfter := r.After.ByName(), map[int]*pairing{}, map[int]*pairing{}
-	for i, f := range r.Before.Functions {
-		j, ok := byName[f.Name]
-		if ok {
-			ofBefore[i] = newPairing(f, r.After.Functions[j])
-			ofAfter[j] = ofBefore[i]
+	ofBefore, ofAfter := map[int]*pairing{}, map[int]*pairing{}
+	for _, pair := range change.Match(r.Before, r.After) {
+		if pair.KeepsIDs {
+			p := newPairing(pair.Before.Func, pair.After.Func)
+			ofBefore[pair.Before.Position], ofAfter[pair.After.Position] = p, p
 		}
 	}
 	options.Observe = func(function int, v mir.Value, c mir.Const) {

@@ -1,6 +1,7 @@
 package hako
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,8 @@ func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), E
 type Program struct {
 	// Files has each file after those that it uses, so the main one is last.
 	Files []*File
+	// Manifest is the path of the last one that a `using` needed, or "".
+	Manifest string
 
 	used  map[*Using]*File
 	lines map[string][]string // by path
@@ -167,6 +170,7 @@ func (l *loader) resolve(file *File, using *Using) (string, error) {
 		}
 		found := m.resolve(using.Target, filepath.Dir(file.Path))
 		if found != "" {
+			l.program.Manifest = cmp.Or(path, l.program.Manifest)
 			return shortest(found), nil
 		}
 	}

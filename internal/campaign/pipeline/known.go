@@ -91,7 +91,7 @@ func isGone(ctx context.Context, checker *check.Checker, listed *corpus.Finding)
 	if err != nil {
 		return false, err
 	}
-	return today.Find(listed.Kind) == nil && (listed.Kind != corpus.Case || today.Worst() == nil), nil
+	return today.Skipped == "" && today.Find(listed.Kind) == nil && (listed.Kind != corpus.Case || today.Worst() == nil), nil
 }
 
 // allOwnSignatures gives them for a program that is only run, and for the same as a user's file, which is tried.

@@ -19,7 +19,7 @@ func (r Recording) Program(index uint64) (*mir.Module, error) {
 		err = mir.Validate(m)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("program %d of the recorded search: %w", index, err)
+		return nil, fmt.Errorf("program %d of the search that %s holds: %w", index, RecordingsFile, err)
 	}
 	return m, nil
 }

@@ -43,7 +43,7 @@ func readFile[T any](path string) (T, error) {
 		err = fmt.Errorf("it has format %d, and this prepcheck reads format %d", file.Format, format)
 	}
 	if err != nil {
-		return file.Contents, fmt.Errorf("%s: cannot be read as a stored search: %w", path, err)
+		return file.Contents, fmt.Errorf("%s: cannot be read as a stored search (%w); restore it, or delete it to search anew", path, err)
 	}
 	return file.Contents, nil
 }

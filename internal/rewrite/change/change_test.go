@@ -50,3 +50,11 @@ func TestAWrongHoistIsToldWithOrWithoutIDs(t *testing.T) {
 		}
 	}
 }
+
+func TestIDsThatAreSwappedAreNotTakenForKept(t *testing.T) {
+	swapped := strings.NewReplacer("%5", "%6", "%6", "%5").Replace(loop)
+	pairs := change.Match(mir.MustParseText(loop), mir.MustParseText(swapped))
+	if pairs[0].KeepsIDs || len(change.Rewrites(pairs)) > 0 {
+		t.Errorf("the rewrites are %v", change.Rewrites(pairs))
+	}
+}

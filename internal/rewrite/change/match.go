@@ -173,12 +173,33 @@ func (p *Pair) matchByID() {
 			alike++
 		}
 	}
-	p.KeepsIDs = 3*alike >= 2*len(links) && len(links) > 0
+	p.KeepsIDs = 3*alike >= 2*len(links) && len(links) > 0 && !p.swapsIDs(links)
 	if p.KeepsIDs {
 		for _, link := range links {
 			p.link(link[0], link[1])
 		}
 	}
+}
+
+// swapsIDs reports whether many operations have lost their id and turn up under another's, which rewrites seldom cause.
+func (p *Pair) swapsIDs(links [][2]int) bool {
+	lost, gained := map[uint64]int{}, map[uint64]int{}
+	for _, link := range links {
+		before, after := p.Before.Instrs[link[0]].Instr, p.After.Instrs[link[1]].Instr
+		if !sameOperation(before, after) {
+			lost[operationKey(before)]++
+			gained[operationKey(after)]++
+		}
+	}
+	swapped := 0
+	for key, count := range lost {
+		swapped += min(count, gained[key])
+	}
+	return 3*swapped >= len(links) || swapped >= 2 && 5*swapped >= len(links)
+}
+
+func operationKey(in *mir.Instr) uint64 {
+	return mix(uint64(in.Op), uint64(in.Operator), hash(in.Name), uint64(in.Const.Type), uint64(in.Const.Bits), hash(in.Const.Text))
 }
 
 func sameOperation(a, b *mir.Instr) bool {
@@ -241,7 +262,7 @@ func fingerprints(s *Side) [][]uint64 {
 		prints[depth] = make([]uint64, len(s.Instrs))
 		for i, in := range s.Instrs {
 			if depth == 0 {
-				prints[0][i] = mix(uint64(in.Op), uint64(in.Operator), hash(in.Name), uint64(in.Const.Type), uint64(in.Const.Bits), hash(in.Const.Text))
+				prints[0][i] = operationKey(in.Instr)
 				continue
 			}
 			sum := uint64(0)

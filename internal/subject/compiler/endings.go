@@ -40,6 +40,8 @@ type Run struct {
 	Ending string
 	// Trapped is set if it stopped with an error, OutOfSteps if that was its StepBudget, and Overflowed if its own stack did.
 	Trapped, OutOfSteps, Overflowed bool
+	// Confused is set if the error is about the MIR, and so is no trap of the program's. Divided is set if it is a division by zero.
+	Confused, Divided bool
 	// Result is the int that main returned, in full, if the VM said.
 	Result string
 }
@@ -51,6 +53,7 @@ var (
 	noise      = regexp.MustCompile(`(?m)^(\[WARN\] \[plugin/init\].*|RC: -?\d+)\n`)
 	result     = regexp.MustCompile(`(?m)^RC: (-?\d+)$`)
 	vmError    = regexp.MustCompile(`VM error: (.*)`)
+	confusion  = regexp.MustCompile(`undefined value|Invalid basic block|Stack underflow|phi pred`)
 	refusal    = regexp.MustCompile(`(?:MIR compilation error: |Parse error in [^:]*: )(.*)`)
 	declined   = regexp.MustCompile(`\[joinir/freeze\]|\[plan/freeze:(contract|unsupported|unstructured)\]|Unsupported AST node type: LoopRange`)
 	unverified = regexp.MustCompile(`\[emit-mir/direct-verify\](?:.* detail=(\w*))?`)
@@ -114,8 +117,10 @@ func readRun(ran command.Result) (*Run, *Fault) {
 	switch {
 	case returned != nil:
 		run.Result = returned[1]
-	case stopped != nil:
+	case stopped != nil && ran.Status >= 0:
 		run.Trapped, run.OutOfSteps = true, strings.Contains(stopped[1], "step budget exceeded")
+		run.Confused = confusion.MatchString(stopped[1])
+		run.Divided = strings.Contains(strings.ToLower(stopped[1]), "by zero")
 		run.Ending = fmt.Sprintf("the error %.200s", stopped[1])
 	case strings.Contains(ran.Stderr, "has overflowed its stack"):
 		run.Overflowed, run.Ending = true, "a stack overflow"

@@ -63,7 +63,7 @@ func (s *Source) Printed() string {
 func (s *Source) placeIn(scratch string) (dir, path string, err error) {
 	if !s.StandsAlone() {
 		path, err = filepath.Abs(s.Main().Path)
-		return "", path, err
+		return filepath.Dir(s.Manifest), path, err // Hakorune looks for the manifest in its working folder
 	}
 	return scratch, corpus.SourceFile, os.WriteFile(filepath.Join(scratch, corpus.SourceFile), []byte(s.Text), 0o600)
 }
