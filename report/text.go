@@ -45,7 +45,7 @@ func (r *Report) Text(color bool) string {
 		sections = append(sections, "\n"+Table(table))
 	}
 	for _, file := range r.Files {
-		if len(r.Files) == 1 && file.Ran && r.Functions == nil && (r.CompilerSeconds == 0 || file.After != nil) {
+		if len(r.Files) == 1 && file.Ran && r.Functions == nil {
 			sections = append(sections, file.text())
 		}
 	}
@@ -106,7 +106,10 @@ func (f File) rewritten() string {
 }
 
 func (f File) text() string {
-	text := fmt.Sprintf("The optimizer's changes may matter at %s; %d of them never ran.\n", Count(f.Changed, "instruction"), f.Unreached)
+	text := ""
+	if len(f.Functions) > 0 {
+		text = fmt.Sprintf("The optimizer's changes may matter at %s; %d of them never ran.\n", Count(f.Changed, "instruction"), f.Unreached)
+	}
 	rows := [][]string{{"  function", "evidence", "changed", "never ran", "tries"}}
 	for _, e := range f.Functions {
 		if e.Ground != check.Same && len(rows) <= shownSites {
