@@ -108,7 +108,7 @@ type turn struct {
 // A stretch of programs is compiled together. One stretch in fullEvery goes through the whole native pipeline.
 const (
 	stretch   = 16
-	fullEvery = 16
+	fullEvery = 64
 )
 
 func (g *generated) isWanted(index uint64) bool { return g.Count == 0 || index < g.Count }

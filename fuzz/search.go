@@ -70,10 +70,13 @@ func (g *generated) startEpoch() {
 	const fairChance = 64 // programs
 	g.search.EndEpoch()
 	g.proposed, g.learnt = make([]*search.Candidate, g.epochSize()), 0
-	if g.Search == 0 && g.share() == searchShare && g.search.Programs >= fairChance {
+	if g.adaptsShare() && g.search.Programs >= fairChance {
 		g.percent = uint64(searchShare - (searchShare-leastShare)*g.search.Unmatched()/100)
 	}
 }
+
+// adaptsShare reports whether the search's share follows what the optimizer does to large programs.
+func (g *generated) adaptsShare() bool { return g.Search == 0 && g.share() == searchShare }
 
 // epochSize is the number of the search's programs in the next epoch. Short
 // epochs learn fastest, and long ones keep more workers busy.
@@ -166,7 +169,9 @@ func (g *generated) learn(checked *pipeline.Checked) {
 		return
 	}
 	if !g.isSearched(*checked.Index) {
-		g.search.Compare(checked.Results[0])
+		if g.adaptsShare() {
+			g.search.Compare(checked.Results[0])
+		}
 		return
 	}
 	g.search.Learn(g.proposed[g.learnt], checked.Results[0])

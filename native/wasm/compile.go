@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 	"github.com/prepcheck/prepcheck/outcome"
 )
 
-// effort says how hard Cranelift tries.
+// effort says how hard Wasmtime tries.
 type effort int
 
 const (
@@ -23,8 +24,16 @@ const (
 	little
 	// smallFrames is little, but with the register allocator that reuses the slots of a frame.
 	smallFrames
+	// least is little, but with Winch, Wasmtime's baseline compiler. It is for code that runs once, and briefly.
+	least
 	numEfforts
 )
+
+// strategyWinch is WASMTIME_STRATEGY_WINCH of wasmtime/config.h, which the Go binding does not name.
+const strategyWinch = wasmtime.StrategyCranelift + 1
+
+// hasWinch holds where Wasmtime supports that compiler fully.
+const hasWinch = runtime.GOARCH == "amd64"
 
 // stackBytes holds 1,024 calls of all but large functions, and fits the stack of a thread, which is 2 MiB under ulimit -s unlimited.
 const stackBytes = 3 << 19
@@ -89,6 +98,9 @@ func configFor(options Options, effort effort) *wasmtime.Config {
 	} else {
 		config.SetCraneliftOptLevel(wasmtime.OptLevelNone)
 	}
+	if effort == least {
+		config.SetStrategy(strategyWinch)
+	}
 	if effort == little {
 		config.SetCraneliftFlag("regalloc_algorithm", "single_pass")
 	}
@@ -119,6 +131,8 @@ func (e *Engine) compile(tier native.Tier, jobs ...outcome.Job) (*compiledUnit, 
 	}
 	if tier == native.Frugal {
 		unit.compiler = e.compilers[smallFrames]
+	} else if tier == native.Quick && hasWinch && !e.options.Fuel {
+		unit.compiler = e.compilers[least]
 	} else if e.options.Tier == native.Quick || e.options.Fuel || lowered.Huge {
 		unit.compiler = e.compilers[little]
 	}
