@@ -100,7 +100,8 @@ func (o Optimizer) Check() error {
 
 // Optimize returns an optimized copy of a valid module; or the module itself, if no pass is to run.
 func (o Optimizer) Optimize(_ context.Context, m *mir.Module) (*mir.Module, error) {
-	if err := o.Check(); err != nil || o.Passes != nil && len(o.Passes) == 0 {
+	err := o.Check()
+	if err != nil || o.Passes != nil && len(o.Passes) == 0 {
 		return m, err
 	}
 	u := newUnit(o, m.Clone())
@@ -114,7 +115,8 @@ func (o Optimizer) Optimize(_ context.Context, m *mir.Module) (*mir.Module, erro
 		}
 		u.run(p)
 		if o.Validate {
-			if err := mir.Validate(u.module); err != nil {
+			err := mir.Validate(u.module)
+			if err != nil {
 				return nil, fmt.Errorf("after %s: %w", p.name, err)
 			}
 		}

@@ -44,7 +44,8 @@ func TestGolden(t *testing.T) {
 		if *update {
 			_ = os.WriteFile(golden, []byte(got), 0o666)
 		}
-		if want, _ := os.ReadFile(golden); got != string(want) {
+		want, _ := os.ReadFile(golden)
+		if got != string(want) {
 			t.Errorf("%s: %s", path, cmp.Diff(string(want), got))
 		}
 	}
@@ -57,7 +58,8 @@ func TestRealProgramsRunNoGenericCall(t *testing.T) {
 	for _, name := range []string{"matmul", "matmul_phi_chain", "maplin", "arraymap", "linidx", "sieve", "swap_buffers", "nested_arrays", "fib_rec", "stack_box"} {
 		m := optimize(t, aotprep.Optimizer{}, corpus.Named("programs/"+name).Module())
 		_, profile := interp.Run(t.Context(), m, interp.Options{})
-		if census := check.TakeCensus(m, profile); census.Generic.Executed > 0 || census.Helper.Executed == 0 {
+		census := check.TakeCensus(m, profile)
+		if census.Generic.Executed > 0 || census.Helper.Executed == 0 {
 			t.Errorf("%s executes %d generic calls and %d helper calls", name, census.Generic.Executed, census.Helper.Executed)
 		}
 	}
@@ -71,7 +73,8 @@ func TestHelperNames(t *testing.T) {
 				t.Errorf("current %v: wrote %s", current, helper.Name)
 			}
 		}
-		if at := slices.IndexFunc(want, func(name string) bool { return !strings.Contains(text, name+"(") }); at >= 0 {
+		at := slices.IndexFunc(want, func(name string) bool { return !strings.Contains(text, name+"(") })
+		if at >= 0 {
 			t.Errorf("current %v: did not write %s", current, want[at])
 		}
 	}

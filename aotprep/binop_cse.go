@@ -15,7 +15,8 @@ func binopCSE(f *function) bool {
 			return ssa.Expression{}, false
 		}
 		e := ssa.ExpressionOf(in)
-		if a, b := e.Args[0], e.Args[1]; commutes(in.Operator) && a > b && types.Types(a)|types.Types(b) == mir.Ints {
+		a, b := e.Args[0], e.Args[1]
+		if commutes(in.Operator) && a > b && types.Types(a)|types.Types(b) == mir.Ints {
 			e.Args[0], e.Args[1] = b, a
 		}
 		return e, true

@@ -148,7 +148,8 @@ func (r *hotRewriter) arrayGet(call *hotCall) mir.Value {
 		inside = r.Apply(mir.Lt, index, r.helper(call, mir.ArrayLen))
 	}
 	if !call.nonNegative {
-		if nonNegative := r.Apply(mir.Ge, index, r.constant(mir.Int(0))); inside == mir.NoValue {
+		nonNegative := r.Apply(mir.Ge, index, r.constant(mir.Int(0)))
+		if inside == mir.NoValue {
 			inside = nonNegative
 		} else {
 			inside = r.Select(nonNegative, inside, nonNegative)

@@ -24,7 +24,8 @@ func constDedup(f *function) bool {
 		if kept == nil {
 			first[in.Const] = in
 		} else if f.allow(in, "repeated constant") {
-			if replaced[in.Dst] = kept.Dst; info.Defs[kept.Dst].Node != 0 {
+			replaced[in.Dst] = kept.Dst
+			if info.Defs[kept.Dst].Node != 0 {
 				info.Defs[kept.Dst].Node, moved[kept.Dst] = 0, true
 				toEntry = append(toEntry, kept)
 			}

@@ -23,7 +23,8 @@ func fold(f *function) bool {
 	// keeps a long chain of them from costing a round each.
 	for range 4 {
 		folded, pathsRemoved := foldOnce(f)
-		if changed = changed || folded; !pathsRemoved {
+		changed = changed || folded
+		if !pathsRemoved {
 			break
 		}
 		ssa.Tidy(f.Function)
@@ -51,7 +52,8 @@ func foldOnce(f *function) (folded, pathsRemoved bool) {
 			continue
 		}
 		b, known := info.Const(in.Args[len(in.Args)-1])
-		if result, ok := foldOperator(in.Operator, a, b); known && ok && f.allow(in, "constant operands") {
+		result, ok := foldOperator(in.Operator, a, b)
+		if known && ok && f.allow(in, "constant operands") {
 			ssa.BecomeConst(in, result)
 			folded = true
 		}
@@ -138,7 +140,8 @@ func foldInts(op mir.Operator, a, b int64) (mir.Const, bool) {
 		if b == 0 || b == -1 && a == math.MinInt64 {
 			return mir.Const{}, false
 		}
-		if result = a / b; op == mir.Mod {
+		result = a / b
+		if op == mir.Mod {
 			result = a % b
 		}
 	case mir.And:

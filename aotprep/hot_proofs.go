@@ -24,11 +24,13 @@ const placesTried = 8
 func newProver(f *function) *prover {
 	p := &prover{Function: f.types(), analysis: f.unit.analysis, known: map[[2]mir.Value][]place{}}
 	for _, node := range p.Order {
-		if cond, truth, ok := p.EdgeInto(node); ok {
+		cond, truth, ok := p.EdgeInto(node)
+		if ok {
 			p.learnFromBranch(node, cond, truth)
 		}
 		for i, in := range f.Blocks[node].Instrs {
-			if call, ok := p.exactCall(in); ok && call.access == mir.MapSet {
+			call, ok := p.exactCall(in)
+			if ok && call.access == mir.MapSet {
 				p.learn(call.args[0], call.args[1], place{node, i + 1})
 			}
 		}
@@ -51,12 +53,15 @@ func (p *prover) learn(collection, key mir.Value, from place) {
 }
 
 func (p *prover) learnFromBranch(node int, cond mir.Value, truth bool) {
-	if call, ok := p.exactCall(p.Source(cond)); ok && truth && call.access == mir.MapHas {
+	call, ok := p.exactCall(p.Source(cond))
+	if ok && truth && call.access == mir.MapHas {
 		p.learn(call.args[0], call.args[1], place{node, 0})
 	}
-	if relation, ok := p.RelationOf(cond, truth); ok {
+	relation, ok := p.RelationOf(cond, truth)
+	if ok {
 		for _, r := range []ssa.Relation{relation, relation.Mirrored()} {
-			if call, ok := p.exactCall(p.Source(r.Right)); ok && r.Operator == mir.Lt && call.access == mir.ArrayLen {
+			call, ok := p.exactCall(p.Source(r.Right))
+			if ok && r.Operator == mir.Lt && call.access == mir.ArrayLen {
 				p.learn(call.args[0], r.Left, place{node, 0})
 			}
 		}

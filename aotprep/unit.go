@@ -41,7 +41,8 @@ func newUnit(o Optimizer, m *mir.Module) *unit {
 func (u *unit) run(p pass) {
 	u.pass = p.name
 	for i := range u.functions {
-		if f := &u.functions[i]; p.run(f) {
+		f := &u.functions[i]
+		if p.run(f) {
 			f.MarkEdited()
 		}
 	}

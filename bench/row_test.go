@@ -20,7 +20,8 @@ func rowAt(percent, spread float64) Row {
 
 func TestATierNeedsTheWholeInterval(t *testing.T) {
 	for _, c := range [][3]float64{{100, 10, 125}, {120, 30, 500}, {700, 10, 1000}, {2000, 10, 0}} {
-		if row := rowAt(c[0], c[1]); row.Tier != c[2] || row.Low > c[0] || row.High < c[0] {
+		row := rowAt(c[0], c[1])
+		if row.Tier != c[2] || row.Low > c[0] || row.High < c[0] {
 			t.Errorf("%v: %+v", c, row)
 		}
 	}
@@ -28,7 +29,8 @@ func TestATierNeedsTheWholeInterval(t *testing.T) {
 
 func TestBaseline(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "baseline.json")
-	if err := SaveBaseline(path, []Row{rowAt(100, 10)}); err != nil {
+	err := SaveBaseline(path, []Row{rowAt(100, 10)})
+	if err != nil {
 		t.Fatal(err)
 	}
 	baseline, err := LoadBaseline(path)

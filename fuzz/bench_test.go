@@ -19,7 +19,8 @@ import (
 func cpuTime(b *testing.B, name string, args ...string) time.Duration {
 	b.Helper()
 	process := exec.Command(name, args...)
-	if output, err := process.CombinedOutput(); err != nil {
+	output, err := process.CombinedOutput()
+	if err != nil {
 		b.Fatalf("%s: %v\n%s", name, err, output)
 	}
 	return process.ProcessState.UserTime() + process.ProcessState.SystemTime()
@@ -28,7 +29,8 @@ func cpuTime(b *testing.B, name string, args ...string) time.Duration {
 // BenchmarkAgainstBinaryen compares programs per CPU-second with Binaryen's
 // fuzzer on inputs of 4,096 random bytes. The two take turns, as whole processes.
 func BenchmarkAgainstBinaryen(b *testing.B) {
-	if _, err := exec.LookPath("wasm-opt"); err != nil {
+	_, err := exec.LookPath("wasm-opt")
+	if err != nil {
 		b.Skip("no wasm-opt on the PATH")
 	}
 	dir := b.TempDir()
@@ -47,7 +49,8 @@ func BenchmarkAgainstBinaryen(b *testing.B) {
 				for range peerPrograms {
 					bytes := make([]byte, 4096)
 					_, _ = random.Read(bytes)
-					if err := os.WriteFile(input, bytes, 0o666); err != nil {
+					err := os.WriteFile(input, bytes, 0o666)
+					if err != nil {
 						b.Fatal(err)
 					}
 					peer += cpuTime(b, "wasm-opt", input, "-ttf", "--fuzz-exec", "-O3")
@@ -79,7 +82,8 @@ func BenchmarkCampaign(b *testing.B) {
 	c := campaign(aotprep.Optimizer{}, uint64(b.N))
 	c.Checker.Checks, c.Jobs = check.DefaultChecks, 1
 	b.ReportAllocs()
-	if _, err := c.Run(b.Context()); err != nil {
+	_, err := c.Run(b.Context())
+	if err != nil {
 		b.Fatal(err)
 	}
 }

@@ -47,7 +47,8 @@ func planted(t *testing.T, names ...string) []mutants.Mutant {
 func TestBuiltInOptimizerPassesEveryCheck(t *testing.T) {
 	c := campaign(aotprep.Optimizer{}, 500)
 	c.Engine, c.Checker.Checks, c.Checker.Meter = fuzz.Wasm, check.Equiv|check.Hot|check.Perf, fuzz.NewMeter()
-	if result := run(t, c); result.Programs != 500 || result.Failing+result.Discarded+len(result.Reasons) > 0 {
+	result := run(t, c)
+	if result.Programs != 500 || result.Failing+result.Discarded+len(result.Reasons) > 0 {
 		t.Errorf("%+v", result)
 	}
 }
@@ -56,7 +57,8 @@ func TestUnguardedRewriteIsRightOnlyOnOrdinaryArguments(t *testing.T) {
 	for without, fails := range map[gen.Features]bool{0: true, gen.Presets["ordinary"]: false} {
 		c := campaign(mutants.Unguarded, 1000)
 		c.Generator.Without, c.MaxFindings = without, 1
-		if result := run(t, c); (len(result.Findings) > 0) != fails {
+		result := run(t, c)
+		if (len(result.Findings) > 0) != fails {
 			t.Errorf("without %b: %+v", without, result)
 		}
 	}
@@ -65,7 +67,8 @@ func TestUnguardedRewriteIsRightOnlyOnOrdinaryArguments(t *testing.T) {
 func TestTooManyDiscardsAreInconclusive(t *testing.T) {
 	c := campaign(aotprep.Optimizer{}, 50)
 	c.Checker.Limits.Steps = 2000
-	if result := run(t, c); result.Discarded == 0 || len(result.Reasons) == 0 {
+	result := run(t, c)
+	if result.Discarded == 0 || len(result.Reasons) == 0 {
 		t.Errorf("%+v", result)
 	}
 }
@@ -82,7 +85,8 @@ func TestJobsAndShardsChangeNothing(t *testing.T) {
 	whole := run(t, campaign(wrong, 120))
 	serial := campaign(wrong, 120)
 	serial.Jobs = 1
-	if got := run(t, serial); len(whole.Findings) < 2 || !slices.Equal(texts(got.Findings), texts(whole.Findings)) {
+	got := run(t, serial)
+	if len(whole.Findings) < 2 || !slices.Equal(texts(got.Findings), texts(whole.Findings)) {
 		t.Errorf("one job finds %v, and two %v", texts(got.Findings), texts(whole.Findings))
 	}
 	unsearched := campaign(wrong, 120)
@@ -95,7 +99,8 @@ func TestJobsAndShardsChangeNothing(t *testing.T) {
 		result := run(t, c)
 		shards = append(shards, &report.Report{Tally: result.Tally.Tally, Findings: result.Findings, Seed: &c.Seed, Shard: &report.Shard{Number: c.Shard, Of: 4}})
 	}
-	if merged, _ := report.Merge(shards...); merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
+	merged, _ := report.Merge(shards...)
+	if merged.Programs != 120 || !slices.Equal(texts(merged.Findings), texts(whole.Findings)) {
 		t.Errorf("the shards find %v in %d programs, and one run %v", texts(merged.Findings), merged.Programs, texts(whole.Findings))
 	}
 }
@@ -148,7 +153,8 @@ func TestShrinking(t *testing.T) {
 		checker.Engine = hunt.Engine.Native(wasm.Options{Options: native.Options{Tier: native.Quick, Tamper: bug.Tamper}})
 		for i, m := range programs {
 			r, _ := checker.One(t.Context(), m)
-			if count.Store(0); r.Worst() == nil {
+			count.Store(0)
+			if r.Worst() == nil {
 				continue
 			}
 			shrunk := pipeline.Failure{Checker: &checker, Result: r, Kind: r.Worst().Kind}.Shrink(t.Context(), 1, nil).Result.Before
@@ -159,7 +165,8 @@ func TestShrinking(t *testing.T) {
 			}
 			sound := campaign(aotprep.Optimizer{}, 1).Checker
 			again, _ := checker.One(t.Context(), shrunk)
-			if without, _ := sound.One(t.Context(), shrunk); again.Find(r.Worst().Kind) == nil || without.Worst() != nil || shrunk.Size() > 25 {
+			without, _ := sound.One(t.Context(), shrunk)
+			if again.Find(r.Worst().Kind) == nil || without.Worst() != nil || shrunk.Size() > 25 {
 				t.Errorf("%s shrinks to\n%s", bug.Name, shrunk.Text())
 			}
 		}

@@ -38,11 +38,13 @@ func drawProgram(t *rapid.T) *mir.Module {
 func TestProgramsAreValidAndRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawProgram(t)
-		if err := mir.Validate(m); err != nil {
+		err := mir.Validate(m)
+		if err != nil {
 			t.Fatalf("%v\n%s", err, m.Text())
 		}
 		for _, written := range [][]byte{m.JSON(), []byte(m.Text())} {
-			if again, err := mir.Parse(written); err != nil || again.Text() != m.Text() {
+			again, err := mir.Parse(written)
+			if err != nil || again.Text() != m.Text() {
 				t.Fatalf("%v\n%s", err, written)
 			}
 		}
@@ -57,7 +59,8 @@ func TestAnyPassesKeepTheMeaningOnAnyEngine(t *testing.T) {
 		checker.Subject = pipeline.SubjectOf(aotprep.Optimizer{Passes: passes, Validate: true, CurrentHelpers: rapid.Bool().Draw(t, "current")})
 		checker.Checks = check.Equiv
 		m := drawProgram(t)
-		if r, err := checker.One(t.Context(), m); err != nil || r.Worst() != nil || r.Inconclusive != "" {
+		r, err := checker.One(t.Context(), m)
+		if err != nil || r.Worst() != nil || r.Inconclusive != "" {
 			t.Fatalf("%v %+v\n%s", err, r, m.Text())
 		}
 	})
@@ -70,7 +73,8 @@ func TestPassesAreIdempotent(t *testing.T) {
 		for _, pass := range []string{"copy_prop", "strlen", "loop_hoist", "const_dedup", "binop_cse", "collections_hot", "dead_code"} {
 			optimizer := aotprep.Optimizer{Passes: []string{pass}}
 			once, _ := optimizer.Optimize(t.Context(), m)
-			if twice, _ := optimizer.Optimize(t.Context(), once); twice.Text() != once.Text() {
+			twice, _ := optimizer.Optimize(t.Context(), once)
+			if twice.Text() != once.Text() {
 				t.Fatalf("%s changes its own output:\n%s\n%s", pass, once.Text(), twice.Text())
 			}
 		}

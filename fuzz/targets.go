@@ -89,7 +89,8 @@ func (target Target) Fuzz(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := target.Try(t.Context(), data); err != nil {
+		err := target.Try(t.Context(), data)
+		if err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -104,7 +105,8 @@ func SkipMinimizing(f *testing.F) {
 	if given {
 		return
 	}
-	if err := flag.Set(name, "0x"); err != nil {
+	err := flag.Set(name, "0x")
+	if err != nil {
 		f.Fatal(err)
 	}
 }
@@ -153,7 +155,8 @@ func (target Target) describe(ctx context.Context, checker check.Checker, r *che
 		out = filepath.Join(dir, "testdata", "findings")
 	}
 	finding.Reproduce = strings.TrimSpace(fmt.Sprintf("prepcheck check %q --checks %s %s", finding.PathIn(out), checker.Checks, target.Flags))
-	if err := finding.Save(out); err != nil {
+	err := finding.Save(out)
+	if err != nil {
 		finding.Reproduce = "save the text above as program.mir, and check that (" + err.Error() + ")"
 	}
 	return fmt.Errorf("%s: %s\n\n%s\n%s\nto reproduce: %s", finding.Kind, finding.Message, finding.Before.Text(), finding.Blame, finding.Reproduce)

@@ -54,7 +54,8 @@ func FuzzEngines(f *testing.F) {
 		f.Add(uint8(i), seed)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, data []byte) {
-		if err := targets[int(which)%len(targets)].Try(t.Context(), data); err != nil {
+		err := targets[int(which)%len(targets)].Try(t.Context(), data)
+		if err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -64,7 +65,8 @@ func FuzzEngines(f *testing.F) {
 func mutate(m *mir.Module, source gen.Source) *mir.Module {
 	changed := m.Clone()
 	f := changed.Functions[source.Intn(len(changed.Functions))]
-	if entry, _ := changed.Entry(""); source.Intn(4) > 0 {
+	entry, _ := changed.Entry("")
+	if source.Intn(4) > 0 {
 		f = entry
 	}
 	block := f.Blocks[source.Intn(len(f.Blocks))]
@@ -106,10 +108,12 @@ func FuzzMutatedModules(f *testing.F) {
 			m = mutate(m, source)
 		}
 		target := targets[int(which)%len(targets)]
-		if target.Checker.Limits.Steps = 200_000; target.Checker.Subject != nil {
+		target.Checker.Limits.Steps = 200_000
+		if target.Checker.Subject != nil {
 			target.Checker.Checks |= check.Hot
 		}
-		if err := target.Check(t.Context(), m); err != nil {
+		err := target.Check(t.Context(), m)
+		if err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -119,7 +123,8 @@ func FuzzMutatedModules(f *testing.F) {
 func fuzzReader(f *testing.F, write func(*mir.Module) []byte, read func([]byte) (*mir.Module, error)) {
 	fuzz.SkipMinimizing(f)
 	for _, program := range corpus.Programs() {
-		if m := program.Module(); m.Size() < 40 {
+		m := program.Module()
+		if m.Size() < 40 {
 			f.Add(write(m))
 		}
 	}
@@ -128,11 +133,13 @@ func fuzzReader(f *testing.F, write func(*mir.Module) []byte, read func([]byte) 
 		if err != nil || len(m.Functions) == 0 {
 			return
 		}
-		if err := mir.CheckShape(m); err != nil {
+		err = mir.CheckShape(m)
+		if err != nil {
 			t.Fatal(err)
 		}
 		for _, written := range [][]byte{m.JSON(), []byte(m.Text())} {
-			if again, err := mir.Parse(written); err != nil || again.Text() != m.Text() {
+			again, err := mir.Parse(written)
+			if err != nil || again.Text() != m.Text() {
 				t.Fatalf("%v after writing\n%s", err, written)
 			}
 		}
@@ -168,7 +175,8 @@ func TestTargetsFailOnWrongPasses(t *testing.T) {
 		failing.Out = t.TempDir()
 		var err error
 		for _, seed := range fuzz.Seeds() {
-			if err = failing.Try(t.Context(), seed); err != nil {
+			err = failing.Try(t.Context(), seed)
+			if err != nil {
 				break
 			}
 		}

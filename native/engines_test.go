@@ -51,7 +51,8 @@ func TestCorpus(t *testing.T) {
 	}
 	for name, engine := range engines {
 		for i, ended := range engine.Run(t.Context(), jobs...) {
-			if program := programs[i/2]; answer(ended) != program.Answer {
+			program := programs[i/2]
+			if answer(ended) != program.Answer {
 				t.Errorf("%s on %s, optimized %v: got %q, want %q", program.Name, name, i%2 == 1, answer(ended), program.Answer)
 			}
 		}
@@ -135,7 +136,8 @@ func TestDeepCallsOfALargeFunction(t *testing.T) {
 	t.Setenv("CFLAGS", "-O0")
 	for live, want := range map[int]string{900: "1000\n450450000\nexit=0\n", 1200: "1000\n600600000\nexit=0\n"} {
 		for name, engine := range engines {
-			if got := answer(engine.Run(t.Context(), outcome.Job{Module: deepCalls(live)})[0]); got != want {
+			got := answer(engine.Run(t.Context(), outcome.Job{Module: deepCalls(live)})[0])
+			if got != want {
 				t.Errorf("%d values on %s: %q", live, name, got)
 			}
 		}
@@ -165,7 +167,8 @@ func TestLimits(t *testing.T) {
 		"%3 = extern nyash.nothing.like_this(%2)": outcome.Unsupported,
 	} {
 		for name, engine := range engines {
-			if got := engine.Run(t.Context(), outcome.Job{Module: loop(body), Setup: outcome.Setup{Limits: limits}})[0]; got.End != want {
+			got := engine.Run(t.Context(), outcome.Job{Module: loop(body), Setup: outcome.Setup{Limits: limits}})[0]
+			if got.End != want {
 				t.Errorf("%s on %s %s", body, name, got.Ending())
 			}
 		}

@@ -107,7 +107,8 @@ func (p *program) lowerFunction(f *typeflow.Function, original *mir.Function) {
 
 // receive takes a value of these types from the front of words.
 func receive(types mir.TypeSet, words []*lir.Expr) (operand, []*lir.Expr) {
-	if tag, known := knownTag(types); known {
+	tag, known := knownTag(types)
+	if known {
 		return operand{tag, words[0]}, words[1:]
 	}
 	return pair(words), words[2:]
@@ -163,7 +164,8 @@ func (l *lowerer) define(in *mir.Instr, result operand) {
 		return
 	}
 	types := l.f.Types(in.Dst)
-	if tag, known := knownTag(types); known {
+	tag, known := knownTag(types)
+	if known {
 		result.tag = tag
 	} else if !l.lasts(result.tag) {
 		saved := l.variable(false)

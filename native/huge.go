@@ -111,7 +111,8 @@ func (l *lowerer) assign(target, source operand) {
 
 // search builds the case for the last of the ascending firsts that is not above n.
 func (l *lowerer) search(n *lir.Expr, firsts []int, offset int, build func(int)) {
-	if half := len(firsts) / 2; half == 0 {
+	half := len(firsts) / 2
+	if half == 0 {
 		build(offset)
 	} else {
 		l.If(lir.Binary(lir.OpLt, n, lir.Const(int64(firsts[half]))),

@@ -12,7 +12,8 @@ import (
 // instr lowers an instruction that is no phi and no terminator, and returns its result.
 func (l *lowerer) instr(in *mir.Instr) operand {
 	var a, b operand
-	if args := in.Reads(); len(args) > 0 {
+	args := in.Reads()
+	if len(args) > 0 {
 		a, b = l.values[args[0]], l.values[args[len(args)-1]]
 	}
 	switch in.Op {

@@ -39,7 +39,8 @@ type program struct {
 
 // A value crosses a call as its bits, after its tag unless its type is known.
 func wordsFor(types mir.TypeSet) int {
-	if _, known := knownTag(types); known {
+	_, known := knownTag(types)
+	if known {
 		return 1
 	}
 	return 2
@@ -183,7 +184,8 @@ func (p *program) deepest() int64 {
 func (p *program) rootBytes() int64 {
 	var total, largest, largestDispatcher int64
 	for f, bytes := range p.frameBytes {
-		if total += bytes; isDispatcher(f.Func) {
+		total += bytes
+		if isDispatcher(f.Func) {
 			largestDispatcher = max(largestDispatcher, bytes)
 		} else {
 			largest = max(largest, bytes)

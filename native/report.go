@@ -22,7 +22,8 @@ func (p *Program) Outcome(r Report) outcome.Outcome {
 	switch {
 	case r.End == rt.EndReturned:
 		d := resultDecoder{rest: r.Bytes}
-		if value := d.decode(); !d.damaged {
+		value := d.decode()
+		if !d.damaged {
 			return outcome.Outcome{End: outcome.Returned, Value: value}
 		}
 	case r.End > rt.EndReturned && r.End <= rt.EndUnsupported && r.Trap >= 0 && r.Trap <= int64(outcome.TrapType):

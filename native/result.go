@@ -33,7 +33,8 @@ func Outcomes(results []Result) []outcome.Outcome {
 // OutputChunk is the number of bytes that a run gathers before it writes to w:
 // none for a terminal, where someone is watching.
 func OutputChunk(w io.Writer) int64 {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	file, ok := w.(*os.File)
+	if ok && term.IsTerminal(int(file.Fd())) {
 		return 0
 	}
 	return 1 << 16

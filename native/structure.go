@@ -56,7 +56,8 @@ func (l *lowerer) lowerBlocks() {
 
 // target returns the node of shape that an edge between two blocks leads to.
 func (s *structurer) target(from, to int) int {
-	if loop := s.loops.Innermost[to]; loop != nil && loop.Header == to && s.rerouted[loop] && s.loops.Contains(loop, from) {
+	loop := s.loops.Innermost[to]
+	if loop != nil && loop.Header == to && s.rerouted[loop] && s.loops.Contains(loop, from) {
 		return 0
 	}
 	return to + 1
@@ -76,7 +77,8 @@ func (s *structurer) classify() {
 			}
 		}
 		// Placing a loop's exit after it, not inside, keeps a row of loops from nesting.
-		if s.isMerge[node] = forward > 1 || node > 0 && s.leavesLoop(node); s.isMerge[node] {
+		s.isMerge[node] = forward > 1 || node > 0 && s.leavesLoop(node)
+		if s.isMerge[node] {
 			s.merges[s.shape.Idom[node]] = append(s.merges[s.shape.Idom[node]], node)
 		}
 	}

@@ -10,7 +10,8 @@ import (
 
 func takeBranch(at site, side int) edit {
 	return func(d *draft) {
-		if _, in := at.in(d.Module); in.Op == mir.OpBranch {
+		_, in := at.in(d.Module)
+		if in.Op == mir.OpBranch {
 			ssa.TakeBranch(in, side)
 		}
 	}
@@ -36,7 +37,8 @@ func dropUnreached(s *subject) []edit {
 func earlyReturns(s *subject) []edit {
 	largest, most := 0, 0
 	for i, f := range s.Functions {
-		if size := f.Size(); size > most && s.runs(site{function: i}) > 0 {
+		size := f.Size()
+		if size > most && s.runs(site{function: i}) > 0 {
 			largest, most = i, size
 		}
 	}
@@ -77,8 +79,10 @@ func (s *subject) loopExits() []loopExit {
 	var exits []loopExit
 	for at, in := range s.instrs {
 		info := s.infos()[at.function]
-		if loop := info.Loops().Innermost[at.block]; in.Op == mir.OpBranch && loop != nil {
-			if side := slices.IndexFunc(in.Labels, func(l mir.Label) bool { return !info.Loops().Contains(loop, info.Node(l)) }); side >= 0 {
+		loop := info.Loops().Innermost[at.block]
+		if in.Op == mir.OpBranch && loop != nil {
+			side := slices.IndexFunc(in.Labels, func(l mir.Label) bool { return !info.Loops().Contains(loop, info.Node(l)) })
+			if side >= 0 {
 				exits = append(exits, loopExit{at, side, info, loop})
 			}
 		}
@@ -127,7 +131,8 @@ func (e loopExit) runOnce(latchAt int, readers map[*mir.Instr][]site, keepEdge b
 				continue
 			}
 			for _, user := range readers[phi] {
-				if _, in := user.in(d.Module); !e.info.Loops().Contains(e.loop, user.block) {
+				_, in := user.in(d.Module)
+				if !e.info.Loops().Contains(e.loop, user.block) {
 					replaceAll(in.Reads(), phi.Dst, phi.Incoming(latch.Label))
 				}
 			}
@@ -153,7 +158,8 @@ func (s *subject) phiReaders() map[*mir.Instr][]site {
 	readers := map[*mir.Instr][]site{}
 	for at, in := range s.instrs {
 		for _, arg := range in.Reads() {
-			if def := s.infos()[at.function].Defs[arg].Instr; def != nil && def.Op == mir.OpPhi {
+			def := s.infos()[at.function].Defs[arg].Instr
+			if def != nil && def.Op == mir.OpPhi {
 				readers[def] = append(readers[def], at)
 			}
 		}
@@ -165,7 +171,8 @@ func onceEach(s *subject, keepEdge bool) []edit {
 	var edits []edit
 	readers := s.phiReaders()
 	for _, exit := range s.loopExits() {
-		if latch := exit.latch(); latch >= 0 {
+		latch := exit.latch()
+		if latch >= 0 {
 			edits = append(edits, exit.runOnce(latch, readers, keepEdge))
 		}
 	}
@@ -216,7 +223,8 @@ func bypassBlocks(s *subject) []edit {
 				}
 			}
 			for _, phi := range f.Blocks[info.Node(jump.Labels[0])].Instrs {
-				if i := slices.Index(phi.Labels, block.Label); phi.Op == mir.OpPhi && i >= 0 {
+				i := slices.Index(phi.Labels, block.Label)
+				if phi.Op == mir.OpPhi && i >= 0 {
 					phi.AddIncoming(phi.Args[i], pred.Label)
 				}
 			}

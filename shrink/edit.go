@@ -36,7 +36,8 @@ func (d *draft) replace(f *mir.Function, v, with mir.Value) {
 	if d.replaced[f] == nil {
 		d.replaced[f] = ssa.NewSubstitution(f)
 	}
-	if s := d.replaced[f]; s.Resolve(with) != v && s[v] == mir.NoValue {
+	s := d.replaced[f]
+	if s.Resolve(with) != v && s[v] == mir.NoValue {
 		s[v] = with
 	}
 }

@@ -47,7 +47,8 @@ func shareConstants(s *subject) []edit {
 					})
 				}
 			}
-			if kept := first[in.Const]; kept != nil {
+			kept := first[in.Const]
+			if kept != nil {
 				equal = append(equal, share(kept))
 				continue
 			}

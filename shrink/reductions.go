@@ -43,7 +43,8 @@ var cuts = []reduction{
 func dropOutput(s *subject) []edit {
 	var edits []edit
 	for at, in := range s.instrs {
-		if drop := s.dropObservation(at, in); drop != nil {
+		drop := s.dropObservation(at, in)
+		if drop != nil {
 			edits = append(edits, drop)
 		} else if !s.isUsed(at, in) && (onlyComputes(in) || in.Op == mir.OpNop || in.Op == mir.OpDebug) {
 			edits = append(edits, func(d *draft) { d.delete(at) })
@@ -147,7 +148,8 @@ func useValues(choose func(observed) mir.Const) reduction {
 			}
 			edits = append(edits, func(d *draft) {
 				f, in := at.in(d.Module)
-				if block := f.Blocks[at.block]; in.Op == mir.OpPhi {
+				block := f.Blocks[at.block]
+				if in.Op == mir.OpPhi {
 					d.later = append(d.later, func() { moveBehindPhis(block, in) })
 				}
 				ssa.BecomeConst(in, c)
@@ -169,7 +171,8 @@ func moveBehindPhis(block *mir.Block, moved *mir.Instr) {
 	instrs := block.Instrs
 	at := slices.Index(instrs, moved)
 	for next := at + 1; at >= 0 && next < len(instrs) && (instrs[next].Op == mir.OpPhi || instrs[next].Op == mir.OpConst); next++ {
-		if phi := instrs[next]; phi.Op == mir.OpPhi {
+		phi := instrs[next]
+		if phi.Op == mir.OpPhi {
 			copy(instrs[at+1:], instrs[at:next])
 			instrs[at] = phi
 			at++
@@ -216,7 +219,8 @@ func useStored(s *subject, skip int) []edit {
 			_, store := from.in(s.Module)
 			v := store.Args[len(store.Args)-1]
 			if from.function == at.function && seen[v].last.Type.Set().Within(mir.References) && seen[v].last == seen[in.Dst].last {
-				if passed++; passed == skip+1 {
+				passed++
+				if passed == skip+1 {
 					edits = append(edits, func(d *draft) { d.replace(d.Functions[at.function], in.Dst, v) })
 				}
 			}

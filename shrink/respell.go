@@ -20,7 +20,8 @@ var respellings = []func(*mir.Module){
 }
 
 func normalize(m *mir.Module) {
-	if entry, err := m.Entry(""); err == nil && m.Function("main") == nil && len(m.Functions) == 1 && strings.HasPrefix(entry.Name, "Main.main") {
+	entry, err := m.Entry("")
+	if err == nil && m.Function("main") == nil && len(m.Functions) == 1 && strings.HasPrefix(entry.Name, "Main.main") {
 		entry.Name = "main"
 	}
 	slices.SortFunc(m.Functions, func(a, b *mir.Function) int { return cmp.Compare(b.Name, a.Name) })

@@ -48,7 +48,8 @@ func (r *search[S, E]) repeat(reductions []func(*S) []E) {
 			patience, gaveWay, idle = 4*patience, false, 0
 		}
 		before := r.best
-		if gaveWay = !r.reduce(reductions[at], patience) || gaveWay; r.best == before {
+		gaveWay = !r.reduce(reductions[at], patience) || gaveWay
+		if r.best == before {
 			idle++
 		} else {
 			idle = 1
@@ -89,7 +90,8 @@ func (r *search[S, E]) reduce(red func(*S) []E, patience int) bool {
 func (r *search[S, E]) try(n int, candidate func(int) *S) int {
 	subjects, keys, verdicts := make([]*S, n), make([][sha256.Size]byte, n), make([]bool, n)
 	inParallel(n, func(i int) {
-		if subjects[i] = candidate(i); subjects[i] != nil {
+		subjects[i] = candidate(i)
+		if subjects[i] != nil {
 			keys[i] = sha256.Sum256(r.text(subjects[i]))
 		}
 	})

@@ -101,7 +101,8 @@ func (r *reducer) endEarly() {
 // tryWhole tries a change that makes the module no smaller.
 func (r *reducer) tryWhole(change func(*mir.Module)) {
 	m := r.best.Clone()
-	if change(m); !slices.Equal(m.JSON(), r.best.JSON()) && mir.Validate(m) == nil {
+	change(m)
+	if !slices.Equal(m.JSON(), r.best.JSON()) && mir.Validate(m) == nil {
 		r.try(1, func(int) *subject { return r.admit(m) })
 	}
 }
@@ -118,7 +119,8 @@ func (r *reducer) candidate(s *subject, edits []edit) *subject {
 // admit rules out a module that no longer ends, that traps where the best did not, or that leaves the profile.
 func (r *reducer) admit(m *mir.Module) *subject {
 	s := r.examine(m, r.best.limitsForEdits())
-	if was := r.best.outcome; was.Conclusive() && (!s.outcome.Conclusive() || s.outcome.End == outcome.Trapped && was.End != outcome.Trapped) {
+	was := r.best.outcome
+	if was.Conclusive() && (!s.outcome.Conclusive() || s.outcome.End == outcome.Trapped && was.End != outcome.Trapped) {
 		return nil
 	}
 	if r.Profile.Outside(m, s.profile) != 0 {

@@ -26,7 +26,8 @@ func TestQuestionsAreValidAndNew(t *testing.T) {
 		}
 		var asked sync.Map
 		serial := shrink.Shrink(t.Context(), m, func(ctx context.Context, candidate *mir.Module) bool {
-			if _, repeated := asked.LoadOrStore(string(candidate.JSON()), true); repeated || mir.Validate(candidate) != nil {
+			_, repeated := asked.LoadOrStore(string(candidate.JSON()), true)
+			if repeated || mir.Validate(candidate) != nil {
 				t.Errorf("asked again, or about an invalid module:\n%s", candidate.Text())
 			}
 			return pushes(ctx, candidate)

@@ -14,13 +14,15 @@ func Slices(ctx context.Context, m *mir.Module, setup outcome.Setup, most int) [
 	s := newReducer(ctx, nil, Options{Setup: setup}).examine(m, setup.Limits)
 	var drops []edit
 	for at, in := range s.instrs {
-		if drop := s.dropObservation(at, in); drop != nil && s.runs(at) > 0 {
+		drop := s.dropObservation(at, in)
+		if drop != nil && s.runs(at) > 0 {
 			drops = append(drops, drop)
 		}
 	}
 	var parts []*mir.Module
 	for size, end := (len(drops)+most-1)/most, len(drops); end > 0 && size < len(drops); end -= size {
-		if part := s.edited(slices.Concat(drops[:max(end-size, 0)], drops[end:])); part != nil {
+		part := s.edited(slices.Concat(drops[:max(end-size, 0)], drops[end:]))
+		if part != nil {
 			parts = append(parts, part)
 		}
 	}

@@ -54,7 +54,8 @@ func (r *reducer) examine(m *mir.Module, limits outcome.Limits) *subject {
 		values := perFunction(m, func(f *mir.Function) []observed { return make([]observed, f.NumValues()) })()
 		r.run(m, s.limitsForEdits(), func(function int, v mir.Value, c mir.Const) {
 			seen := &values[function][v]
-			if seen.last = c; !seen.defined {
+			seen.last = c
+			if !seen.defined {
 				seen.first, seen.defined = c, true
 			}
 		})
@@ -67,7 +68,8 @@ func (r *reducer) examine(m *mir.Module, limits outcome.Limits) *subject {
 func (s *subject) limitsForEdits() outcome.Limits {
 	const slack = 20_000
 	limits := s.limits
-	if limits.Steps = slack; s.outcome.Conclusive() {
+	limits.Steps = slack
+	if s.outcome.Conclusive() {
 		limits.Steps += 2 * s.profile.Steps
 	}
 	return limits

@@ -88,7 +88,8 @@ func TestTablesRunToTheirEnd(t *testing.T) {
 		}
 		printed[table.Name] = strings.Join(strings.Fields(string(ran.Output)), "")
 	}
-	if got, want := printed["logic as conditions in a loop"], "1000"+"1110"+"1001"+"0110"; got != want {
+	got, want := printed["logic as conditions in a loop"], "1000"+"1110"+"1001"+"0110"
+	if got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -36,7 +36,8 @@ func FindCompiler() (Compiler, error) {
 	if len(command) == 0 {
 		command = []string{"cc"}
 	}
-	if _, err := exec.LookPath(command[0]); err != nil {
+	_, err = exec.LookPath(command[0])
+	if err != nil {
 		return Compiler{}, fmt.Errorf("%w: %q was not found; install one, or name it in $CC", ErrNoCompiler, command[0])
 	}
 	flags, err := shell.Fields(os.Getenv("CFLAGS"), nil)
@@ -60,7 +61,8 @@ func (c Compiler) Compile(ctx context.Context, source []byte, executable string,
 	compile := child.Foreign(ctx, c.command[0], args...)
 	compile.Env = append(os.Environ(), "TMPDIR="+filepath.Dir(executable)) // a compiler that is killed leaves its files behind
 	compile.Stdin = bytes.NewReader(source)
-	if output, err := compile.CombinedOutput(); err != nil && ctx.Err() != nil {
+	output, err := compile.CombinedOutput()
+	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w\n%.2000s", c.command[0], err, output)

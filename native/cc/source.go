@@ -161,7 +161,8 @@ func (w *sourceWriter) stmts(list []*lir.Stmt) {
 			w.call(s)
 		case lir.If:
 			w.printf("if (%s) {\n", w.condition(s))
-			if w.stmts(s.Body); len(s.Else) > 0 {
+			w.stmts(s.Body)
+			if len(s.Else) > 0 {
 				w.WriteString("} else {\n")
 				w.stmts(s.Else)
 			}

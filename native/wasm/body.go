@@ -212,7 +212,8 @@ func (w *bodyWriter) access(code byte, offset int64) {
 }
 
 func (w *bodyWriter) call(s *lir.Stmt) {
-	if code := builtins[s.Callee.Name]; code != nil {
+	code := builtins[s.Callee.Name]
+	if code != nil {
 		w.exprs(s.Args, i32)
 		w.op(code...)
 	} else {

@@ -76,7 +76,8 @@ func encode(defined, exported []*lir.Func) (code []byte, imports []*lir.Func, er
 			if s.Kind != lir.Call {
 				return
 			}
-			if _, known := m.indexes[s.Callee]; !known && builtins[s.Callee.Name] == nil {
+			_, known := m.indexes[s.Callee]
+			if !known && builtins[s.Callee.Name] == nil {
 				m.indexes[s.Callee], m.imports = len(m.imports), append(m.imports, s.Callee)
 				importSection = appendCount(append(importSection, 0, 0, 0), m.typeOf(s.Callee))
 			}

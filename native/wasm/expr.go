@@ -75,7 +75,8 @@ func (w *bodyWriter) exprAs(e *lir.Expr, want byte) byte {
 		w.expr(e.X, i32)
 		w.access(opLoadByte, e.K)
 	case lir.OpLoad:
-		if w.expr(e.X, i32); want == f64 {
+		w.expr(e.X, i32)
+		if want == f64 {
 			w.access(opLoadFloat, e.K)
 			return f64
 		}

@@ -175,7 +175,8 @@ func (s *session) execute(r *run, program *native.Program) bool {
 		left, _ := s.store.GetFuel()
 		r.result.Fuel += math.MaxInt64 - left
 	}
-	if inTime := callOff(); s.report == nil && !inTime {
+	inTime := callOff()
+	if s.report == nil && !inTime {
 		err = errors.New("it ran for far longer than its steps allow")
 	} else if s.report == nil && s.alarms.Load() != alarms {
 		return s.execute(r, program) // another run's alarm stops every run on the engine

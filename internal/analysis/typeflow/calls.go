@@ -9,7 +9,8 @@ func (a *Analysis) returns(n *node) {
 	if len(n.Args) > 0 {
 		fact = n.arg(0)
 	}
-	if fact = fact.or(n.f.Result); fact != n.f.Result {
+	fact = fact.or(n.f.Result)
+	if fact != n.f.Result {
 		n.f.Result = fact
 		a.wake(n.f.callers...)
 		if n.f.Called {

@@ -202,7 +202,8 @@ func (a *Analysis) markStale(m *method) {
 
 // addResult passes what a function returns on to the calls that are analysed together.
 func (a *Analysis) addResult(m *method, fact Fact) {
-	if fact = fact.or(m.result); fact != m.result {
+	fact = fact.or(m.result)
+	if fact != m.result {
 		m.result = fact
 		a.wake(m.callers...)
 	}
@@ -220,7 +221,8 @@ func (a *Analysis) redispatch() {
 	for _, m := range a.stale {
 		m.stale = false
 		for _, version := range m.versions {
-			if sites := m.args[0].Sites & a.boxSites[version.Box]; sites != 0 {
+			sites := m.args[0].Sites & a.boxSites[version.Box]
+			if sites != 0 {
 				args := append([]Fact{{mir.Boxes, sites}}, m.args[1:]...)
 				if !version.GetsReceiver {
 					args = args[1:]

@@ -34,7 +34,8 @@ func (f *Function) Repeatable(in *mir.Instr) bool {
 // Harmless reports whether in cannot trap, and does nothing but give its result.
 func (f *Function) Harmless(in *mir.Instr) bool {
 	var first, second mir.TypeSet
-	if args := in.Args; len(args) > 0 {
+	args := in.Args
+	if len(args) > 0 {
 		first, second = f.Types(args[0]), f.Types(args[len(args)-1])
 	}
 	switch in.Op {

@@ -45,8 +45,10 @@ func (a *Analysis) store(n *node, c *cells, receiver, stored Fact) {
 	}
 	c.used |= receiver.Sites
 	for site := range receiver.Sites.each() {
-		if fact := c.facts[site].or(stored); fact != c.facts[site] {
-			if c.facts[site] = fact; !c.changed {
+		fact := c.facts[site].or(stored)
+		if fact != c.facts[site] {
+			c.facts[site] = fact
+			if !c.changed {
 				c.changed, a.changed = true, append(a.changed, c)
 			}
 		}

@@ -56,8 +56,10 @@ func (f *Function) Ranges() Ranges {
 
 func (f *Function) guess(phi *mir.Instr) Range {
 	for _, arg := range phi.Args {
-		if in := f.Source(arg); (in.Operator == mir.Mod || in.Operator == mir.And) && f.Types(phi.Dst) == mir.Ints {
-			if modulus, known := f.Int(in.Args[1]); known && modulus > 0 {
+		in := f.Source(arg)
+		if (in.Operator == mir.Mod || in.Operator == mir.And) && f.Types(phi.Dst) == mir.Ints {
+			modulus, known := f.Int(in.Args[1])
+			if known && modulus > 0 {
 				return Range{0, modulus}
 			}
 		}
@@ -79,8 +81,10 @@ func (f *Function) rangesGiven(guessed []*mir.Instr) Ranges {
 				rs[in.Dst] = f.rangeOf(in, rs)
 			}
 		}
-		if loop := f.Loops().Innermost[node]; loop != nil && loop.Header == node {
-			if c, ok := f.CounterOf(loop); ok && f.Types(c.Phi.Dst) == mir.Ints && f.Types(c.Bound) == mir.Ints {
+		loop := f.Loops().Innermost[node]
+		if loop != nil && loop.Header == node {
+			c, ok := f.CounterOf(loop)
+			if ok && f.Types(c.Phi.Dst) == mir.Ints && f.Types(c.Bound) == mir.Ints {
 				f.boundCounter(c, node, rs)
 			}
 		}

@@ -71,7 +71,8 @@ func (a *Analysis) solve() {
 		round, a.queue = a.queue, round[:0]
 		for _, n := range round {
 			n.queued = false
-			if fact := a.transfer(n); n.Dst != mir.NoValue {
+			fact := a.transfer(n)
+			if n.Dst != mir.NoValue {
 				n.f.widen(n.Dst, fact)
 			}
 		}
@@ -83,7 +84,8 @@ func (a *Analysis) solve() {
 }
 
 func (f *Function) widen(v mir.Value, fact Fact) {
-	if fact = fact.or(f.facts[v]); fact != f.facts[v] {
+	fact = fact.or(f.facts[v])
+	if fact != f.facts[v] {
 		f.facts[v] = fact
 		f.analysis.wake(f.users[f.first[v]:f.first[v+1]]...)
 	}

@@ -74,7 +74,8 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 	if r.AfterProfile != nil {
 		finding.Actual = transcript(&r.Actual)
 	}
-	if culprit, ok := f.blame(ctx); ok {
+	culprit, ok := f.blame(ctx)
+	if ok {
 		finding.Cause, finding.Blame = corpus.Cause{Symptom: corpus.BadRewrite, What: culprit.Pass, How: culprit.Rule}, culprit.Text
 	} else if r.After != nil && r.Before.Size()+r.After.Size() <= largestDiffed {
 		before := r.Before.Text()
@@ -88,7 +89,8 @@ func (f Failure) Finding(ctx context.Context) *corpus.Finding {
 		finding.WrongValue, finding.Rewrite = fault.Value, fault.Rewrite
 	}
 	if f.Kind == check.Mismatch {
-		if finding.Waivable = r.Waivable(ctx).Names(); finding.Waivable != nil {
+		finding.Waivable = r.Waivable(ctx).Names()
+		if finding.Waivable != nil {
 			finding.Cause = corpus.Cause{Symptom: corpus.HelperDiffers, What: strings.Join(finding.Waivable, ", ")}
 		}
 	}

@@ -21,7 +21,8 @@ func (f Failure) identity(ctx context.Context) corpus.Cause {
 	if (f.Kind == check.Missed || f.Kind == check.Engine) && !f.found().Runaway {
 		return corpus.Cause{}
 	}
-	if culprit, ok := f.blame(ctx); ok {
+	culprit, ok := f.blame(ctx)
+	if ok {
 		return corpus.Cause{Symptom: corpus.BadRewrite, What: culprit.Pass}
 	}
 	return f.Result.Cause(ctx, f.found())
@@ -65,7 +66,8 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 			}
 		}()
 		key := sha256.Sum256(m.SourceJSON())
-		if known, ok := answers.Load(key); ok {
+		known, ok := answers.Load(key)
+		if ok {
 			return known.(answer)
 		}
 		var a answer
@@ -86,7 +88,8 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 		// Each answer holds two modules and their runs, and those far larger than the best are not asked for again.
 		size := best.Size()
 		answers.Range(func(key, known any) bool {
-			if r := known.(answer).result; r != nil && r.Before.Size() > size+size/4+oneBugSize {
+			r := known.(answer).result
+			if r != nil && r.Before.Size() > size+size/4+oneBugSize {
 				answers.Delete(key)
 			}
 			return true
@@ -100,7 +103,8 @@ func (f Failure) shrink(ctx context.Context, jobs int, progress func(*mir.Module
 		return a.result != nil && a.identity == wanted
 	}
 	// A command that fails on anything needs no search.
-	if trivial := mir.MustParseText("func main() {\nb0:\n  ret\n}"); f.Result.After == nil && options.Setup.Entry == "" && same(ctx, trivial) {
+	trivial := mir.MustParseText("func main() {\nb0:\n  ret\n}")
+	if f.Result.After == nil && options.Setup.Entry == "" && same(ctx, trivial) {
 		options.Progress(trivial)
 		return shrunk
 	}

@@ -18,7 +18,8 @@ func of(t *testing.T, body string) constructs.Combination {
 
 func TestCombinations(t *testing.T) {
 	const needed = "loop(i < 2) { if i == 1 { break } x = 1 i = i + 1 }"
-	if got, want := of(t, needed).String(), "break in an if in a loop, if in a loop, loop, update in a loop"; got != want {
+	got, want := of(t, needed).String(), "break in an if in a loop, if in a loop, loop, update in a loop"
+	if got != want {
 		t.Errorf("got %s", got)
 	}
 	for _, c := range []struct {

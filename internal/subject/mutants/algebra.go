@@ -47,7 +47,8 @@ var redundancyBugs = []Mutant{
 	{Name: "reuse-without-dominance", Area: "redundancy", About: "a result is reused where it may not have been computed", Rewrite: eachFunction(func(info *ssa.Info) {
 		first := map[ssa.Expression]mir.Value{}
 		for _, in := range info.Reached() {
-			if e := ssa.ExpressionOf(in); in.Op == mir.OpBinop && in.Operator != mir.Add && first[e] != mir.NoValue {
+			e := ssa.ExpressionOf(in)
+			if in.Op == mir.OpBinop && in.Operator != mir.Add && first[e] != mir.NoValue {
 				ssa.BecomeCopy(in, first[e])
 			} else {
 				first[e] = in.Dst
@@ -62,7 +63,8 @@ func withInt(op mir.Operator, rewrite func(info *ssa.Info, b *mir.Builder, in *m
 		if in.Operator != op {
 			return
 		}
-		if n, known := info.Int(in.Args[1]); known {
+		n, known := info.Int(in.Args[1])
+		if known {
 			rewrite(info, b, in, n)
 		}
 	})
@@ -82,7 +84,8 @@ func identity(op mir.Operator, operand int64) func(*mir.Module) {
 func misfold(op mir.Operator, fold func(a, b int64) (int64, bool)) func(*mir.Module) {
 	return withInt(op, func(info *ssa.Info, _ *mir.Builder, in *mir.Instr, b int64) {
 		a, known := info.Int(in.Args[0])
-		if result, ok := fold(a, b); known && ok {
+		result, ok := fold(a, b)
+		if known && ok {
 			ssa.BecomeConst(in, mir.Int(result))
 		}
 	})
@@ -120,8 +123,10 @@ var algebraBugs = []Mutant{
 	{Name: "fold-wide-shift", Area: "algebra", About: "a constant shift by 64 or more gives 0", Rewrite: misfold(mir.Shl, func(_, b int64) (int64, bool) { return 0, b >= 64 })},
 	{Name: "merge-added-constants", Area: "algebra", About: "(x + a) + b is x + (a+b), even for a string",
 		Rewrite: withInt(mir.Add, func(info *ssa.Info, b *mir.Builder, in *mir.Instr, n int64) {
-			if inner := info.Source(in.Args[0]); inner.Operator == mir.Add {
-				if m, known := info.Int(inner.Args[1]); known {
+			inner := info.Source(in.Args[0])
+			if inner.Operator == mir.Add {
+				m, known := info.Int(inner.Args[1])
+				if known {
 					in.Args = []mir.Value{inner.Args[0], b.Int(m + n)}
 				}
 			}
@@ -130,7 +135,8 @@ var algebraBugs = []Mutant{
 		if !isLength(in) || in.Dst == mir.NoValue {
 			return
 		}
-		if c, known := info.Const(in.Args[0]); known && c.Type == mir.TypeString {
+		c, known := info.Const(in.Args[0])
+		if known && c.Type == mir.TypeString {
 			ssa.BecomeConst(in, mir.Int(int64(utf8.RuneCountInString(c.Text))))
 		}
 	})},
@@ -138,7 +144,8 @@ var algebraBugs = []Mutant{
 		if in.Op != mir.OpBranch && in.Op != mir.OpSelect {
 			return
 		}
-		if c, known := info.Const(in.Args[0]); known && c.Type != mir.TypeInt && c.Type != mir.TypeBool {
+		c, known := info.Const(in.Args[0])
+		if known && c.Type != mir.TypeInt && c.Type != mir.TypeBool {
 			in.Args[len(in.Args)-1] = in.Args[min(1, len(in.Args)-1)]
 			for i := range in.Labels {
 				in.Labels[i] = in.Labels[0]

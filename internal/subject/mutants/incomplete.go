@@ -46,7 +46,8 @@ func optimistic(info *ssa.Info, rounds int, follows func(*mir.Instr) bool) TypeT
 	for before := -1; before != len(types); {
 		before = len(types)
 		for _, in := range info.Reached() {
-			if values := inputs(in); in.Op != mir.OpNewBox && (values == nil || types.agreed(values...) != types[in.Dst]) {
+			values := inputs(in)
+			if in.Op != mir.OpNewBox && (values == nil || types.agreed(values...) != types[in.Dst]) {
 				delete(types, in.Dst)
 			}
 		}

@@ -29,7 +29,8 @@ func TestEachWitnessFailsOnlyWithItsBug(t *testing.T) {
 		checker, tampered := campaign.Checker, quick
 		tampered.Tamper = mutant.Tamper
 		checker.Engine = campaign.Engine.Native(tampered)
-		if r, err := checker.One(t.Context(), witness); err != nil || r.Worst() == nil || witness.Size() > 25 {
+		r, err := checker.One(t.Context(), witness)
+		if err != nil || r.Worst() == nil || witness.Size() > 25 {
 			t.Errorf("%s: its witness of %d instructions shows nothing (%v)", mutant.Name, witness.Size(), err)
 		}
 		checker.Subject, checker.Engine = pipeline.SubjectOf(aotprep.Optimizer{}), sound
@@ -47,7 +48,8 @@ func TestHakorunesAlgorithmsStopAtTwelveValues(t *testing.T) {
 		for v := range maps.Keys(analyze(ssa.Analyze(f))) {
 			ids = append(ids, f.ValueID(v))
 		}
-		if slices.Sort(ids); !slices.Equal(ids, []int64{2, 3, 4, 10, 11, 12, 13, 14, 15, 39, 41, 43}) {
+		slices.Sort(ids)
+		if !slices.Equal(ids, []int64{2, 3, 4, 10, 11, 12, 13, 14, 15, 39, 41, 43}) {
 			t.Errorf("the %s algorithm types %v", name, ids)
 		}
 	}
@@ -66,7 +68,8 @@ func TestHakorunesAlgorithmsAreCaughtAtOnce(t *testing.T) {
 	both, _ := mutants.Named("hakorune-all-inputs", "hakorune-through-copies")
 	for _, mutant := range both {
 		for seed := range uint64(10) {
-			if hunt, err := fuzz.HuntMutant(t.Context(), mutant, seed, 20); err != nil || !hunt.Caught {
+			hunt, err := fuzz.HuntMutant(t.Context(), mutant, seed, 20)
+			if err != nil || !hunt.Caught {
 				t.Errorf("%s survives 20 programs of seed %d (%v)", mutant.Name, seed, err)
 			}
 		}

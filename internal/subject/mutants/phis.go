@@ -14,7 +14,8 @@ func eachPhi(rewrite func(info *ssa.Info, node int, phi *mir.Instr, earlier []*m
 			var earlier []*mir.Instr
 			for _, in := range info.Func.Blocks[node].Instrs {
 				if in.Op == mir.OpPhi {
-					if rewrite(info, node, in, earlier); in.Op == mir.OpPhi {
+					rewrite(info, node, in, earlier)
+					if in.Op == mir.OpPhi {
 						earlier = append(earlier, in)
 					}
 				}
@@ -27,7 +28,8 @@ func eachPhi(rewrite func(info *ssa.Info, node int, phi *mir.Instr, earlier []*m
 var SequentialPhis = Mutant{Name: "sequential-phis", Area: "phis", About: "phis are assigned in order, not at once",
 	Rewrite: eachPhi(func(_ *ssa.Info, _ int, phi *mir.Instr, earlier []*mir.Instr) {
 		for i, arg := range phi.Args {
-			if at := slices.IndexFunc(earlier, func(other *mir.Instr) bool { return other.Dst == arg }); at >= 0 {
+			at := slices.IndexFunc(earlier, func(other *mir.Instr) bool { return other.Dst == arg })
+			if at >= 0 {
 				phi.Args[i] = earlier[at].Incoming(phi.Labels[i])
 			}
 		}

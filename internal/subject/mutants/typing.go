@@ -24,7 +24,8 @@ func propagate(info *ssa.Info, rounds int, rule func(TypeTable, *mir.Instr) mir.
 			default:
 				t = rule(types, in)
 			}
-			if _, typed := types[in.Dst]; t != mir.TypeNull && !typed && in.Dst != mir.NoValue {
+			_, typed := types[in.Dst]
+			if t != mir.TypeNull && !typed && in.Dst != mir.NoValue {
 				types[in.Dst] = t
 			}
 		}

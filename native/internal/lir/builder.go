@@ -172,7 +172,8 @@ func (b *Builder) Choose(cond *Expr, then func()) {
 // Block builds statements that a Jump to label leaves.
 func (b *Builder) Block(label int64, build func()) {
 	body, dead := b.Nested(build)
-	if n := len(body); n > 0 && body[n-1].Kind == Jump && body[n-1].K == label {
+	n := len(body)
+	if n > 0 && body[n-1].Kind == Jump && body[n-1].K == label {
 		body = body[:n-1]
 	}
 	b.add(Stmt{Kind: Block, K: label, Body: body})

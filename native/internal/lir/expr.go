@@ -87,7 +87,8 @@ func Not(e *Expr) *Expr {
 // strips the type tests from a runtime function inlined on known types.
 func Binary(op Op, x, y *Expr) *Expr {
 	if x.Op == OpConst && y != nil && y.Op == OpConst {
-		if folded := foldConsts(op, x.K, y.K); folded != nil {
+		folded := foldConsts(op, x.K, y.K)
+		if folded != nil {
 			return folded
 		}
 	}

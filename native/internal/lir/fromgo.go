@@ -71,7 +71,8 @@ func (t *translator) outsideSubset(node ast.Node) string {
 func (t *translator) declare(decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		if _, isOperator := operatorFuncs[decl.Name.Name]; isOperator {
+		_, isOperator := operatorFuncs[decl.Name.Name]
+		if isOperator {
 			return
 		}
 		f := &Func{Name: decl.Name.Name, NumParams: decl.Type.Params.NumFields(), NumResults: decl.Type.Results.NumFields()}

@@ -161,7 +161,8 @@ var operatorFuncs = map[string]Op{
 func (t *bodyTranslator) values(list ...ast.Expr) []*Expr {
 	var values []*Expr
 	for _, e := range list {
-		if call, ok := e.(*ast.CallExpr); ok {
+		call, ok := e.(*ast.CallExpr)
+		if ok {
 			values = append(values, t.call(call)...)
 		} else {
 			values = append(values, t.expr(e))
@@ -181,7 +182,8 @@ func (t *bodyTranslator) expr(e ast.Expr) *Expr {
 			char, _ := strconv.Unquote(e.Value)
 			return Const(int64(char[0]))
 		}
-		if k, err := strconv.ParseInt(e.Value, 0, 64); err == nil {
+		k, err := strconv.ParseInt(e.Value, 0, 64)
+		if err == nil {
 			return Const(k)
 		}
 	case *ast.UnaryExpr:
@@ -200,7 +202,8 @@ func (t *bodyTranslator) expr(e ast.Expr) *Expr {
 		if e.Op == token.GTR || e.Op == token.GEQ {
 			x, y = y, x
 		}
-		if op, ok := goOperators[e.Op]; ok {
+		op, ok := goOperators[e.Op]
+		if ok {
 			return Binary(op, x, y)
 		}
 	case *ast.CallExpr:
@@ -215,10 +218,12 @@ func (t *bodyTranslator) lookup(name *ast.Ident) *Expr {
 			return b.value
 		}
 	}
-	if spec, ok := t.consts[name.Name]; ok {
+	spec, ok := t.consts[name.Name]
+	if ok {
 		return (&bodyTranslator{translator: t.translator, scope: []binding{{"iota", Const(spec.iota)}}}).expr(spec.value)
 	}
-	if global := t.globals[name.Name]; global != nil {
+	global := t.globals[name.Name]
+	if global != nil {
 		return global
 	}
 	if name.Name != "true" && name.Name != "false" {
@@ -253,8 +258,10 @@ func (t *bodyTranslator) call(e *ast.CallExpr) []*Expr {
 		return []*Expr{t.text(literal)}
 	}
 	args := t.values(e.Args...)
-	if f := t.byName[name]; f != nil {
-		if t.translate(f); f.Inline {
+	f := t.byName[name]
+	if f != nil {
+		t.translate(f)
+		if f.Inline {
 			return t.Inline(f, args...)
 		}
 		return t.Call(f, args...)

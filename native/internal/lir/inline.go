@@ -88,7 +88,8 @@ func (c *copier) stmts(list []*Stmt, outermost bool) (returned bool) {
 			}
 		case Block, Loop:
 			c.labels[s.K] = c.NewLabel()
-			if build := func() { c.stmts(s.Body, false) }; s.Kind == Block {
+			build := func() { c.stmts(s.Body, false) }
+			if s.Kind == Block {
 				c.Block(c.labels[s.K], build)
 			} else {
 				c.Loop(c.labels[s.K], build)

@@ -35,7 +35,8 @@ func elementAt(a, i word) word { return in(ArrayData(a)+i<<3, InElements) }
 //lir:inline
 func element(a, i word) (word, word) {
 	tag := load(in(a, inArrayHeads) + arrayTag)
-	if tags := load(in(a, inArrayHeads) + arrayTags); tags != 0 {
+	tags := load(in(a, inArrayHeads) + arrayTags)
+	if tags != 0 {
 		tag = loadByte(tags + i)
 	}
 	return tag, load(elementAt(a, i))

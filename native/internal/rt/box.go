@@ -130,11 +130,14 @@ func GetField(boxTag, box, name word) (word, word) {
 	if boxTag != TagBox {
 		return TagNull, 0
 	}
-	if slot := findSlot(box, name); slot >= 0 {
+	slot := findSlot(box, name)
+	if slot >= 0 {
 		return getSlot(box, slot)
 	}
-	if extras := extrasOf(box); extras != 0 {
-		if tag, value := lookupByText(extras, name); tag >= 0 {
+	extras := extrasOf(box)
+	if extras != 0 {
+		tag, value := lookupByText(extras, name)
+		if tag >= 0 {
 			return tag, value
 		}
 	}
@@ -163,7 +166,8 @@ func SetField(boxTag, box, name, tag, value word) {
 	if boxTag != TagBox {
 		unsupportedOn(text("setting a field"), text(" of "), boxTag)
 	}
-	if slot := findSlot(box, name); slot >= 0 {
+	slot := findSlot(box, name)
+	if slot >= 0 {
 		SetSlot(box, slot, tag, value)
 		return
 	}
@@ -177,7 +181,8 @@ func SetField(boxTag, box, name, tag, value word) {
 // fieldsAsMap returns the fields that are not null.
 func fieldsAsMap(box word) word {
 	names, fields := NewArray(), NewMap()
-	if extras := extrasOf(box); extras != 0 {
+	extras := extrasOf(box)
+	if extras != 0 {
 		names = listMap(extras, true)
 	}
 	for slot := word(0); slot < numSlots(box); slot++ {
@@ -187,7 +192,8 @@ func fieldsAsMap(box word) word {
 	}
 	for i := word(0); i < ArrayLength(names); i++ {
 		name := load(ArrayData(names) + i<<3)
-		if tag, value := GetField(TagBox, box, name); tag != TagNull {
+		tag, value := GetField(TagBox, box, name)
+		if tag != TagNull {
 			storeByText(fields, name, tag, value)
 		}
 	}

@@ -58,7 +58,8 @@ func startHeap(memoryLimit, rootBytes, firstCollection word) {
 
 // reach makes sure of the memory up to end.
 func reach(end word) {
-	if missing := end + Slack - memoryEnd(); end > heapLimit || missing > 0 && !growMemory(missing>>16+16) {
+	missing := end + Slack - memoryEnd()
+	if end > heapLimit || missing > 0 && !growMemory(missing>>16+16) {
 		stop(EndMemoryLimit, 0, text(""))
 	}
 }

@@ -58,7 +58,8 @@ func HotLength(tag, collection, wanted word) word {
 //lir:inline
 func HotMapGet(mapTag, m, keyTag, key word) (word, word) {
 	if mapTag == TagMap {
-		if tag, value := mapLookup(m, keyTag, key); tag >= 0 {
+		tag, value := mapLookup(m, keyTag, key)
+		if tag >= 0 {
 			return tag, value
 		}
 	}

@@ -80,7 +80,8 @@ func findHashed(m, kind, key word) (word, word) {
 	if (key^lastKey)|(m+kind^lastMap) != 0 {
 		for i = homeSlot(m, kind, key); loadByte(states+i) != 0; i = (i + 1) & lastSlot(m) {
 			if likely(loadByte(states+i)&textKey == kind) {
-				if other := load(in(slots+i<<4, inEntries)); likely(other == key) || kind == textKey && sameString(other, key) {
+				other := load(in(slots+i<<4, inEntries))
+				if likely(other == key) || kind == textKey && sameString(other, key) {
 					break
 				}
 			}
@@ -163,7 +164,8 @@ func rehash(m, shift word) {
 	states, slots, last := load(in(m, inMapHeads)+hashStates), load(in(m, inMapHeads)+hashSlots), lastSlot(m)
 	newHashTable(m, shift)
 	for i := word(0); i <= last; i++ {
-		if state := loadByte(states + i); state != 0 {
+		state := loadByte(states + i)
+		if state != 0 {
 			valueAt := place(m, state&textKey, load(slots+i<<4), state)
 			store(valueAt, load(slots+i<<4+8))
 		}
@@ -205,7 +207,8 @@ func storeByText(m, s, tag, value word) {
 //
 //lir:inline
 func StoreDense(m, states, values, key, tag, value word) {
-	if state := loadByte(states + key); !likely(state == tag+1) {
+	state := loadByte(states + key)
+	if !likely(state == tag+1) {
 		store(in(m, inLengths)+mapSize, MapSize(m)+count(state == 0))
 		storeByte(states+key, tag+1)
 	}
@@ -219,7 +222,8 @@ func storeAt(m, kind, key, tag, value word) {
 		return
 	}
 	stateAt, valueAt := findHashed(m, kind, key)
-	if state := loadByte(stateAt); state == 0 {
+	state := loadByte(stateAt)
+	if state == 0 {
 		valueAt = insert(m, kind, key, kind+tag+1, stateAt, valueAt)
 	} else if !likely(state == kind+tag+1) {
 		storeByte(stateAt, kind+tag+1)
@@ -257,7 +261,8 @@ func closeGap(m, gap word) {
 	lastMap = 0
 	states, slots, last := load(in(m, inMapHeads)+hashStates), load(in(m, inMapHeads)+hashSlots), lastSlot(m)
 	for i := (gap + 1) & last; loadByte(states+i) != 0; i = (i + 1) & last {
-		if home := homeSlot(m, loadByte(states+i)&textKey, load(slots+i<<4)); (i-home)&last >= (i-gap)&last {
+		home := homeSlot(m, loadByte(states+i)&textKey, load(slots+i<<4))
+		if (i-home)&last >= (i-gap)&last {
 			copyChunk(slots+gap<<4, slots+i<<4)
 			storeByte(states+gap, loadByte(states+i))
 			storeByte(states+i, 0)

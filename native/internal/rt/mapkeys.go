@@ -56,7 +56,8 @@ func listMap(m word, ofKeys bool) word {
 		}
 	}
 	for i := word(0); i <= lastSlot(m); i++ {
-		if state := loadByte(load(m+hashStates) + i); state != 0 {
+		state := loadByte(load(m+hashStates) + i)
+		if state != 0 {
 			arrayPush(keys, TagString, spell(pick(state > textKey, TagString, TagInt), load(load(m+hashSlots)+i<<4)))
 		}
 	}

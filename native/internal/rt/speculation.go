@@ -54,7 +54,8 @@ func Span(first, stride, trips, length word) {
 // Reserve makes room for the pushes that a loop will make.
 func Reserve(a, pushes, tag word) {
 	const most = 1 << 28
-	if wanted := ArrayLength(a) + pushes; pushes < most && wanted > load(in(a, inArrayHeads)+arrayCapacity) {
+	wanted := ArrayLength(a) + pushes
+	if pushes < most && wanted > load(in(a, inArrayHeads)+arrayCapacity) {
 		growArray(a, wanted, tag)
 	}
 }

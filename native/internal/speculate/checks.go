@@ -27,7 +27,8 @@ func (o *optimizer) countedLoops() []*countedLoop {
 	byLoop := map[*cfg.Loop]*countedLoop{}
 	var counted []*countedLoop
 	for _, loop := range loops.Loops {
-		if parent := byLoop[loop.Parent]; parent != nil {
+		parent := byLoop[loop.Parent]
+		if parent != nil {
 			parent.inner = append(parent.inner, loop)
 		}
 		counter, ok := o.CounterOf(loop)
@@ -42,12 +43,14 @@ func (o *optimizer) countedLoops() []*countedLoop {
 	}
 	for _, node := range o.Order {
 		home := loops.Innermost[node]
-		if c := byLoop[home]; c != nil {
+		c := byLoop[home]
+		if c != nil {
 			c.nodes = append(c.nodes, node)
 		}
 		for _, succ := range o.Succs[node] {
 			for loop := home; loop != nil && !loops.Contains(loop, succ); loop = loop.Parent {
-				if c := byLoop[loop]; c != nil && node != loop.Header {
+				c := byLoop[loop]
+				if c != nil && node != loop.Header {
 					c.oneExit = false
 				}
 			}
@@ -74,7 +77,8 @@ func (o *optimizer) hoistChecks() {
 		h := checkHoister{countedLoop: c, effects: loopEffects[c.Loop], ranges: ranges, b: &mir.Builder{Func: o.Func, Block: &mir.Block{}}}
 		for _, node := range c.nodes {
 			// The first block of the body runs at least once if there is a trip at all.
-			if everyTrip := c.everyTrip(node); everyTrip || node == c.Body {
+			everyTrip := c.everyTrip(node)
+			if everyTrip || node == c.Body {
 				block := o.Func.Blocks[node]
 				block.Instrs = slices.DeleteFunc(block.Instrs, func(in *mir.Instr) bool { return h.hoist(in, everyTrip) })
 			}
@@ -107,7 +111,8 @@ func (h *checkHoister) hoist(in *mir.Instr, everyTrip bool) bool {
 			return false
 		}
 	case everyTrip && h.isPlainAccess(in, mir.ArrayPush):
-		if array := in.Args[0]; h.fixed(array) && h.Fact(array).Sites&h.analysis.Shrunk == 0 {
+		array := in.Args[0]
+		if h.fixed(array) && h.Fact(array).Sites&h.analysis.Shrunk == 0 {
 			h.b.Effect(OpReserve, "", array, h.countTrips()).Const.Type, _ = h.Types(in.Args[1]).Only()
 		}
 		return false

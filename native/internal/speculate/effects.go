@@ -45,7 +45,8 @@ func findEffects(analysis *typeflow.Analysis) map[*typeflow.Function]effects {
 		callee := work[len(work)-1]
 		work = work[:len(work)-1]
 		for _, caller := range callers[callee] {
-			if joined := all[caller].or(all[callee]); joined != all[caller] {
+			joined := all[caller].or(all[callee])
+			if joined != all[caller] {
 				all[caller], work = joined, append(work, caller)
 			}
 		}
@@ -137,7 +138,8 @@ func (o *optimizer) loopEffects() map[*cfg.Loop]effects {
 	loops := o.Loops()
 	all := make(map[*cfg.Loop]effects, len(loops.Loops)+1)
 	for node, in := range o.Reached() {
-		if e := o.effectsOf(in); e != (effects{}) {
+		e := o.effectsOf(in)
+		if e != (effects{}) {
 			all[loops.Innermost[node]] = all[loops.Innermost[node]].or(e)
 		}
 	}

@@ -23,7 +23,8 @@ func dropGuards(f *mir.Function, isEntry bool, symbols *mir.Symbols) {
 	g := guards{Info: ssa.Analyze(f), symbols: symbols}
 	g.findExpectedAbsence(isEntry)
 	for _, in := range f.Instrs() {
-		if access := g.access(in); (access == mir.ArrayGet || access == mir.MapGet) && g.assumesPresent(in.Dst) {
+		access := g.access(in)
+		if (access == mir.ArrayGet || access == mir.MapGet) && g.assumesPresent(in.Dst) {
 			in.Op = ssa.OpSureHelper
 		} else if in.Op == mir.OpFieldGet && g.assumesPresent(in.Dst) {
 			in.Op = ssa.OpSureField
@@ -45,7 +46,8 @@ func dropGuards(f *mir.Function, isEntry bool, symbols *mir.Symbols) {
 		case in.Op == mir.OpBranch && len(succs) == 2 && isFallback[succs[0]] != isFallback[succs[1]]:
 			truth := isFallback[succs[1]]
 			b.Effect(ssa.OpAssume, "", in.Args[0]).Const = mir.Bool(truth)
-			if b.Jump(in.Labels[1]); truth {
+			b.Jump(in.Labels[1])
+			if truth {
 				b.Block.Terminator().Labels[0] = in.Labels[0]
 			}
 		default:
@@ -83,7 +85,8 @@ func (g *guards) findExpectedAbsence(isEntry bool) {
 		for len(work) > 0 {
 			v := work[len(work)-1]
 			work = work[:len(work)-1]
-			if source := g.Source(v); !marks[v] && (source.Op == mir.OpPhi || source.Op == mir.OpSelect) {
+			source := g.Source(v)
+			if !marks[v] && (source.Op == mir.OpPhi || source.Op == mir.OpSelect) {
 				work = append(work, source.Args...)
 			}
 			marks[v] = true
@@ -138,7 +141,8 @@ func (g *guards) dropImplied(block *mir.Block) {
 		var assumptions []*mir.Instr
 		for ; len(rest) > 0 && g.onlyReads(rest[0]); rest = rest[1:] {
 			in := rest[0]
-			if run.holds[in] = true; in.Op == ssa.OpSureHelper {
+			run.holds[in] = true
+			if in.Op == ssa.OpSureHelper {
 				run.gets[sureGet{g.access(in), in.Args[0], in.Args[1]}] = true
 				run.gets[sureGet{g.access(in), mir.NoValue, in.Args[1]}] = true
 			} else if in.Op == ssa.OpAssume && in.Const.Bits != 0 {
@@ -181,7 +185,8 @@ func (r guardRun) implies(cond mir.Value, depth int) bool {
 	if !ok {
 		return false
 	}
-	if bound, known := r.Int(relation.Right); known {
+	bound, known := r.Int(relation.Right)
+	if known {
 		return bound == 0 && relation.Operator == mir.Ge && r.gets[sureGet{mir.ArrayGet, mir.NoValue, relation.Left}]
 	}
 	length := r.Source(relation.Right)

@@ -34,7 +34,8 @@ type jam struct {
 func (o *optimizer) jamLoops() {
 	var jams []*jam
 	for _, c := range o.countedLoops() {
-		if j := c.planJam(); j != nil && len(jams) < mostJams {
+		j := c.planJam()
+		if j != nil && len(jams) < mostJams {
 			jams = append(jams, j)
 		}
 	}
@@ -54,7 +55,8 @@ func (c *countedLoop) planJam() *jam {
 	size := 0
 	for work, seen := []int{c.Header}, map[int]bool{c.Header: true, c.Exit: true}; len(work) > 0; work = work[1:] {
 		block := c.Func.Blocks[work[0]]
-		if size += len(block.Instrs); size > largestJam || c.Loops().Depth(work[0]) > c.Depth+1 {
+		size += len(block.Instrs)
+		if size > largestJam || c.Loops().Depth(work[0]) > c.Depth+1 {
 			return nil
 		}
 		j.blocks = append(j.blocks, block)
@@ -278,7 +280,8 @@ func spreadOverLanes(block *mir.Block, inLanes map[mir.Value][]mir.Value, adjace
 				clone.Dst = inLanes[in.Dst][lane]
 			}
 			for i, arg := range in.Args {
-				if values := inLanes[arg]; values != nil {
+				values := inLanes[arg]
+				if values != nil {
 					clone.Args[i] = values[lane]
 				}
 			}
