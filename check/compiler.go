@@ -183,8 +183,8 @@ func endsAlike(reference *outcome.Outcome, run *compiler.Run) bool {
 		trapsAlike := run.Trapped && run.Status == reference.ExitCode() && !run.OutOfSteps && !run.Confused && (!run.Divided || reference.Trap == outcome.TrapDivide)
 		return trapsAlike || run.Overflowed && reference.Trap == outcome.TrapDepth
 	}
-	isInt := reference.Value.Type == mir.TypeInt
-	if run.Trapped || isInt && run.Result != "" && run.Result != strconv.FormatInt(reference.Value.Bits, 10) {
+	isInt := reference.Value.Type == mir.TypeInt // of which the VM tells only 32 bits
+	if run.Trapped || isInt && run.Result != "" && run.Result != strconv.Itoa(int(int32(reference.Value.Bits))) {
 		return false
 	}
 	return run.Status == reference.ExitCode()

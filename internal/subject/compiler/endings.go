@@ -42,7 +42,7 @@ type Run struct {
 	Trapped, OutOfSteps, Overflowed bool
 	// Confused is set if the error is about the MIR, and so is no trap of the program's. Divided is set if it is a division by zero.
 	Confused, Divided bool
-	// Result is the int that main returned, in full, if the VM said.
+	// Result is the int that main returned, cut to 32 bits, if the VM said.
 	Result string
 }
 

@@ -145,7 +145,7 @@ func execute(m *mir.Module) (status int, message string) {
 	case ran.End != outcome.Returned:
 		return 1, "VM error: " + ran.Ending()
 	case ran.Value.Type == mir.TypeInt:
-		return ran.ExitCode(), fmt.Sprint("RC: ", ran.Value.Bits)
+		return ran.ExitCode(), fmt.Sprint("RC: ", int32(ran.Value.Bits))
 	}
 	return ran.ExitCode(), fmt.Sprint("RC: ", ran.ExitCode())
 }
