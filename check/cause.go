@@ -170,7 +170,7 @@ func (r *Result) changes() corpus.Cause {
 		}
 	}
 	pairs := change.Match(r.Before, r.After)
-	if slices.ContainsFunc(pairs, isRenumbered) { // then neither a block's id nor an instruction's text says anything
+	if slices.ContainsFunc(pairs, func(pair *change.Pair) bool { return pair.SwapsIDs }) { // then neither a block's id nor an instruction's text says anything
 		moved, changed = movedAmongLoops(pairs), nil
 	}
 	for _, list := range []func(map[string]bool) string{tellingShapes, listShapes} {
@@ -182,11 +182,6 @@ func (r *Result) changes() corpus.Cause {
 		}
 	}
 	return corpus.Cause{Symptom: corpus.Reordered}
-}
-
-func isRenumbered(pair *change.Pair) bool {
-	defines := func(in change.Placed) bool { return in.Dst != mir.NoValue }
-	return !pair.KeepsIDs && slices.ContainsFunc(pair.Before.Instrs, defines) && slices.ContainsFunc(pair.After.Instrs, defines)
 }
 
 // movedAmongLoops returns the shapes of the instructions that are in more loops than they were, or in fewer.

@@ -34,7 +34,7 @@ func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
 	options.Limits.Steps = tracedSteps
 	ofBefore, ofAfter := map[int]*pairing{}, map[int]*pairing{}
 	for _, pair := range change.Match(r.Before, r.After) {
-		if pair.KeepsIDs {
+		if !pair.SwapsIDs {
 			p := newPairing(pair.Before.Func, pair.After.Func)
 			ofBefore[pair.Before.Position], ofAfter[pair.After.Position] = p, p
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/prepcheck/prepcheck/check"
+	"github.com/prepcheck/prepcheck/fuzz"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -33,6 +34,7 @@ func TestTheSolverFindsWhatRunsMiss(t *testing.T) {
 	}
 	for effort, want := range []int{0, 1} {
 		c := campaign(needle{}, 600)
+		c.Search = fuzz.NoSearch // which can find the int too
 		c.Checker.Solver, c.ProofEffort, c.MaxFindings, c.NoShrink = check.DefaultSolver(), effort, 1, true
 		got := len(run(t, c).Findings)
 		if got != want {

@@ -76,6 +76,8 @@ type Pair struct {
 	Values []mir.Value
 	// KeepsIDs is set if the optimizer has not renumbered the function's values.
 	KeepsIDs bool
+	// SwapsIDs is set if it has given the ids of some to others.
+	SwapsIDs bool
 
 	nodes []int // for each block before, where most of it is after; or -1
 }
@@ -173,7 +175,9 @@ func (p *Pair) matchByID() {
 			alike++
 		}
 	}
-	p.KeepsIDs = 3*alike >= 2*len(links) && len(links) > 0 && !p.swapsIDs(links)
+	p.SwapsIDs = len(links) > 0 && p.swapsIDs(links)
+	mostAreAlike := 3*alike >= 2*len(links) || alike == len(links)-1
+	p.KeepsIDs = alike > 0 && mostAreAlike && !p.SwapsIDs
 	if p.KeepsIDs {
 		for _, link := range links {
 			p.link(link[0], link[1])
