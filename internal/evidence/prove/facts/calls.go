@@ -38,7 +38,9 @@ func (s *solver) mayBe(v Fact, box string) bool {
 	if !v.Types.Has(mir.Boxes) {
 		return false
 	}
+	const namesPerVisit = 4
 	for site := range each(v.Sites) {
+		s.visits -= len(s.objects[site].boxes) / namesPerVisit
 		if slices.Contains(s.objects[site].boxes, box) {
 			return true
 		}

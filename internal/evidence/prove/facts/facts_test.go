@@ -1,6 +1,8 @@
 package facts_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/prepcheck/prepcheck/gen"
@@ -72,5 +74,17 @@ func TestUnknownCodeLeavesAProgramNoFacts(t *testing.T) {
 	m := mir.MustParseText(passesAnElement)
 	if facts.OfProgram(facts.NewDispatch(m), m.Function("unused"), false) != nil {
 		t.Error("there are facts, though an extern could call any function")
+	}
+}
+
+func TestThereAreNoFactsPastTheLimitOfWork(t *testing.T) {
+	var main, methods strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&main, "%%%d = new B%d()\n%%0.push(%%%[1]d)\n%%%[3]d = %%0.pop()\n%%%[3]d.run()\n", 1+2*i, i, 2+2*i)
+		fmt.Fprintf(&methods, "func \"B%d.run/0\"(%%0) {\nb0:\nret\n}\n", i)
+	}
+	m := mir.MustParseText("func main() {\nb0:\n%0 = new ArrayBox()\n" + main.String() + "ret\n}\n" + methods.String())
+	if facts.OfProgram(facts.NewDispatch(m), m.Main(), true) != nil {
+		t.Error("a million calls were followed")
 	}
 }

@@ -74,7 +74,7 @@ func (s *solver) solve() *Module {
 			}
 		}
 	}
-	if s.sawUnknown && !s.isOpen {
+	if s.visits < 0 || s.sawUnknown && !s.isOpen {
 		return nil
 	}
 	s.findWatched()
@@ -130,6 +130,9 @@ func (s *solver) visit(f *function) {
 	for _, node := range f.flow.Order {
 		for _, in := range f.Blocks[node].Instrs {
 			s.visits--
+			if s.visits < 0 {
+				return
+			}
 			args = args[:0]
 			for _, arg := range in.Args {
 				args = append(args, f.values[arg])
