@@ -35,7 +35,7 @@ func save(b *testing.B, name string, m *mir.Module) {
 	}
 }
 
-// timeCommand times a line of the shell, which may find something, or leave a proof open, but must not fail otherwise.
+// timeCommand times a line of the shell, which may find something, or leave a function unproved, but must not fail otherwise.
 func timeCommand(b *testing.B, name, line string) {
 	b.Run(name, func(b *testing.B) {
 		// On Linux a child's peak starts at its parent's, so that is reset.
@@ -48,7 +48,8 @@ func timeCommand(b *testing.B, name, line string) {
 			process.Stderr = &stderr
 			var exited *exec.ExitError
 			err := process.Run()
-			gaveVerdict := errors.As(err, &exited) && exited.ExitCode() != 2 && (exited.ExitCode() != 3 || strings.HasPrefix(line, "prove"))
+			mayStayOpen := strings.HasPrefix(line, "prove") || strings.HasPrefix(line, "check")
+			gaveVerdict := errors.As(err, &exited) && exited.ExitCode() != 2 && (exited.ExitCode() != 3 || mayStayOpen)
 			if err != nil && !gaveVerdict {
 				b.Fatalf("%v\n%s", err, &stderr)
 			}
@@ -82,7 +83,7 @@ func BenchmarkFiles(b *testing.B) {
 	}
 }
 
-// BenchmarkSource times the commands that take source, on generated programs of about 60, 1,000 and 10,000 lines.
+// BenchmarkSource times the commands that take source, on generated programs of about 25, 500 and 6,000 lines.
 func BenchmarkSource(b *testing.B) {
 	install(b)
 	for _, size := range []string{"330", "10000", "100000"} {
