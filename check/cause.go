@@ -22,14 +22,15 @@ func (r *Result) Cause(ctx context.Context, f *Finding) corpus.Cause {
 	case f.Kind == Missed:
 		f.cause = corpus.Cause{Symptom: corpus.Overlooked, What: r.missedCause(f.Sites[0])}
 	case f.Kind == Mismatch:
+		pairs := change.Match(r.Before, r.After)
 		// A read or call that stayed as it was only shows the harm done elsewhere.
-		before, after := r.firstWrongValue(ctx)
+		before, after := r.firstWrongValue(ctx, pairs)
 		showsOnly := before == "" || before == "call" || before == "field_get" || strings.HasSuffix(before, "()")
 		f.FromWrongValue = before != after || !showsOnly
 		if f.FromWrongValue || before != "" && r.Before.Size() > largestDescribed {
 			f.cause = corpus.Cause{Symptom: corpus.WrongValue, What: before, How: after}
 		} else {
-			f.cause = r.mismatchCause()
+			f.cause = r.mismatchCause(pairs)
 		}
 	default:
 		f.cause = Describe(r.After)
@@ -57,7 +58,7 @@ func Describe(m *mir.Module) corpus.Cause {
 	return corpus.Cause{Symptom: corpus.Constructs, What: listShapes(shapes)}
 }
 
-func (r *Result) mismatchCause() corpus.Cause {
+func (r *Result) mismatchCause(pairs []*change.Pair) corpus.Cause {
 	expected, actual := &r.Expected, &r.Actual
 	sameSoFar := strings.HasPrefix(string(actual.Output), string(expected.Output)) || strings.HasPrefix(string(expected.Output), string(actual.Output))
 	switch {
@@ -68,7 +69,7 @@ func (r *Result) mismatchCause() corpus.Cause {
 	case r.Before.Size() > largestDescribed:
 		return corpus.Cause{Symptom: corpus.OtherPath}
 	}
-	return r.changes()
+	return r.changes(pairs)
 }
 
 // trapping describes the instruction at which the original trapped. That tells an
@@ -137,7 +138,7 @@ func listShapes(shapes map[string]bool) string {
 }
 
 // changes lists the shapes of which the optimized module has fewer; or else more; or else those that moved.
-func (r *Result) changes() corpus.Cause {
+func (r *Result) changes(pairs []*change.Pair) corpus.Cause {
 	type place struct {
 		function, shape string
 		block           int64
@@ -169,7 +170,6 @@ func (r *Result) changes() corpus.Cause {
 			changed[line[0]] = true
 		}
 	}
-	pairs := change.Match(r.Before, r.After)
 	if slices.ContainsFunc(pairs, func(pair *change.Pair) bool { return pair.SwapsIDs }) { // then neither a block's id nor an instruction's text says anything
 		moved, changed = movedAmongLoops(pairs), nil
 	}

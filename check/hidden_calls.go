@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -56,7 +55,7 @@ func (r *Result) mayHideCalls() bool {
 	excess := map[callOf]int64{}
 	for position, f := range r.After.Functions {
 		for in, ran := range methodRuns(f, &r.AfterProfile.Functions[position]) {
-			mayBeHot := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name)) != mir.NoAccess
+			mayBeHot := helperAccess(in.Name) != mir.NoAccess
 			if ran.Ordinary > 0 || mayBeHot && ran.Collection == 0 {
 				return true
 			}
@@ -105,6 +104,9 @@ func (r *Result) hiddenCalls(after *Census) []corpus.Site {
 		return nil
 	}
 	calls := slices.DeleteFunc(genericCalls(r.After, r.AfterProfile), func(c genericCall) bool { return after.missed[c.instr] })
+	if len(calls) == 0 {
+		return nil
+	}
 	before := takeCensus(r.Before, r.BeforeProfile, false)
 	if len(before.Missed) == 0 {
 		return nil

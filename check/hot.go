@@ -81,9 +81,14 @@ func takeCensus(m *mir.Module, profile *interp.Profile, complete bool) Census {
 
 func (c *Calls) add(runs int64) { c.InCode, c.Executed = c.InCode+1, c.Executed+runs }
 
+// helperAccess is what a method of that name does to an array or a map, if it has a hot helper.
+func helperAccess(method string) mir.Access {
+	return cmp.Or(mir.MethodAccess(mir.TypeArray, method), mir.MethodAccess(mir.TypeMap, method))
+}
+
 // HasHelper reports whether in is a method call that a hot helper could stand for, on an array or a map.
 func HasHelper(in *mir.Instr) bool {
-	access := cmp.Or(mir.MethodAccess(mir.TypeArray, in.Name), mir.MethodAccess(mir.TypeMap, in.Name))
+	access := helperAccess(in.Name)
 	extra := len(in.Args) - 1 - access.Arity()
 	return in.Op == mir.OpMethod && access != mir.NoAccess && (extra == 0 || extra == 1)
 }

@@ -28,12 +28,12 @@ type pairing struct {
 
 // firstWrongValue runs both modules, and finds the first instruction of the original
 // whose value the optimized module gets wrong. It returns its shape in each, or "".
-func (r *Result) firstWrongValue(ctx context.Context) (before, after string) {
+func (r *Result) firstWrongValue(ctx context.Context, pairs []*change.Pair) (before, after string) {
 	options := r.options
 	options.Waive = r.waive
 	options.Limits.Steps = tracedSteps
 	ofBefore, ofAfter := map[int]*pairing{}, map[int]*pairing{}
-	for _, pair := range change.Match(r.Before, r.After) {
+	for _, pair := range pairs {
 		if !pair.SwapsIDs {
 			p := newPairing(pair.Before.Func, pair.After.Func)
 			ofBefore[pair.Before.Position], ofAfter[pair.After.Position] = p, p
@@ -88,14 +88,14 @@ func newPairing(before, after *mir.Function) *pairing {
 	}
 	effects := map[place][]*mir.Instr{}
 	for block, in := range after.Instrs() {
-		at := (place{after.BlockID(block.Label), shape(in)})
+		at := place{after.BlockID(block.Label), shape(in)}
 		if in.Dst == mir.NoValue {
 			effects[at] = append(effects[at], in)
 		}
 	}
 	for block, in := range before.Instrs() {
 		twin := p.afterDefs[p.kept[in.Dst]]
-		at := (place{before.BlockID(block.Label), shape(in)})
+		at := place{before.BlockID(block.Label), shape(in)}
 		if in.Dst == mir.NoValue && len(effects[at]) > 0 {
 			twin, effects[at] = effects[at][0], effects[at][1:]
 		}

@@ -93,8 +93,11 @@ func (s *search) item(path string) error {
 
 func isHidden(path string) bool {
 	name := filepath.Base(path)
+	if !strings.HasPrefix(name, ".") {
+		return false
+	}
 	isPaired := IsProgram(name) && !strings.HasPrefix(name, "._") && halfByName(path, "").other != "" // macOS puts a ._NAME beside each file
-	return strings.HasPrefix(name, ".") && !isPaired
+	return !isPaired
 }
 
 func (s *search) file(path string) {

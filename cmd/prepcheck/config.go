@@ -66,12 +66,16 @@ func nearestConfig() (string, error) {
 		if missing == nil {
 			return filepath.Join(dir, configFile), nil
 		}
-		_, noRepository := os.Lstat(filepath.Join(dir, ".git"))
-		if noRepository == nil || dir == filepath.Dir(dir) {
+		if isRepositoryTop(dir) || dir == filepath.Dir(dir) {
 			break
 		}
 	}
 	return "", err
+}
+
+func isRepositoryTop(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
 }
 
 // dirOf is the folder that the command in a flag runs in.

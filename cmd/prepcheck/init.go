@@ -84,8 +84,7 @@ func writeWorkflow(install string) error {
 // repositoryTop returns the nearest folder with a .git, here or above; or else this one.
 func repositoryTop(here string) string {
 	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		_, err := os.Lstat(filepath.Join(dir, ".git"))
-		if err == nil {
+		if isRepositoryTop(dir) {
 			return dir
 		}
 	}

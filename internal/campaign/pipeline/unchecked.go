@@ -14,6 +14,7 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/corpus"
 	"github.com/prepcheck/prepcheck/hako"
+	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 )
 
 // uncheckedFile lists, among the known findings, the sources for which prepcheck has no reference to hold a compiler against.
@@ -30,11 +31,11 @@ func uncheckedDigest(checker *check.Checker, checked *Checked) string {
 	if !isRefused && (checked.Err != nil || !checked.Results[0].LacksReference()) {
 		return ""
 	}
-	text, err := corpus.ReadText(checked.Path)
+	text, err := compiler.ReadText(checked.Path)
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%.10x", sha256.Sum256([]byte(strings.ReplaceAll(string(text), "\r\n", "\n"))))
+	return fmt.Sprintf("%.10x", sha256.Sum256([]byte(text)))
 }
 
 // readUnchecked returns the names by their digests.

@@ -23,12 +23,18 @@ func Read(path string, maxSize int64) (*Source, *mir.Module, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	text, err := corpus.ReadText(path)
+	text, err := ReadText(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	m, err := program.Lower()
-	return &Source{strings.ReplaceAll(string(text), "\r\n", "\n"), program}, m, err
+	return &Source{text, program}, m, err
+}
+
+// ReadText returns a source file's text, the same however the file was saved.
+func ReadText(path string) (string, error) {
+	text, err := corpus.ReadText(path)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }
 
 // FromTree is Read for a tree. It goes through the text, so that both front ends read the same.
