@@ -184,7 +184,7 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		"internal/program/pick", "internal/program/tree", "internal/program/constructs", "internal/program/profile",
 		"gen", "gen/hakogen",
 		"internal/analysis/ssa", "internal/analysis/typeflow",
-		"internal/rewrite/change", "internal/rewrite/edit",
+		"internal/rewrite/change", "internal/rewrite/edit", "internal/rewrite/setting",
 		"aotprep",
 		"native/internal/lir", "native/internal/rt", "native/internal/speculate", "native", "native/wasm", "native/cc", "native/planted",
 		"internal/subject/command", "internal/subject/compiler", "internal/subject/pass", "internal/subject/mutants", "internal/subject/standin",

@@ -20,6 +20,23 @@ type Hooks struct {
 	Compared func(a, b mir.Const)
 	// Steer decides each branch, given the way that it would go.
 	Steer func(branch *mir.Instr, taken bool) bool
+	// Ran is told of each instruction that has run, but for a ret.
+	Ran func(in *mir.Instr, call Call)
+}
+
+// Call is an active call. It is valid only until the hook that was given it returns.
+type Call struct {
+	// Depth is 1 for the entry function.
+	Depth int
+	regs  []value
+}
+
+// Object is equal for two references to one object.
+type Object struct{ object *object }
+
+// Held returns what a value of the call holds. A reference comes as its type and its object.
+func (c Call) Held(v mir.Value) (mir.Const, Object) {
+	return c.regs[v].asConst(), Object{c.regs[v].object}
 }
 
 func (m *machine) tellCall(f *function, args []value) {

@@ -64,7 +64,7 @@ func Load(module *mir.Module) *Program {
 // Run is the package's Run on the program's module.
 func (p *Program) Run(ctx context.Context, options Options) (outcome.Outcome, *Profile) {
 	m := &machine{Options: options, Program: *p, ctx: ctx, functions: map[*mir.Function]*function{}}
-	m.watching = m.hasWeak || m.Observe != nil || m.NoteQuirks
+	m.watching = m.hasWeak || m.Observe != nil || m.Ran != nil || m.NoteQuirks
 	m.Answers = slices.Clip(m.Answers)
 	m.profile.Functions = make([]FunctionProfile, len(p.module.Functions))
 	entry, err := p.module.Entry(options.Entry)

@@ -32,6 +32,9 @@ func (m *machine) watch(fr *frame, in *mir.Instr) {
 	if in.Dst != mir.NoValue {
 		m.defined(fr, in.Dst)
 	}
+	if m.Ran != nil {
+		m.Ran(in, Call{m.depth, fr.regs})
+	}
 	if m.NoteQuirks {
 		m.profile.Quirks |= m.quirksOf(in, fr.regs)
 	}

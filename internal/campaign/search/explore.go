@@ -5,7 +5,6 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
-	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -18,13 +17,13 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 	s := New(settings)
 	p := s.newProposer(ctx, source)
 	source.Section()
-	c := p.anyFresh()
+	c := p.fresh(1)
 	for range mutations {
 		source.Section()
 		if c.tree == nil || !pick.Chance(source, 40) {
 			continue
 		}
-		lowered := c.tree.Mutate(p, p.Generator, tree.Focus{Moves: []tree.Move{tree.AnyMove(p)}}, c.tree.Program).Lower()
+		lowered := c.tree.Mutate(p, p.Generator, 1, c.tree.Program).Lower()
 		if lowered.Module.Size() > largestMutant {
 			continue
 		}
@@ -37,8 +36,10 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 	if err != nil || !r.Changed {
 		return err
 	}
-	e, _ := s.study(c, r)
-	if e == nil {
+	l := lesson{Candidate: c}
+	l.study(r)
+	e := l.entry
+	if e == nil || len(e.kinds) == 0 {
 		return nil
 	}
 	source.Section()

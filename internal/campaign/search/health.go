@@ -18,6 +18,9 @@ import (
 // ordinary takes the programs in which every load and store finds its place.
 var ordinary = profile.Profile{Refuses: profile.Edges}
 
+// costPerKind makes a program with one kind of rewrite a better parent than one with several.
+const costPerKind = 3
+
 // costOf is low for a program that makes a good parent: it is small, a mistake in its rewrites
 // would show, few mutations lie between it and the grammar, and it has a tree and so more mutators.
 func costOf(c *Candidate, rewrites []change.Rewrite, r *check.Result) int {

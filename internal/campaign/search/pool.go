@@ -3,11 +3,10 @@ package search
 import (
 	"cmp"
 	"math"
-	"math/bits"
 
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
-	"github.com/prepcheck/prepcheck/internal/rewrite/change"
+	"github.com/prepcheck/prepcheck/internal/rewrite/setting"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -17,19 +16,28 @@ type entry struct {
 	tree          *tree.Lowered // nil if the program is only MIR
 	// driver is the program, or an ancestor, from which other inputs are drawn. It may be nil.
 	driver *tree.Program
-	// kind is that of its first rewrite, and empty if the optimizer left it as it was.
-	kind string
-	// kinds counts the kinds of its rewrites, and generation the mutations since the grammar.
-	kinds, generation, cost int
+	// kinds lists those of its rewrites, and sites holds where each was made.
+	kinds []string
+	sites map[string][]*mir.Instr
+	// generation counts the mutations since the grammar.
+	generation, cost int
+	// tried counts the programs that were made from it, and cuts those that were meant to be smaller.
+	tried, cuts int
+}
+
+// sample is a program that has a feature.
+type sample struct {
+	*entry
+	focus tree.Focus
 }
 
 // niche holds programs that have one feature.
 type niche struct {
-	// seen counts the programs that showed it, and tried those that were made from them.
-	seen, tried int
-	family      *family
+	family *family
+	// seen counts the programs that showed it.
+	seen int
 	// cheapest alone would fill the pool with empty loops, so the latest is kept too.
-	cheapest, latest *entry
+	cheapest, latest sample
 }
 
 // family holds the niches of one kind of rewrite. A kind gets its share
@@ -39,12 +47,12 @@ type family struct {
 	kind  string
 	// cost is that of its cheapest program.
 	cost    int
-	classes [change.NumClasses][]*niche
+	classes [numClasses][]*niche
 }
 
 // pool holds a niche for each feature that was seen.
 type pool struct {
-	byFeature map[change.Feature]*niche
+	byFeature map[feature]*niche
 	byKind    map[string]*family
 	families  []*family
 }
@@ -52,27 +60,26 @@ type pool struct {
 // mostNiches bounds each class of a family, and with that the search's memory.
 const mostNiches = 48
 
-func (p *pool) add(e *entry, features []change.Feature) {
-	const perKind = 3
-	cost := e.cost + perKind*e.kinds
-	for _, feature := range features {
-		n := p.byFeature[feature]
+func (p *pool) add(e *entry, sightings []sighting) {
+	for _, s := range sightings {
+		offered := sample{e, s.focus}
+		n := p.byFeature[s.feature]
 		if n == nil {
-			n = &niche{family: p.family(feature.Kind), cheapest: e, latest: e}
-			n.family.admit(n, feature.Class)
-			p.remember(feature, n)
+			n = &niche{family: p.family(s.kind), cheapest: offered, latest: offered}
+			n.family.admit(n, s.class)
+			p.remember(s.feature, n)
 		}
 		n.seen++
-		n.family.cost = min(cost, cmp.Or(n.family.cost, cost))
-		n.offer(e)
+		n.family.cost = min(e.cost, cmp.Or(n.family.cost, e.cost))
+		n.offer(offered)
 	}
 }
 
-func (p *pool) remember(feature change.Feature, n *niche) {
+func (p *pool) remember(f feature, n *niche) {
 	if p.byFeature == nil || len(p.byFeature) > mostRemembered {
-		p.byFeature = map[change.Feature]*niche{}
+		p.byFeature = map[feature]*niche{}
 	}
-	p.byFeature[feature] = n
+	p.byFeature[f] = n
 }
 
 func (p *pool) family(kind string) *family {
@@ -86,39 +93,40 @@ func (p *pool) family(kind string) *family {
 	return p.byKind[kind]
 }
 
-// admit gives a new niche a place. In a full class it takes that of the stalest, which stays known but holds no programs.
-func (f *family) admit(n *niche, class change.Class) {
-	niches := f.classes[class]
+// admit gives a new niche a place. In a full class it takes that of the least promising, which stays known but holds no programs.
+func (f *family) admit(n *niche, c class) {
+	niches := f.classes[c]
 	if len(niches) < mostNiches {
-		f.classes[class] = append(niches, n)
+		f.classes[c] = append(niches, n)
 		return
 	}
-	stalest := 0
+	worst := 0
 	for at, other := range niches {
-		if other.staleness() > niches[stalest].staleness() {
-			stalest = at
+		if other.promise() < niches[worst].promise() {
+			worst = at
 		}
 	}
-	niches[stalest].cheapest, niches[stalest].latest = nil, nil
-	niches[stalest] = n
+	niches[worst].cheapest, niches[worst].latest = sample{}, sample{}
+	niches[worst] = n
 }
 
-func (n *niche) offer(e *entry) {
-	if n.cheapest == nil {
+func (n *niche) offer(s sample) {
+	if n.cheapest.entry == nil {
 		return
 	}
-	if e.cost < n.cheapest.cost {
-		n.cheapest = e
+	if s.cost < n.cheapest.cost {
+		n.cheapest = s
 	}
-	if e.cost <= n.cheapest.cost*3/2 {
-		n.latest = e
+	if s.cost <= n.cheapest.cost*5/4 || n.latest.cost > n.cheapest.cost*5/4 {
+		n.latest = s
 	}
 }
 
-// staleness is low for a feature that is rare, cheap and little tried.
-func (n *niche) staleness() int {
-	cost := n.cheapest.cost
-	return (3 + bits.Len(uint(n.seen)) + n.tried) * cost * cost * cost
+// promise is high for a feature that is rare, and whose program is cheap and little tried.
+func (n *niche) promise() float64 {
+	e := n.cheapest.entry
+	cost := float64(max(e.cost, leanSize)) / leanSize
+	return 1 / (cost * cost * cost * cost * float64(4+e.tried) * math.Sqrt(float64(2+n.seen)))
 }
 
 // weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
@@ -127,38 +135,61 @@ func (f *family) weight() int {
 	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*cost))
 }
 
-// founderShare is how often, in percent, the parent is a program straight from the grammar.
+// founderShare is how often, in percent, the parent is a program straight from the grammar, or cut from one.
 const founderShare = 30
 
-// choose returns a niche and one of its programs, or nil if the pool is empty.
-func (p *pool) choose(source pick.Source) (*niche, *entry) {
-	f, ok := pick.Weighted(source, p.families, (*family).weight)
-	if !ok {
-		return nil, nil
+// parent is a program to vary, with the kind of rewrite that it was chosen for.
+type parent struct {
+	sample
+	family *family
+}
+
+// choose gives false if the pool is empty.
+func (p *pool) choose(source pick.Source) (parent, bool) {
+	f, found := pick.Weighted(source, p.families, (*family).weight)
+	if !found {
+		return parent{}, false
 	}
 	niches, _ := pick.Weighted(source, f.classes[:], func(niches []*niche) int { return min(len(niches), 4) })
-	if len(f.classes[change.Founders]) > 0 && pick.Chance(source, founderShare) {
-		niches = f.classes[change.Founders]
+	if len(f.classes[founders]) > 0 && pick.Chance(source, founderShare) {
+		niches = f.classes[founders]
 	}
-	best := pick.One(source, niches...)
-	for range 1 + source.Intn(3) {
-		rival := pick.One(source, niches...)
-		if rival.staleness() < best.staleness() {
-			best = rival
+	n, _ := pick.Weighted(source, niches, func(n *niche) int { return 1 + int(1e12*n.promise()) })
+	return parent{pick.One(source, n.cheapest, n.latest), f}, true
+}
+
+// mostCuts is how often a program is cut before it is taken for a core.
+const mostCuts = 6
+
+// chooseToCut returns a program that is the cheapest with some operands of a rewrite, and may have needless parts.
+func (p *pool) chooseToCut(source pick.Source) (parent, bool) {
+	f, found := pick.Weighted(source, p.families, (*family).weight)
+	if !found {
+		return parent{}, false
+	}
+	niches := f.classes[pick.One(source, class(setting.Operands), class(setting.Operands), class(source.Intn(int(founders))))]
+	n, found := pick.Weighted(source, niches, func(n *niche) int {
+		if n.cheapest.tree == nil || n.cheapest.cuts >= mostCuts {
+			return 0
 		}
+		return 1 + 1e6/(n.cheapest.cost*n.cheapest.cost)
+	})
+	if !found {
+		return parent{}, false
 	}
-	return best, pick.One(source, best.cheapest, best.latest)
+	return parent{n.cheapest, f}, true
 }
 
 // entries lists the pool's programs, each once: first one for each kind of rewrite, then a second, and so on.
 func (p *pool) entries() (all []*entry) {
 	listed := map[*entry]bool{}
 	for at := range mostNiches {
-		for class := range change.NumClasses {
+		for c := range numClasses {
 			for _, f := range p.families {
-				niches := f.classes[class]
-				if at < len(niches) && !listed[niches[at].cheapest] {
-					listed[niches[at].cheapest], all = true, append(all, niches[at].cheapest)
+				niches := f.classes[c]
+				if at < len(niches) && !listed[niches[at].cheapest.entry] {
+					e := niches[at].cheapest.entry
+					listed[e], all = true, append(all, e)
 				}
 			}
 		}

@@ -98,7 +98,7 @@ func (probe *inputProbe) draw(p *proposer) (driver *tree.Program, before, after 
 // probeInputs looks for inputs on which an entry's two forms differ.
 func (p *proposer) probeInputs(e *entry) *Candidate {
 	// An optimizer that reasons from a function's callers differs on many, and rightly.
-	why := reason{e.kind, "inputs", e.kind}
+	why := reason{e.kinds[0], "inputs", e.kinds[0]}
 	probe := newInputProbe(e)
 	if probe == nil || !p.isDue(why) {
 		return nil
@@ -111,7 +111,7 @@ func (p *proposer) probeInputs(e *entry) *Candidate {
 		}
 		c := &Candidate{Module: before, driver: driver, generation: e.generation + 1, reason: why}
 		if e.tree != nil {
-			program := driver.Unmarked()
+			program := driver
 			if !r.Conclusive() {
 				program = program.Bounded(p, p.Generator)
 			}

@@ -37,10 +37,10 @@ type Search struct {
 	// unprobed holds the last epoch's changed programs, which have had one input only.
 	unprobed []*entry
 	sent     map[uint64]bool
-	// patterns counts the programs that were sent with each.
+	// patterns counts how often each has been tried.
 	patterns map[uint64]int
-	// fresh counts the programs from the grammar, and those of them that were changed.
-	fresh rate
+	// changesFresh counts the programs from the grammar, and those of them that were changed.
+	changesFresh rate
 	// others holds the kinds of rewrite in the latest programs from elsewhere.
 	others [][]string
 	// asked holds the wear of each sort of local difference.
@@ -72,27 +72,31 @@ func (r rate) percent() int { return 100 * r.held / max(r.all, 1) }
 type Candidate struct {
 	Module *mir.Module
 
-	tree       *tree.Lowered    // nil if the program is only MIR
-	driver     *tree.Program    // an ancestor whose main fits this program, if it has no tree
-	generation int              // the number of mutations since the grammar
-	from       *niche           // whose program this one varies
-	patterns   []change.Pattern // those that it was chosen by
-	reason     reason           // the sort of local difference that it was sent for
+	tree       *tree.Lowered // nil if the program is only MIR
+	driver     *tree.Program // an ancestor whose main fits this program, if it has no tree
+	generation int           // the number of mutations since the grammar
+	from       parent        // the program that this one varies
+	cutFrom    *entry        // one that was to be cut for this proposal
+	isCut      bool          // that gave this program
+	patterns   []uint64      // those that it was chosen by
+	reason     reason        // the sort of local difference that it was sent for
 }
 
 // lesson is what one program showed. It takes effect when the epoch ends.
 type lesson struct {
 	*Candidate
-	print    uint64
-	entry    *entry // nil if there is nothing to build on
-	features []change.Feature
+	print     uint64
+	entry     *entry // nil if there is nothing to build on
+	sightings []sighting
+	// tested holds the patterns in which the optimizer made a rewrite.
+	tested []uint64
 }
 
 // wear is what a local difference has lost by coming to nothing. If the optimizer held back, the difference was real,
 // and it may overlook the next. If it made the rewrite again and was right, the two edits were not alike after all.
 func (l *lesson) wear() int {
 	const heldBack, unlike = 1, 4
-	if slices.ContainsFunc(l.features, func(f change.Feature) bool { return f.Kind == l.reason.kind }) {
+	if l.entry != nil && slices.Contains(l.entry.kinds, l.reason.kind) {
 		return unlike
 	}
 	return heldBack
@@ -121,51 +125,21 @@ func (s *Search) Learn(c *Candidate, r *check.Result) {
 	l := lesson{Candidate: c, print: fingerprint(c.Module)}
 	// Near a failure there are only more of the same.
 	if r.Compared && (r.Worst() == nil || r.Worst().Kind == check.Missed) && r.Inconclusive == "" {
-		l.entry, l.features = s.study(c, r)
+		l.study(r)
+	}
+	if l.entry != nil {
+		s.countKinds(l.entry.kinds)
 	}
 	s.learnt = append(s.learnt, l)
 }
 
-func (s *Search) study(c *Candidate, r *check.Result) (*entry, []change.Feature) {
-	var rewrites []change.Rewrite
-	if r.Changed {
-		rewrites = change.Causes(change.Rewrites(change.Match(c.Module, r.After)))
-	}
-	features := change.Features(rewrites)
-	if c.tree == nil && c.driver != nil { // its ancestor has a tree, and makes the better parent
-		features = slices.DeleteFunc(features, func(f change.Feature) bool { return f.Class > change.Operands })
-	}
-	for _, line := range r.PassLines {
-		features = append(features, change.LineFeature(line.Path, line.Line))
-	}
-	if len(features) == 0 {
-		return nil, nil
-	}
-	counted := map[string]bool{}
-	for _, rewrite := range rewrites {
-		near := rewrite.Near()
-		if near != nil && c.tree != nil {
-			c.tree.Mark(near.Instr, rewrite.Kind())
-		}
-		if c.generation == 0 && !counted[rewrite.Kind()] {
-			features = append(features, change.Feature{Kind: rewrite.Kind(), Class: change.Founders, Hash: fingerprint(c.Module)})
-		}
-		counted[rewrite.Kind()] = true
-	}
-	for kind := range counted {
+func (s *Search) countKinds(kinds []string) {
+	for _, kind := range kinds {
 		if s.Kinds[kind] == 0 {
 			s.LastNew = s.Programs
 		}
 		s.Kinds[kind]++
 	}
-	e := &entry{before: c.Module, after: r.After, tree: c.tree, driver: c.driver, kinds: len(counted), generation: c.generation, cost: costOf(c, rewrites, r)}
-	if c.tree != nil {
-		e.driver = c.tree.Program
-	}
-	if len(rewrites) > 0 {
-		e.kind = rewrites[0].Kind()
-	}
-	return e, features
 }
 
 // Compare is told what became of a program that the search did not make.
@@ -203,32 +177,47 @@ func (s *Search) EndEpoch() {
 	if len(s.patterns) > mostRemembered {
 		clear(s.patterns)
 	}
-	for _, l := range s.learnt {
-		s.sent[l.print] = true
-		for _, pattern := range l.patterns {
-			s.patterns[pattern.Hash]++
-		}
-		if l.reason != (reason{}) {
-			s.asked[l.reason] += l.wear()
-			s.asked[l.reason.anywhere()] += l.wear()
-			s.asked[l.reason.rough()] += l.wear()
-		}
-		if l.from != nil {
-			l.from.tried++
-			l.from.family.tried++
-		}
-		if l.generation == 0 {
-			s.fresh.count(l.entry != nil && l.entry.kind != "")
-		}
-		if l.entry == nil {
-			continue
-		}
-		s.pool.add(l.entry, l.features)
-		if l.entry.kind != "" {
-			s.unprobed = append(s.unprobed, l.entry)
-		}
+	for i := range s.learnt {
+		s.apply(&s.learnt[i])
 	}
 	s.learnt = nil
+}
+
+func (s *Search) apply(l *lesson) {
+	// A pattern in which the optimizer held back is the more worth another try.
+	const forSending, forRewriting = 1, 2
+	s.sent[l.print] = true
+	for _, pattern := range l.patterns {
+		s.patterns[pattern] += forSending
+	}
+	for _, pattern := range l.tested {
+		s.patterns[pattern] += forRewriting
+	}
+	if l.reason != (reason{}) {
+		s.asked[l.reason] += l.wear()
+		s.asked[l.reason.anywhere()] += l.wear()
+		s.asked[l.reason.rough()] += l.wear()
+	}
+	if l.from.entry != nil {
+		l.from.entry.tried++
+		l.from.family.tried++
+	}
+	switch {
+	case l.isCut:
+		l.cutFrom.cuts++
+	case l.cutFrom != nil:
+		l.cutFrom.cuts += mostCuts / 2
+	}
+	isRewritten := l.entry != nil && len(l.entry.kinds) > 0
+	if l.generation == 0 && !l.isCut {
+		s.changesFresh.count(isRewritten)
+	}
+	if l.entry != nil {
+		s.pool.add(l.entry, l.sightings)
+	}
+	if isRewritten {
+		s.unprobed = append(s.unprobed, l.entry)
+	}
 }
 
 // fingerprint tells programs apart.

@@ -31,7 +31,8 @@ type Placed struct {
 	Twin int
 }
 
-func newSide(f *mir.Function, position int) *Side {
+// NewSide prepares a valid function.
+func NewSide(f *mir.Function, position int) *Side {
 	s := &Side{Flow: mir.NewFlow(f), Position: position, Instrs: make([]Placed, 0, f.Size()), defs: make([]int, f.NumValues())}
 	for v := range s.defs {
 		s.defs[v] = -1
@@ -88,7 +89,7 @@ func Match(before, after *mir.Module) (pairs []*Pair) {
 	for i, f := range before.Functions {
 		j, kept := positions[f.Name]
 		if kept {
-			pairs = append(pairs, matchFunction(newSide(f, i), newSide(after.Functions[j], j)))
+			pairs = append(pairs, matchFunction(NewSide(f, i), NewSide(after.Functions[j], j)))
 		}
 	}
 	return pairs
@@ -203,7 +204,7 @@ func (p *Pair) swapsIDs(links [][2]int) bool {
 }
 
 func operationKey(in *mir.Instr) uint64 {
-	return mix(uint64(in.Op), uint64(in.Operator), hash(in.Name), uint64(in.Const.Type), uint64(in.Const.Bits), hash(in.Const.Text))
+	return Mix(uint64(in.Op), uint64(in.Operator), Hash(in.Name), uint64(in.Const.Type), uint64(in.Const.Bits), Hash(in.Const.Text))
 }
 
 func sameOperation(a, b *mir.Instr) bool {
@@ -232,7 +233,7 @@ func (s *Side) withOperandIDs(keys []uint64) []uint64 {
 	read := slices.Clone(keys)
 	for i, in := range s.Instrs {
 		for _, v := range in.Reads() {
-			read[i] = mix(read[i], uint64(s.Func.ValueID(v)))
+			read[i] = Mix(read[i], uint64(s.Func.ValueID(v)))
 		}
 	}
 	return read
@@ -252,7 +253,7 @@ func (s *Side) readsOfEffects(side uint64) []uint64 {
 func (s *Side) withBlockIDs(keys []uint64) []uint64 {
 	placed := make([]uint64, len(keys))
 	for i, in := range s.Instrs {
-		placed[i] = mix(keys[i], uint64(s.Func.BlockID(s.Func.Blocks[in.Node].Label)))
+		placed[i] = Mix(keys[i], uint64(s.Func.BlockID(s.Func.Blocks[in.Node].Label)))
 	}
 	return placed
 }
@@ -278,9 +279,9 @@ func fingerprints(s *Side) [][]uint64 {
 				if in.Op == mir.OpPhi {
 					at = 0 // the order of its inputs means nothing
 				}
-				sum += mix(operand, uint64(at))
+				sum += Mix(operand, uint64(at))
 			}
-			prints[depth][i] = mix(prints[0][i], sum)
+			prints[depth][i] = Mix(prints[0][i], sum)
 		}
 	}
 	return prints
@@ -307,14 +308,15 @@ func (p *Pair) twinBlockID(in Placed) int64 {
 	return p.After.Func.BlockID(p.After.Func.Blocks[p.After.Instrs[in.Twin].Node].Label)
 }
 
-func hash(text string) uint64 {
+// Hash hashes a text, the same on every run.
+func Hash(text string) uint64 {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(text)) // a hash takes all that it is given
 	return h.Sum64()
 }
 
-// mix hashes some numbers, the same on every run.
-func mix(parts ...uint64) (h uint64) {
+// Mix hashes some numbers, the same on every run.
+func Mix(parts ...uint64) (h uint64) {
 	for _, part := range parts {
 		h = (h ^ part + 0x9e3779b97f4a7c15) * 0xff51afd7ed558ccd
 		h ^= h >> 32

@@ -36,17 +36,6 @@ func (l *Lowered) Subjects() []*mir.Function {
 	return l.Module.Functions[min(1, len(l.Module.Functions)-1):]
 }
 
-// IsNear reports whether, in the parent of a mutant, the optimizer rewrote this instruction.
-func (l *Lowered) IsNear(in *mir.Instr) bool { return l.origins[in] != nil && l.origins[in].near }
-
-// Mark records the kind of a rewrite that the optimizer made at one of the module's instructions.
-func (l *Lowered) Mark(in *mir.Instr, kind string) {
-	origin := l.origins[in]
-	if origin != nil && !slices.Contains(origin.rewrites, kind) {
-		origin.rewrites = append(origin.rewrites, kind)
-	}
-}
-
 // signature is how a function is called. One that nothing calls has no name.
 type signature struct {
 	name string

@@ -68,15 +68,6 @@ var mutators = []mutator{
 	{1, isGap, (*mutation).changeStyle},
 }
 
-// Move is one of the mutators.
-type Move int
-
-// AnyMove draws one.
-func AnyMove(source pick.Source) Move {
-	chosen, _ := pick.Weighted(source, indexes(len(mutators)), func(at int) int { return mutators[at].weight })
-	return Move(chosen)
-}
-
 func indexes(count int) []int {
 	all := make([]int, count)
 	for i := range all {
@@ -85,61 +76,22 @@ func indexes(count int) []int {
 	return all
 }
 
-// Focus steers a mutation.
-type Focus struct {
-	// Kind is the kind of rewrite near whose marks most changes are made.
-	Kind string
-	// Trims cuts away much of the rest first.
-	Trims bool
-	// Moves are made in this order.
-	Moves []Move
-}
-
-// Mutate returns a copy of the program with a few changes. It may take statements from the donor.
-func (p *Program) Mutate(source pick.Source, options gen.Options, focus Focus, donor *Program) *Program {
+// Mutate returns a copy of the program with that many changes, most of them near its focus. It may take statements from the donor.
+func (p *Program) Mutate(source pick.Source, options gen.Options, changes int, donor *Program) *Program {
 	mutant := p.clone()
-	for _, f := range mutant.Functions {
-		f.walk(func(n *Node) { n.near, n.rewrites = slices.Contains(n.rewrites, focus.Kind), nil })
-		f.walk(markGuard)
-	}
-	if focus.Trims {
-		mutant.trim(source, options)
-	}
-	for _, move := range focus.Moves {
+	for range changes {
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
-		at := m.anySite(mutators[move].fits)
-		if at != nil {
-			mutators[move].change(m, m.enter(at))
-		}
-	}
-	return mutant
-}
-
-// markGuard takes the condition under which a rewrite was made for a part of it, as the rewrite may rest on that.
-func markGuard(n *Node) {
-	isGuard := n.Kind == If || n.Kind == Choose || n.Kind == AndAlso || n.Kind == OrElse
-	if isGuard && slices.ContainsFunc(n.Kids[1:], func(kid *Node) bool { return kid.has(isNear) }) {
-		n.Kids[0].near = true
-	}
-}
-
-func isNear(n *Node) bool { return n.near }
-
-// trim cuts away about half of what is not near the rewrite, as a small program is cheaper to send and to vary.
-func (p *Program) trim(source pick.Source, options gen.Options) {
-	for position := min(1, len(p.Functions)-1); position < len(p.Functions); position++ {
-		m := newMaker(source, options, p, position)
-		for _, s := range slices.Backward(m.sites()) {
-			switch {
-			case s.slot == nil || s.node().has(isNear):
-			case isStatement(s) && m.chance(50):
-				s.remove()
-			case isExpression(s) && len(s.node().Kids) > 0 && s.weight == 1 && m.chance(20):
-				m.enter(s)
-				*s.slot = m.leaf(s.node().Type)
+		sites := m.sites()
+		for range len(mutators) {
+			chosen, _ := pick.Weighted(source, mutators, func(move mutator) int { return move.weight })
+			at, found := pick.Weighted(source, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
+			if found {
+				chosen.change(m, m.enter(at))
+				break
 			}
 		}
 	}
+	return mutant
 }
 
 // anyFunction returns the position of one that does more than supply inputs.

@@ -48,7 +48,7 @@ func (m *mutation) splice(s *site) {
 	refs := map[int]int{}
 	n := taken.node().clone()
 	n.walk(func(n *Node) {
-		n.near, n.rewrites = false, nil
+		n.near, n.isRewritten = false, false
 		if !n.namesVariable() {
 			return
 		}

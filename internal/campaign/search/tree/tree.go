@@ -89,8 +89,10 @@ type Node struct {
 	Ref      int          `json:"ref,omitzero"`
 	Kids     []*Node      `json:"kids,omitzero"`
 
-	rewrites []string // the kinds of those that the optimizer made at this node
-	near     bool     // mutators favour it
+	near bool // it is in focus
+	// rewritten is the op of an instruction of this node that the optimizer changed, if isRewritten.
+	rewritten   mir.Op
+	isRewritten bool
 }
 
 // Variable belongs to one function.
@@ -147,15 +149,6 @@ func (p *Program) clone() *Program {
 		clone.Functions[i] = f.clone()
 	}
 	return &clone
-}
-
-// Unmarked returns a copy that shares nothing with the program, and has none of its marks.
-func (p *Program) Unmarked() *Program {
-	clone := p.clone()
-	for _, f := range clone.Functions {
-		f.walk(func(n *Node) { n.rewrites = nil })
-	}
-	return clone
 }
 
 // walk visits the node and all below it.

@@ -28,7 +28,10 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, tree.Focus{Trims: index%2 == 0, Moves: []tree.Move{tree.AnyMove(source), tree.AnyMove(source)}}, donor)
+			program = parent.Mutate(source, options, 2, donor)
+			if index%2 == 0 {
+				program = program.Cut(source, options)
+			}
 			if parent.Lower().Module.Text() != before {
 				t.Fatalf("mutating program %d changed it", index)
 			}

@@ -1,0 +1,70 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/internal/rewrite/setting"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// freshRivals is the usual number of programs from the grammar of which one is sent.
+const freshRivals = 6
+
+// draft is a program that has not been run yet, with the patterns that it would be sent for.
+type draft struct {
+	*tree.Lowered
+	patterns []uint64
+	novelty  int
+}
+
+// mostNovel returns the first of the drafts, by novelty, that is fit to send; or nil.
+func (p *proposer) mostNovel(drafts []draft, least int) *Candidate {
+	slices.SortStableFunc(drafts, func(a, b draft) int { return b.novelty - a.novelty })
+	for _, d := range drafts {
+		c := p.settle(d.Lowered, least)
+		if c != nil {
+			c.patterns = d.patterns
+			return c
+		}
+	}
+	return nil
+}
+
+// freshDraft rates a program by the patterns in it that were seldom sent, for its size.
+func (p *proposer) freshDraft(lowered *tree.Lowered) draft {
+	d := draft{Lowered: lowered, patterns: setting.Variety(lowered.Subjects())}
+	for _, pattern := range d.patterns {
+		seen := 1 + p.patterns[pattern]
+		d.novelty += 1e6 / (seen * seen)
+	}
+	d.novelty /= lowered.Module.Size()
+	return d
+}
+
+// fresh draws that many programs from the grammar at a time, until one is fit to send.
+func (p *proposer) fresh(rivals int) *Candidate {
+	const patience, hopeless = 100, 10_000
+	form, mayWaste := tree.AnyForm(p), pick.Chance(p, wasteShare)
+	var drafts []draft
+	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
+		if tries%patience == patience-1 { // the options may leave no program of this form
+			form = tree.AnyForm(p)
+		}
+		lowered, largest := tree.Generate(p, p.Generator, form).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
+		if lowered.Module.Size() > largest || !mayWaste && waste(lowered.Module) > 0 {
+			continue
+		}
+		drafts = append(drafts, p.freshDraft(lowered))
+		if len(drafts) < rivals {
+			continue
+		}
+		c := p.mostNovel(drafts, leastCoverage)
+		if c != nil {
+			return c
+		}
+		drafts = nil
+	}
+	return &Candidate{Module: mir.MustParseText("func main() {\nb0:\n  ret\n}")}
+}

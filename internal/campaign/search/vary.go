@@ -1,0 +1,139 @@
+package search
+
+import (
+	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/internal/rewrite/edit"
+	"github.com/prepcheck/prepcheck/internal/rewrite/setting"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+const (
+	// mutantRivals is the number of mutants of which one is sent.
+	mutantRivals = 20
+	// aimlessShare is that of the mutants, in percent, which are taken as they come.
+	aimlessShare = 12
+	// mostTries bounds the rounds of mutants that are made for one proposal.
+	mostTries = 3
+)
+
+// focused returns the parent's tree, with its focus on one rewrite or on all of that kind.
+func (p *proposer) focused(from parent) (*tree.Program, []*mir.Instr) {
+	focus := from.focus
+	if pick.Chance(p, 50) {
+		focus.Rewritten = from.sites[from.family.kind]
+	}
+	return from.tree.Focused(focus), focus.Rewritten
+}
+
+// cutDown takes parts out of a program, in the hope that the optimizer makes its rewrite without them.
+// A small program is cheaper to send, and more of its mutants change something that matters.
+func (p *proposer) cutDown(from parent) *Candidate {
+	const patience = 10
+	program, _ := p.focused(from)
+	size, mostWaste := from.before.Size(), waste(from.before)
+	var best *Candidate
+	steps := 1 + p.Intn(1+8>>from.cuts)
+	for failed := 0; failed < patience && steps > 0; failed++ {
+		smaller := program.Cut(p, p.Generator).Lower()
+		if smaller.Module.Size() >= size || waste(smaller.Module) > mostWaste {
+			continue
+		}
+		c := p.settle(smaller, leastOfMutant)
+		if c != nil && c.Module.Size() < size {
+			best, program, size = c, c.tree.Program, c.Module.Size()
+			failed, steps = 0, steps-1
+		}
+	}
+	return best
+}
+
+// aim looks for mutants that put a rewrite in a setting that it has seldom been tried in.
+type aim struct {
+	*proposer
+	aspect setting.Aspect
+	// old holds the parent's patterns, and size its size.
+	old  map[uint64]bool
+	size int
+}
+
+func (p *proposer) newAim(m *mir.Module, rewritten []*mir.Instr) *aim {
+	a := &aim{proposer: p, aspect: setting.Aspect(p.Intn(int(setting.NumAspects))), old: map[uint64]bool{}, size: m.Size()}
+	for _, pattern := range a.patternsAt(m, rewritten) {
+		a.old[pattern.Hash] = true
+	}
+	return a
+}
+
+func (a *aim) patternsAt(m *mir.Module, sites []*mir.Instr) (all []setting.Pattern) {
+	program := setting.New(a.ctx, m, setup)
+	for _, site := range sites[:min(len(sites), 2*mostSites)] {
+		all = append(all, program.Patterns(site, a.aspect)...)
+	}
+	return all
+}
+
+// rate goes by a mutant's one best pattern, or those that add the most code would always win.
+func (a *aim) rate(mutant *tree.Lowered) draft {
+	const overhead = 8
+	d, growth := draft{Lowered: mutant}, max(0, mutant.Module.Size()-a.size)
+	for _, pattern := range a.patternsAt(mutant.Module, mutant.Rewritten()) {
+		novelty := 1e9 * int(pattern.Weight) / ((1 + a.patterns[pattern.Hash]) * (overhead + growth))
+		if novelty > d.novelty && !a.old[pattern.Hash] {
+			d.patterns, d.novelty = []uint64{pattern.Hash}, novelty
+		}
+	}
+	return d
+}
+
+// mutant varies a program.
+func (p *proposer) mutant(from parent) *Candidate {
+	if from.tree == nil {
+		return p.editedMutant(from)
+	}
+	program, rewritten := p.focused(from)
+	largest, mostWaste := min(largestMutant, from.before.Size()+mostGrowth), waste(from.before)
+	if pick.Chance(p, wasteShare) {
+		mostWaste = largest
+	}
+	donor, _ := p.pool.choose(p)
+	if donor.tree == nil {
+		donor = from
+	}
+	target, rivals := p.newAim(from.before, rewritten), mutantRivals
+	if len(rewritten) == 0 || pick.Chance(p, aimlessShare) {
+		rivals = 1
+	}
+	for range mostTries {
+		var drafts []draft
+		for range rivals {
+			lowered := program.Mutate(p, p.Generator, pick.One(p, 1, 1, 1, 1, 2, 2, 3), donor.tree.Program).Lower()
+			if lowered.Module.Size() <= largest && waste(lowered.Module) <= mostWaste {
+				drafts = append(drafts, target.rate(lowered))
+			}
+		}
+		c := p.mostNovel(drafts, leastOfMutant)
+		if c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// editedMutant varies a program that has no tree.
+func (p *proposer) editedMutant(from parent) *Candidate {
+	const tries = 24
+	twins := edit.New(p.ctx, from.before, from.after, from.family.kind, setup)
+	reached := p.run(from.before).profile.Executed()
+	for range tries {
+		made, ok := twins.Edit(p)
+		if !ok || made.Before.Size() > max(largestMutant, from.before.Size()) {
+			continue
+		}
+		r := p.run(made.Before)
+		if 100*r.profile.Executed() >= leastCoverage*reached && p.allows(made) && p.isFit(made.Before, r) {
+			return &Candidate{Module: made.Trimmed(), driver: from.driver}
+		}
+	}
+	return nil
+}
