@@ -85,7 +85,7 @@ func (l *lesson) studyKind(program *setting.Program, kind string) {
 		for aspect := range setting.NumAspects {
 			for _, pattern := range program.Patterns(site, aspect) {
 				l.tested = append(l.tested, pattern.Hash)
-				if pattern.Weight > setting.Fine && (aspect == setting.Operands || !hasBetterAncestor) {
+				if (pattern.Weight == setting.Coarse || aspect == setting.Guards && pattern.Weight == setting.Plain) && (aspect == setting.Operands || !hasBetterAncestor) {
 					focus := tree.Focus{Rewritten: sites[at : at+1], With: pattern.With}
 					l.sightings = append(l.sightings, sighting{feature{kind, class(aspect), pattern.Hash}, focus})
 				}

@@ -43,16 +43,26 @@ func (p *proposer) freshDraft(lowered *tree.Lowered) draft {
 	return d
 }
 
+// draw makes a program from the grammar. The mutators know further forms, so some have a turn.
+func (p *proposer) draw(form tree.Form, changes int) *tree.Program {
+	program := tree.Generate(p, p.Generator, form)
+	if changes == 0 {
+		return program
+	}
+	return program.Mutate(p, p.Generator, changes, program)
+}
+
 // fresh draws that many programs from the grammar at a time, until one is fit to send.
 func (p *proposer) fresh(rivals int) *Candidate {
 	const patience, hopeless = 100, 10_000
 	form, mayWaste := tree.AnyForm(p), pick.Chance(p, wasteShare)
+	changes := pick.One(p, 0, 0, 0, 0, 1, 1, 2)
 	var drafts []draft
 	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
 		if tries%patience == patience-1 { // the options may leave no program of this form
 			form = tree.AnyForm(p)
 		}
-		lowered, largest := tree.Generate(p, p.Generator, form).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
+		lowered, largest := p.draw(form, changes).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
 		if lowered.Module.Size() > largest || !mayWaste && waste(lowered.Module) > 0 {
 			continue
 		}

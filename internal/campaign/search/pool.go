@@ -45,9 +45,9 @@ type niche struct {
 type family struct {
 	tried int
 	kind  string
-	// cost is that of its cheapest program.
-	cost    int
-	classes [numClasses][]*niche
+	// cost is that of its cheapest program, and kinds the fewest kinds of rewrite that one has.
+	cost, kinds int
+	classes     [numClasses][]*niche
 }
 
 // pool holds a niche for each feature that was seen.
@@ -71,6 +71,7 @@ func (p *pool) add(e *entry, sightings []sighting) {
 		}
 		n.seen++
 		n.family.cost = min(e.cost, cmp.Or(n.family.cost, e.cost))
+		n.family.kinds = min(len(e.kinds), cmp.Or(n.family.kinds, len(e.kinds)))
 		n.offer(offered)
 	}
 }
@@ -131,12 +132,15 @@ func (n *niche) promise() float64 {
 
 // weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
 func (f *family) weight() int {
-	cost := float64(max(f.cost, leanSize))
-	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*cost))
+	cost, kinds := float64(max(f.cost, leanSize)), float64(max(f.kinds, 1))
+	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*kinds*kinds))
 }
 
-// founderShare is how often, in percent, the parent is a program straight from the grammar, or cut from one.
-const founderShare = 30
+// classShares says how often a parent is chosen for each class of feature.
+var classShares = [numClasses]int{
+	setting.Operands: 15, setting.Sources: 12, setting.Guards: 8, setting.Uses: 2, setting.Behaviour: 6, setting.Memory: 12, setting.Company: 6,
+	lines: 30, founders: 40,
+}
 
 // parent is a program to vary, with the kind of rewrite that it was chosen for.
 type parent struct {
@@ -150,13 +154,18 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 	if !found {
 		return parent{}, false
 	}
-	niches, _ := pick.Weighted(source, f.classes[:], func(niches []*niche) int { return min(len(niches), 4) })
-	if len(f.classes[founders]) > 0 && pick.Chance(source, founderShare) {
-		niches = f.classes[founders]
+	var n *niche
+	for isTaken := false; !isTaken; {
+		c, _ := pick.Weighted(source, allClasses, func(c class) int { return classShares[c] * min(len(f.classes[c]), 1) })
+		n, _ = pick.Weighted(source, f.classes[c], func(n *niche) int { return 1 + int(1e12*n.promise()) })
+		// All that a class holds may be dear.
+		ratio := float64(f.cost+8) / float64(n.cheapest.cost+8)
+		isTaken = pick.Chance(source, 5+int(95*ratio*ratio*ratio))
 	}
-	n, _ := pick.Weighted(source, niches, func(n *niche) int { return 1 + int(1e12*n.promise()) })
 	return parent{pick.One(source, n.cheapest, n.latest), f}, true
 }
+
+var allClasses = []class{0, 1, 2, 3, 4, 5, 6, 7, 8}
 
 // mostCuts is how often a program is cut before it is taken for a core.
 const mostCuts = 6

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/internal/rewrite/edit"
@@ -58,7 +60,11 @@ type aim struct {
 }
 
 func (p *proposer) newAim(m *mir.Module, rewritten []*mir.Instr) *aim {
-	a := &aim{proposer: p, aspect: setting.Aspect(p.Intn(int(setting.NumAspects))), old: map[uint64]bool{}, size: m.Size()}
+	aspect := setting.Aspect(p.Intn(int(setting.NumAspects)))
+	if slices.ContainsFunc(rewritten, func(in *mir.Instr) bool { return in.Op.IsCall() || in.Op == mir.OpFieldGet || in.Op == mir.OpFieldSet }) && pick.Chance(p, 35) {
+		aspect = setting.Memory
+	}
+	a := &aim{proposer: p, aspect: aspect, old: map[uint64]bool{}, size: m.Size()}
 	for _, pattern := range a.patternsAt(m, rewritten) {
 		a.old[pattern.Hash] = true
 	}
@@ -107,7 +113,7 @@ func (p *proposer) mutant(from parent) *Candidate {
 	for range mostTries {
 		var drafts []draft
 		for range rivals {
-			lowered := program.Mutate(p, p.Generator, pick.One(p, 1, 1, 1, 1, 2, 2, 3), donor.tree.Program).Lower()
+			lowered := program.Mutate(p, p.Generator, pick.One(p, 1, 1, 1, 2, 2, 3), donor.tree.Program).Lower()
 			if lowered.Module.Size() <= largest && waste(lowered.Module) <= mostWaste {
 				drafts = append(drafts, target.rate(lowered))
 			}

@@ -15,7 +15,7 @@ func (p *Program) Cut(source pick.Source, options gen.Options) *Program {
 	case 1, 2:
 		m.cutVariable()
 	case 3:
-		cut.LocalConstants, cut.EmptyArms = false, false
+		cut.LocalConstants, cut.EmptyArms, cut.SharedResults = false, false, true
 		m.cutNode()
 	default:
 		m.cutNode()
@@ -32,7 +32,7 @@ func (m *mutation) cutVariable() {
 	switch {
 	case !v.Type.isReference():
 		v.Shown = false
-	case v.Init != nil && len(v.Init.Kids) > 0:
+	case v.Init != nil && len(v.Init.Kids) > 0 && v.Type != Box:
 		v.Init.Kids = v.Init.Kids[:len(v.Init.Kids)-1]
 	}
 }

@@ -140,7 +140,16 @@ func (m *maker) fresh(t Type, element func(Type) *Node) *Node {
 	count := pick.One(m, 0, 1, 2, 2, 3, 3, 4)
 	switch t {
 	case Box:
-		n.Kids = []*Node{element(Int), element(Int)}
+		n.Kids = []*Node{element(Int), element(Int), null(Box), null(Array)}
+		if m.program.hasOverride() && m.chance(35) {
+			n.Name = otherClass
+		}
+		if m.allows(gen.Aliasing) {
+			n.Kids[2] = &Node{Kind: New, Type: Box, Kids: []*Node{element(Int), element(Int)}}
+		}
+		if m.allows(gen.Aliasing | gen.Arrays) {
+			n.Kids[3] = &Node{Kind: New, Type: Array, Kids: []*Node{element(Int)}}
+		}
 	case Shelf:
 		n.Kids = []*Node{element(Array), element(Array)}[:1+count%2]
 	case Map:
@@ -153,6 +162,10 @@ func (m *maker) fresh(t Type, element func(Type) *Node) *Node {
 		}
 	}
 	return n
+}
+
+func (p *Program) hasOverride() bool {
+	return slices.ContainsFunc(p.Functions, func(f *Function) bool { return f.Overrides != 0 })
 }
 
 // leaf returns a variable if there is one.
@@ -444,7 +457,7 @@ func (m *maker) call(t Type) *Node {
 		return nil
 	}
 	callee := first + m.Intn(len(m.program.Functions)-first)
-	if t != None && m.program.Functions[callee].Result.Type != t {
+	if t != None && m.program.Functions[callee].Result.Type != t || m.program.Functions[callee].Overrides != 0 {
 		return nil
 	}
 	n := m.callOf(callee, m.atom)

@@ -35,7 +35,7 @@ func AnyForm(source pick.Source) Form {
 
 // Generate returns a new program with the features that the options allow.
 func Generate(source pick.Source, options gen.Options, form Form) *Program {
-	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30)}
+	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30), SharedResults: pick.Chance(source, 30)}
 	types, count := chooseTypes(source, options, form), 2
 	switch {
 	case !options.Allows(gen.Functions):
@@ -64,7 +64,7 @@ func Generate(source pick.Source, options gen.Options, form Form) *Program {
 
 // chooseTypes gives a program few types besides ints, so that its parts meet.
 func chooseTypes(source pick.Source, options gen.Options, form Form) (types []Type) {
-	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 9, Shelf: 5}
+	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 16, Shelf: 5}
 	switch {
 	case form == accesses || form == accessesInLoop || (form == nest || form == twoLoops) && pick.Chance(source, 60):
 		rates = [numTypes]int{Bool: 6, Float: 4, Text: 6, Array: 10, Map: 6, Box: 6, Shelf: 6}
@@ -161,8 +161,6 @@ func (m *maker) subject(types []Type, form Form) {
 	}
 }
 
-func (m *maker) add(statements ...*Node) { m.Body.Kids = append(m.Body.Kids, statements...) }
-
 // accesses returns a block of loads and stores of the same few places.
 func (m *maker) accesses(count int) *Node {
 	made := block()
@@ -215,9 +213,14 @@ func (m *maker) callSomewhere() {
 	}
 	call := m.call(None)
 	if m.chance(15) {
-		at.insert(m.use(m.addTwin(call)))
+		twin := call.clone()
+		twin.Ref = m.addTwin(call.Ref)
+		at.insert(m.use(twin))
 	}
 	at.insert(m.use(call))
+	if m.chance(12 + weightIf(m.variable(Box) >= 0, 50)) {
+		m.dispatch(call)
+	}
 }
 
 // helper makes a function that others call, and that may call itself.
@@ -241,20 +244,7 @@ func (m *maker) helper(types []Type, recurs bool) {
 // recurse makes the function call itself, often with a first parameter that counts down.
 func (m *maker) recurse() {
 	gives := m.Result.Type
-	again := m.callOf(m.position, func(t Type) *Node { return pick.One(m, m.leaf(t), m.atom(t), m.expression(t, 1)) })
-	for i, ref := range m.parameters() {
-		if m.chance(50) {
-			again.Kids[i] = m.read(pick.One(m, ref, ref, m.parameterLike(ref)))
-		}
-	}
-	if m.chance(25) { // each argument moves up a place, as in Euclid's and Fibonacci's recursions
-		parameters := m.parameters()
-		for i, ref := range parameters[1:] {
-			if m.Variables[ref].Type == again.Kids[i].Type {
-				again.Kids[i], again.Kids[i+1] = m.read(ref), m.wrap(m.read(ref), again.Kids[i].Type)
-			}
-		}
-	}
+	again := m.callOfItself()
 	if m.chance(35) {
 		m.Result = m.atom(gives)
 	}

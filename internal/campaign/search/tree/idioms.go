@@ -2,6 +2,7 @@ package tree
 
 import (
 	"math"
+	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
@@ -96,7 +97,7 @@ func (m *maker) feedBack(store *Node) {
 	case store.Kids[last].Type != Int:
 		return
 	case store.Kind == SetField:
-		load = &Node{Kind: GetField, Type: Int, Name: pick.One(m, store.Name, fields[0]), Kids: []*Node{store.Kids[0].clone()}}
+		load = &Node{Kind: GetField, Type: Int, Name: pick.One(m, store.Name, fields[0].name), Kids: []*Node{store.Kids[0].clone()}}
 	case store.Name == "set":
 		load = method(Int, "get", store.Kids[0].clone(), pick.One(m, store.Kids[1].clone(), m.place()))
 	default:
@@ -111,6 +112,9 @@ func (m *maker) holder(t Type) *Node {
 	switch {
 	case t == Array && m.variable(Shelf) >= 0 && m.chance(55):
 		return method(Array, "get", m.leaf(Shelf), m.place())
+	case m.variable(Box) >= 0 && m.allows(gen.Aliasing) && (t == Box && m.chance(15) || t == Array && m.chance(30)):
+		link := fields[slices.IndexFunc(fields, func(f field) bool { return f.holds == t })]
+		return &Node{Kind: GetField, Type: t, Name: link.name, Kids: []*Node{m.leaf(Box)}}
 	case m.allows(gen.Aliasing) && m.chance(4):
 		return &Node{Kind: pick.One(m, Select, Choose), Type: t, Kids: []*Node{m.leaf(Bool), m.leaf(t), m.leaf(t)}}
 	}
@@ -145,14 +149,4 @@ func (m *maker) disguised(n *Node) *Node {
 		apply(mir.Mul, n, number(1)),
 		&Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{extra, n, n.clone()}},
 	)
-}
-
-// addTwin adds a function that is like another but for one change, and returns a call of it like the given one.
-func (m *maker) addTwin(call *Node) *Node {
-	twin := call.clone()
-	twin.Ref = len(m.program.Functions)
-	m.program.Functions = append(m.program.Functions, m.program.Functions[call.Ref].clone())
-	other := newMaker(m.Source, m.options, m.program, twin.Ref)
-	other.tweakBelow(pick.One(m, other.Body, other.Result))
-	return twin
 }

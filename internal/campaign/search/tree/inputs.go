@@ -43,7 +43,7 @@ func (m *maker) driver(landmarks []mir.Const) {
 	subject, in := m.program.Functions[1], m.newInputs(landmarks)
 	m.Variables, m.Body = nil, block()
 	mentioned := subject.mentioned()
-	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Literal && n.Const == mir.Const{} })
+	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Apply && slices.ContainsFunc(n.Kids, (*Node).isNull) })
 	argument := func(ref int) *Node {
 		t := subject.Variables[ref].Type
 		old := m.variable(t)
@@ -72,10 +72,34 @@ func (m *maker) driver(landmarks []mir.Const) {
 		return
 	}
 	m.Result = call()
+	m.entangle()
 	if len(m.Variables) > 0 {
 		m.Body.Kids = append(m.Body.Kids, statement(Print, m.Result))
 		m.Result = number(0)
 	}
+}
+
+// entangle often puts one input inside another, so that the subject can reach it by two ways.
+func (m *maker) entangle() {
+	box, shelf, array := m.variable(Box), m.variable(Shelf), m.variable(Array)
+	named := func(name string) bool { return box >= 0 && m.program.layout().namedFields[name] }
+	link := func(name string, to int) *Node {
+		return &Node{Kind: SetField, Name: name, Kids: []*Node{m.read(box), m.read(to)}}
+	}
+	var store *Node
+	switch {
+	case !m.allows(gen.Aliasing) || m.chance(50):
+		return
+	case shelf >= 0 && array >= 0:
+		store = method(None, "set", m.read(shelf), number(int64(m.Intn(2))), m.read(array))
+	case array >= 0 && named("items"):
+		store = link("items", array)
+	case named("next"):
+		store = link("next", m.variable(Box))
+	default:
+		return
+	}
+	m.Body.Kids = slices.Insert(m.Body.Kids, 0, store)
 }
 
 // callInLoop makes two calls from one place, with the arguments of the first and then with those of the second.

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
@@ -19,64 +18,36 @@ type Lowered struct {
 // Lower returns the program as a valid module, whose functions are in the program's order.
 func (p *Program) Lower() *Lowered {
 	lowered := &Lowered{Program: p, Module: &mir.Module{}, origins: make(map[*mir.Instr]*Node, 64)}
-	signatures := p.signatures()
+	layout := p.layout()
 	for i := range p.Functions {
-		if signatures[i].name != "" {
-			lowered.Module.Functions = append(lowered.Module.Functions, p.lowerFunction(i, signatures, lowered.origins))
+		if layout.signatures[i].name != "" {
+			lowered.Module.Functions = append(lowered.Module.Functions, p.lowerFunction(i, layout, lowered.origins))
 		}
 	}
 	return lowered
 }
 
 // LowerMain returns the first function alone.
-func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.signatures(), nil) }
+func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.layout(), nil) }
 
 // Subjects returns the module's functions, but for a main that only supplies inputs.
 func (l *Lowered) Subjects() []*mir.Function {
 	return l.Module.Functions[min(1, len(l.Module.Functions)-1):]
 }
 
-// signature is how a function is called. One that nothing calls has no name.
-type signature struct {
-	name string
-	// passed says which of the parameters are kept: inputs that nothing reads would only cost.
-	passed []bool
-}
-
-func (p *Program) signatures() []signature {
-	signatures := make([]signature, len(p.Functions))
-	var reach func(*Node)
-	reach = func(n *Node) {
-		if n.Kind != Call || signatures[n.Ref].name != "" {
-			return
-		}
-		callee, s, count := p.Functions[n.Ref], &signatures[n.Ref], 0
-		mentioned := callee.mentioned()
-		for _, ref := range callee.parameters() {
-			passed := mentioned[ref] || n.Ref > 1
-			s.passed = append(s.passed, passed)
-			if passed {
-				count++
-			}
-		}
-		s.name = fmt.Sprintf("Small.f%d/%d", n.Ref, count)
-		callee.walk(reach)
-	}
-	signatures[0].name = "main"
-	p.Functions[0].walk(reach)
-	return signatures
-}
-
 // lowering builds one function. Its Block is nil where control cannot come.
 type lowering struct {
 	*mir.Builder
-	program    *Program
-	function   *Function
-	signatures []signature
-	origins    map[*mir.Instr]*Node
-	values     []mir.Value // of each variable, here
-	constants  []*mir.Instr
-	loop       *exits
+	program  *Program
+	function *Function
+	*layout
+	origins   map[*mir.Instr]*Node
+	values    []mir.Value // of each variable, here
+	constants []*mir.Instr
+	loop      *exits
+	gotos     []pending
+	// operations holds those on scalars, whose results depend on nothing but their operands.
+	operations []*mir.Instr
 }
 
 // edge is a jump or one side of a branch, whose target is not made yet.
@@ -86,17 +57,22 @@ type edge struct {
 	values []mir.Value
 }
 
+// pending is a goto whose label has not come yet.
+type pending struct {
+	label int
+	edge
+}
+
 type exits struct{ breaks, continues []edge }
 
-func (p *Program) lowerFunction(position int, signatures []signature, origins map[*mir.Instr]*Node) *mir.Function {
-	f := p.Functions[position]
-	l := &lowering{Builder: mir.NewFunction(signatures[position].name, 0), program: p, function: f, signatures: signatures, origins: origins}
+func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.Instr]*Node) *mir.Function {
+	f, signature := p.Functions[position], layout.signatures[position]
+	l := &lowering{Builder: mir.NewFunction(signature.name, 0), program: p, function: f, layout: layout, origins: origins}
 	l.values = make([]mir.Value, len(f.Variables))
-	for i, ref := range f.parameters() {
-		if signatures[position].passed[i] {
-			l.values[ref] = l.Func.NewValue()
-			l.Func.Params = append(l.Func.Params, l.values[ref])
-		}
+	parameters := f.parameters()
+	for _, at := range signature.passed {
+		l.values[parameters[at]] = l.Func.NewValue()
+		l.Func.Params = append(l.Func.Params, l.values[parameters[at]])
 	}
 	for ref, mentioned := range f.mentioned() {
 		if mentioned && f.Variables[ref].Init != nil {
@@ -104,6 +80,7 @@ func (p *Program) lowerFunction(position int, signatures []signature, origins ma
 		}
 	}
 	l.statement(f.Body)
+	l.arrive(f.Body, func(pending) bool { return true })
 	if l.Block != nil {
 		l.show()
 		l.Ret(l.value(f.Result))
@@ -111,26 +88,18 @@ func (p *Program) lowerFunction(position int, signatures []signature, origins ma
 	entry := l.Func.Blocks[0]
 	entry.Instrs = append(l.constants, entry.Instrs...)
 	prune(l.Func)
+	if p.SharedResults {
+		l.shareResults()
+	}
 	return l.Func
 }
 
-// show prints the variables that may have changed.
-func (l *lowering) show() {
-	assigned := l.function.assigned(l.function.Body)
-	for ref, v := range l.function.Variables {
-		isResult := l.function.Result.Kind == Read && l.function.Result.Ref == ref && !v.Type.isReference()
-		mayChange := assigned[ref] || v.Type.isReference() && v.Init != nil
-		switch value := l.values[ref]; {
-		case !v.Shown || !mayChange || isResult || value == mir.NoValue:
-		case v.Type == Map:
-			l.Print(l.Method("values", value))
-		case v.Type == Box:
-			for _, field := range fields {
-				l.Print(l.Define(mir.OpFieldGet, field, value).Dst)
-			}
-		default:
-			l.Print(value)
-		}
+func (l *lowering) shareResults() {
+	identify := func(in *mir.Instr) (ssa.Expression, bool) {
+		return ssa.ExpressionOf(in), slices.Contains(l.operations, in)
+	}
+	if ssa.DeleteRepeats(ssa.Analyze(l.Func), identify, func(*mir.Instr) bool { return true }) {
+		prune(l.Func)
 	}
 }
 
@@ -195,7 +164,7 @@ func (l *lowering) operands(nodes []*Node) []mir.Value {
 	return values
 }
 
-var ops = [numKinds]mir.Op{Select: mir.OpSelect, Copy: mir.OpCopy, Method: mir.OpMethod, GetField: mir.OpFieldGet, Is: mir.OpTypeCheck}
+var ops = [numKinds]mir.Op{Select: mir.OpSelect, Copy: mir.OpCopy, Method: mir.OpMethod, GetField: mir.OpFieldGet, Is: mir.OpTypeCheck, Cast: mir.OpTypeCast}
 
 func (l *lowering) value(n *Node) mir.Value {
 	switch n.Kind {
@@ -205,49 +174,41 @@ func (l *lowering) value(n *Node) mir.Value {
 		return l.values[n.Ref]
 	case Choose, AndAlso, OrElse:
 		return l.choice(n)
+	case Disguise:
+		return l.value(n.Kids[0])
 	case New:
-		return l.reference(n)
+		if n.Type == Box {
+			return l.box(n)
+		}
+		return l.collection(n)
 	case Apply:
 		l.Apply(n.Operator, l.operands(n.Kids)...)
-	case Call:
-		var args []mir.Value
-		for i, passed := range l.signatures[n.Ref].passed {
-			if passed {
-				args = append(args, l.value(n.Kids[i]))
-			}
+		if n.Type != Text || n.Kids[len(n.Kids)-1].Type == Text {
+			l.operations = append(l.operations, l.note(n))
 		}
-		l.Call(l.signatures[n.Ref].name, args...)
+	case Call:
+		l.call(n)
 	default:
 		l.Define(ops[n.Kind], n.Name, l.operands(n.Kids)...)
 	}
 	return l.note(n).Dst
 }
 
-var (
-	boxNames = [numTypes]string{Array: "ArrayBox", Shelf: "ArrayBox", Map: "MapBox", Box: "Pair"}
-	fields   = []string{"x", "y"}
-)
-
-func (l *lowering) reference(n *Node) mir.Value {
-	contents := l.operands(n.Kids)
-	made := l.NewBox(boxNames[n.Type])
-	l.note(n)
-	for i, v := range contents {
-		switch {
-		case n.Type == Box:
-			l.Effect(mir.OpFieldSet, fields[i%len(fields)], made, v)
-		case n.Type != Map:
-			l.Effect(mir.OpMethod, "push", made, v)
-		case i%2 == 1:
-			l.Effect(mir.OpMethod, "set", made, contents[i-1], v)
-		}
-		l.note(n)
+func (l *lowering) call(n *Node) {
+	callee := l.signatures[n.Ref]
+	var args []mir.Value
+	for _, at := range callee.passed {
+		args = append(args, l.value(n.Kids[at]))
 	}
-	return made
+	if callee.method == "" {
+		l.Call(callee.name, args...)
+	} else {
+		l.Define(mir.OpMethod, callee.method, args...)
+	}
 }
 
 func (l *lowering) statement(n *Node) {
-	if l.Block == nil {
+	if l.Block == nil && n.Kind != Block && n.Kind != Label {
 		return
 	}
 	switch n.Kind {

@@ -18,6 +18,24 @@ func (l *lowering) control(n *Node) {
 		l.loop.breaks = append(l.loop.breaks, l.leave()...)
 	case n.Kind == Continue && l.loop != nil:
 		l.loop.continues = append(l.loop.continues, l.leave()...)
+	case n.Kind == Goto:
+		l.gotos = append(l.gotos, pending{n.Ref, l.leave()[0]})
+	case n.Kind == Label:
+		l.arrive(n, func(g pending) bool { return g.label == n.Ref })
+	}
+}
+
+// arrive lets some of the gotos land here.
+func (l *lowering) arrive(owner *Node, landsHere func(pending) bool) {
+	var edges []edge
+	for _, g := range l.gotos {
+		if landsHere(g) {
+			edges = append(edges, g.edge)
+		}
+	}
+	if len(edges) > 0 {
+		l.gotos = slices.DeleteFunc(l.gotos, landsHere)
+		l.join(append(l.leave(), edges...), owner)
 	}
 }
 
@@ -156,8 +174,9 @@ func (l *lowering) repeat(n *Node) {
 	entering[0].leadTo(header)
 	l.Block = header
 	phis := make([]*mir.Instr, len(l.values))
+	hasOtherEntry := len(l.gotos) > 0 && body.has(func(n *Node) bool { return n.Kind == Label })
 	for ref, assigned := range l.function.assigned(body, step) {
-		if assigned {
+		if assigned || hasOtherEntry && l.values[ref] != mir.NoValue {
 			phis[ref] = l.phi(ref, entering, n)
 			l.values[ref] = phis[ref].Dst
 		}

@@ -45,12 +45,20 @@ var mutators = []mutator{
 	{3, isArray, (*mutation).routeThroughShelf},
 	{2, isInt, func(m *mutation, s *site) { *s.slot = m.disguised(s.node()) }},
 	{5, isExpression, (*mutation).repeatExpression},
-	{4, isExpression, (*mutation).outline},
+	{6, isExpression, (*mutation).varyByPath},
+	{8, isExpressionInLoop, (*mutation).varyByTrip},
+	{5, isExpression, (*mutation).outline},
+	{3, isMovable, (*mutation).outlineStatement},
+	{2, isInt, (*mutation).computeWithEffect},
+	{4, isGap, (*mutation).callItself},
+	{4, isCallOfHelper, func(m *mutation, s *site) { m.dispatch(s.node()) }},
+	{5, isGap, (*mutation).addGoto},
+	{1, isLoop, (*mutation).unroll},
 	{10, isExpression, (*mutation).redrawConstants},
 	{22, isLiteral, (*mutation).moveToEdges},
 	{6, isGap, (*mutation).redrawInputs},
 	{12, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
-	{12, isGap, (*mutation).addConflict},
+	{16, isGap, (*mutation).addConflict},
 	{3, isGap, (*mutation).addExit},
 	{3, isGap, (*mutation).splice},
 	{6, isStatement, func(_ *mutation, s *site) { s.remove() }},
@@ -79,25 +87,60 @@ func indexes(count int) []int {
 // Mutate returns a copy of the program with that many changes, most of them near its focus. It may take statements from the donor.
 func (p *Program) Mutate(source pick.Source, options gen.Options, changes int, donor *Program) *Program {
 	mutant := p.clone()
-	for range changes {
+	var old map[*Node]bool
+	for made := range changes {
+		// A change most often goes on where the last has made something new, which it then hides or twists.
+		isFollowUp := made > 0 && pick.Chance(source, 75)
+		isNew := func(n *Node) bool { return !old[n] }
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
 		sites := m.sites()
-		for range len(mutators) {
-			chosen, _ := pick.Weighted(source, mutators, func(move mutator) int { return move.weight })
-			at, found := pick.Weighted(source, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
-			if found {
-				chosen.change(m, m.enter(at))
-				break
-			}
+		if isFollowUp {
+			m, sites = m.followUp(isNew, sites)
 		}
+		if made < changes-1 {
+			old = mutant.nodes()
+		}
+		m.changeOne(sites)
 	}
 	return mutant
+}
+
+func (p *Program) nodes() map[*Node]bool {
+	all := map[*Node]bool{}
+	for _, f := range p.Functions {
+		f.walk(func(n *Node) { all[n] = true })
+	}
+	return all
+}
+
+// followUp returns the sites of the new nodes in a function that has some, or else the given ones.
+func (m *mutation) followUp(isNew func(*Node) bool, otherwise []*site) (*mutation, []*site) {
+	position, found := pick.Weighted(m, indexes(len(m.program.Functions)), func(position int) int {
+		f := m.program.Functions[position]
+		return weightIf((position > 0 || m.position == 0) && (f.Body.has(isNew) || f.Result.has(isNew)), 1)
+	})
+	if !found {
+		return m, otherwise
+	}
+	next := &mutation{newMaker(m.Source, m.options, m.program, position), m.donor}
+	return next, slices.DeleteFunc(next.sites(), func(s *site) bool { return s.slot == nil || !isNew(s.node()) })
+}
+
+func (m *mutation) changeOne(sites []*site) {
+	for range len(mutators) {
+		chosen, _ := pick.Weighted(m, mutators, func(move mutator) int { return move.weight })
+		at, found := pick.Weighted(m, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
+		if found {
+			chosen.change(m, m.enter(at))
+			return
+		}
+	}
 }
 
 // anyFunction returns the position of one that does more than supply inputs.
 func (p *Program) anyFunction(source pick.Source) int {
 	var positions []int
-	for position, s := range p.signatures() {
+	for position, s := range p.layout().signatures {
 		if position > 0 && s.name != "" {
 			positions = append(positions, position)
 		}

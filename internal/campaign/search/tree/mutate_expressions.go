@@ -25,6 +25,10 @@ func (m *maker) tweak(n *Node) {
 		n.Kind = pick.One(m, While, DoWhile, Rotated)
 	case n.Kind == Break || n.Kind == Continue:
 		n.Kind = pick.One(m, Break, Continue)
+	case n.Kind == New && n.Type == Box && m.chance(50):
+		n.Name = pick.One(m, baseClass, otherClass)
+	case n.Kind == Call && n.Ref > 1 && m.mayAddFunction() && m.chance(40):
+		n.Ref = m.addTwin(n.Ref)
 	case n.Kind == Print && m.chance(30):
 		n.Kind = Discard
 	case n.Kind == If || (n.Kind == Select || n.Kind == Choose) && m.chance(50):
@@ -75,8 +79,8 @@ func (m *maker) tweakBelow(root *Node) {
 func (m *mutation) replaceExpression(s *site) {
 	t := s.node().Type
 	switch {
-	case m.allows(gen.Mixed) && !t.isReference() && m.chance(8):
-		*s.slot = m.atom(pick.One(m, Int, Bool, m.scalarType()))
+	case m.chance(25):
+		*s.slot = m.alternative(s.node())
 	case m.chance(30):
 		*s.slot = m.atom(t)
 	default:
@@ -150,13 +154,13 @@ func (m *mutation) routeThroughMemory(s *site) {
 	ref := m.declare(Variable{Type: t, Init: &Node{Kind: New, Type: t, Kids: []*Node{first}}})
 	load := method(Int, "get", m.read(ref), number(0))
 	if t == Box {
-		load = &Node{Kind: GetField, Type: Int, Name: fields[0], Kids: []*Node{m.read(ref)}}
+		load = &Node{Kind: GetField, Type: Int, Name: fields[0].name, Kids: []*Node{m.read(ref)}}
 	}
 	value := pick.One(m, m.atom(Int), apply(mir.Add, load.clone(), number(1)))
 	store := method(None, "set", m.read(ref), number(0), value)
 	switch {
 	case t == Box:
-		store = &Node{Kind: SetField, Name: fields[0], Kids: []*Node{m.read(ref), value}}
+		store = &Node{Kind: SetField, Name: fields[0].name, Kids: []*Node{m.read(ref), value}}
 	case t == Map:
 		m.Variables[ref].Init.Kids = []*Node{number(0), first}
 	case m.chance(40):
@@ -194,31 +198,4 @@ func (m *mutation) repeatExpression(s *site) {
 		n = m.read(ref)
 	}
 	m.enter(m.anyGap()).insert(m.use(n.clone()))
-}
-
-// outline moves an operation, or just a value, behind a call of a new function.
-func (m *mutation) outline(s *site) {
-	const mostFunctions = 5
-	n := s.node()
-	if m.position == 0 || len(m.program.Functions) >= mostFunctions {
-		return
-	}
-	callee := &Function{Body: block()}
-	call := &Node{Kind: Call, Type: n.Type, Ref: len(m.program.Functions)}
-	pass := func(argument *Node) *Node {
-		callee.Variables, call.Kids = append(callee.Variables, Variable{Type: argument.Type}), append(call.Kids, argument)
-		return &Node{Kind: Read, Type: argument.Type, Ref: len(call.Kids) - 1}
-	}
-	if len(n.Kids) == 0 || m.chance(30) {
-		callee.Result = pass(n)
-	} else {
-		callee.Result = n
-		for i, kid := range n.Kids {
-			n.Kids[i] = pass(kid)
-		}
-	}
-	if m.chance(30) {
-		callee.Body = block(statement(Print, number(0)))
-	}
-	m.program.Functions, *s.slot = append(m.program.Functions, callee), call
 }

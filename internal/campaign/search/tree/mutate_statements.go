@@ -117,7 +117,7 @@ func (m *mutation) changeVariable(s *site) {
 	case m.allows(typeFeatures[t]):
 		ref := m.declare(Variable{Type: t, Init: m.constant(t), Shown: true})
 		m.listUsable()
-		if m.position > 0 && m.chance(60) {
+		if m.position > 0 && m.Overrides == 0 && m.chance(60) {
 			m.makeParameter(ref)
 		}
 		other := m.anySite(func(s *site) bool { return isExpression(s) && s.node().Type == t })
@@ -129,20 +129,7 @@ func (m *mutation) changeVariable(s *site) {
 	}
 }
 
-// makeParameter has the callers pass the first value of the function's last variable.
-func (m *mutation) makeParameter(ref int) {
-	first := m.Variables[ref].Init
-	m.Variables[ref].Init = nil
-	for _, f := range m.program.Functions {
-		f.walk(func(n *Node) {
-			if n.Kind == Call && n.Ref == m.position {
-				n.Kids = append(n.Kids, first.clone())
-			}
-		})
-	}
-}
-
 func (m *mutation) changeStyle(*site) {
-	flag := pick.One(m, &m.program.LocalConstants, &m.program.EmptyArms)
+	flag := pick.One(m, &m.program.LocalConstants, &m.program.EmptyArms, &m.program.SharedResults, &m.program.SharedResults)
 	*flag = !*flag
 }

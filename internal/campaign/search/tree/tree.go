@@ -23,7 +23,7 @@ const (
 	Text
 	Array // of ints
 	Map   // to ints
-	Box   // with fields that hold ints
+	Box   // with the fields
 	Shelf // an array of arrays
 	numTypes
 
@@ -53,12 +53,14 @@ const (
 	AndAlso              // two conditions, the second evaluated only if needed
 	OrElse               // the same
 	Copy                 // value
-	New                  // the contents of a reference of the node's Type; a map's are keys and values in turn
+	New                  // the contents of a reference of the node's Type; a map's are keys and values in turn, and a box's class is Name
 	Method               // receiver and arguments of Name
 	Call                 // the arguments of the function Ref
 	GetField             // box
 	SetField             // box, value
 	Is                   // a value, which is tested for the type Name
+	Cast                 // the same, which must be of that type
+	Disguise             // a value of another type than the node has
 	Block                // statements
 	Assign               // the value for the variable Ref
 	Swap                 // the Read of the variable that changes places with Ref
@@ -71,6 +73,8 @@ const (
 	Break                //
 	Continue             //
 	Return               // value
+	Goto                 // to the next Label with the same Ref, or else to the end of the body
+	Label                //
 	numKinds
 )
 
@@ -111,6 +115,10 @@ type Function struct {
 	Variables []Variable `json:"variables"`
 	Body      *Node      `json:"body"`
 	Result    *Node      `json:"result"`
+	// Class makes it a method of that class, whose receiver is the first box among its parameters.
+	Class string `json:"class,omitzero"`
+	// Overrides is the position of the method that it stands for in its class, or 0.
+	Overrides int `json:"overrides,omitzero"`
 }
 
 // Program starts in its first function. If there are others, that one only supplies the inputs of the second.
@@ -120,6 +128,8 @@ type Program struct {
 	LocalConstants bool `json:"local_constants,omitzero"`
 	// EmptyArms gives an if a block for an arm that does nothing.
 	EmptyArms bool `json:"empty_arms,omitzero"`
+	// SharedResults computes an operation once, if it is made twice on the same values.
+	SharedResults bool `json:"shared_results,omitzero"`
 }
 
 func (n *Node) clone() *Node {
@@ -135,7 +145,7 @@ func (n *Node) clone() *Node {
 }
 
 func (f *Function) clone() *Function {
-	clone := &Function{slices.Clone(f.Variables), f.Body.clone(), f.Result.clone()}
+	clone := &Function{slices.Clone(f.Variables), f.Body.clone(), f.Result.clone(), f.Class, f.Overrides}
 	for i, v := range f.Variables {
 		clone.Variables[i].Init = v.Init.clone()
 	}
@@ -150,6 +160,8 @@ func (p *Program) clone() *Program {
 	}
 	return &clone
 }
+
+func (f *Function) add(statements ...*Node) { f.Body.add(statements...) }
 
 // walk visits the node and all below it.
 func (n *Node) walk(visit func(*Node)) {

@@ -8,8 +8,8 @@ import (
 
 // kidShapes spells the Kids of the kinds that have a fixed number: e for an expression, b for a block.
 var kidShapes = map[Kind]string{
-	Literal: "", Read: "", Select: "eee", Choose: "eee", AndAlso: "ee", OrElse: "ee", Copy: "e", GetField: "e", SetField: "ee", Is: "e",
-	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", Break: "", Continue: "", Return: "e",
+	Literal: "", Read: "", Select: "eee", Choose: "eee", AndAlso: "ee", OrElse: "ee", Copy: "e", GetField: "e", SetField: "ee", Is: "e", Cast: "e", Disguise: "e",
+	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", Break: "", Continue: "", Return: "e", Goto: "", Label: "",
 }
 
 // IsWellFormed reports whether a program that was read from a file can be lowered and mutated.
@@ -20,7 +20,7 @@ func (p *Program) IsWellFormed() bool {
 	}
 	for _, f := range p.Functions {
 		isBad := func(n *Node) bool { return !p.fits(f, n) }
-		if f.Body.Kind != Block || f.Result.Type == None || f.Body.has(isBad) || f.Result.has(isBad) {
+		if f.Body.Kind != Block || f.Result.Type == None || f.Body.has(isBad) || f.Result.has(isBad) || f.Overrides < 0 || f.Overrides >= len(p.Functions) {
 			return false
 		}
 		for _, v := range f.Variables {

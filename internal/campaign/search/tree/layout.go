@@ -1,0 +1,65 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// layout is what the lowering of each function needs to know of the whole program.
+type layout struct {
+	signatures []signature
+	// namedFields holds the fields that the program loads or stores, and storedFields the latter.
+	namedFields, storedFields map[string]bool
+}
+
+// signature is how a function is called. One that nothing calls has no name.
+type signature struct {
+	name string
+	// method is its name as a method, if it is one.
+	method string
+	// passed lists the arguments that it gets, a receiver first. Inputs that nothing reads would only cost.
+	passed []int
+}
+
+func (p *Program) layout() *layout {
+	l := &layout{signatures: make([]signature, len(p.Functions)), namedFields: map[string]bool{}, storedFields: map[string]bool{}}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		switch n.Kind {
+		case GetField:
+			l.namedFields[n.Name] = true
+		case SetField:
+			l.namedFields[n.Name], l.storedFields[n.Name] = true, true
+		case Call:
+			for position, callee := range p.Functions {
+				if (position == n.Ref || callee.Overrides == n.Ref) && l.signatures[position].name == "" {
+					l.signatures[position] = callee.signature(position)
+					callee.walk(visit)
+				}
+			}
+		default:
+		}
+	}
+	l.signatures[0].name = "main"
+	p.Functions[0].walk(visit)
+	return l
+}
+
+func (f *Function) signature(position int) (s signature) {
+	mentioned, parameters := f.mentioned(), f.parameters()
+	for at, ref := range parameters {
+		if mentioned[ref] || position > 1 {
+			s.passed = append(s.passed, at)
+		}
+	}
+	receiver := slices.IndexFunc(s.passed, func(at int) bool { return f.Variables[parameters[at]].Type == Box })
+	if f.Class == "" || receiver < 0 {
+		s.name = fmt.Sprintf("Small.f%d/%d", position, len(s.passed))
+		return s
+	}
+	s.passed[0], s.passed[receiver] = s.passed[receiver], s.passed[0]
+	s.method = fmt.Sprint("m", cmp.Or(f.Overrides, position))
+	s.name = fmt.Sprintf("%s.%s/%d", f.Class, s.method, len(s.passed)-1)
+	return s
+}

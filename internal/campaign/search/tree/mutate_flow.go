@@ -1,0 +1,123 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/mir"
+)
+
+// These mutators keep a value or a statement on some paths, and put another on the rest.
+
+// either returns a choice between two values, in any order.
+func (m *maker) either(a, b *Node) *Node {
+	if m.chance(50) {
+		a, b = b, a
+	}
+	return &Node{Kind: pick.One(m, Select, Choose, Choose), Type: a.Type, Kids: []*Node{m.condition(1), a, b}}
+}
+
+// alternative returns something that can stand where n does, and is often of another type if that is allowed.
+func (m *maker) alternative(n *Node) *Node {
+	other := pick.One(m, m.atom(n.Type), m.constant(n.Type))
+	switch {
+	case m.allows(gen.Mixed) && m.chance(20):
+		t := pick.One(m, Int, Float, Text, Bool, Array, Map)
+		other = null(t)
+		if m.allows(typeFeatures[t]) && m.chance(80) {
+			other = m.constant(t)
+		}
+		return &Node{Kind: Disguise, Type: n.Type, Kids: []*Node{other}}
+	case len(n.Kids) > 0 && m.chance(40):
+		other = n.clone()
+		m.tweakBelow(other)
+	}
+	return other
+}
+
+func (m *maker) mayAlias(n *Node) bool { return !n.Type.isReference() || m.allows(gen.Aliasing) }
+
+func (m *mutation) varyByPath(s *site) {
+	if m.mayAlias(s.node()) {
+		*s.slot = m.either(s.node(), m.alternative(s.node()))
+	}
+}
+
+func isExpressionInLoop(s *site) bool { return isExpression(s) && s.depth > 0 }
+
+// varyByTrip has an operand keep its value on a loop's first trip only, on all others only, or on every second.
+// Or it gets the value that it had on the trip before.
+func (m *mutation) varyByTrip(s *site) {
+	at := s.holder
+	for at != nil && (at.slot == nil || !at.node().Kind.isLoop()) {
+		at = at.holder
+	}
+	n := s.node()
+	if at == nil || !m.mayAlias(n) {
+		return
+	}
+	start, step := at.node().Kids[0], at.node().Kids[3]
+	first, later := n, m.alternative(n)
+	if m.chance(50) {
+		first, later = later, first
+	}
+	ref := m.declare(Variable{Type: n.Type, Init: m.constant(n.Type)})
+	*s.slot = m.read(ref)
+	start.add(assign(ref, first))
+	next := assign(ref, later)
+	if m.chance(25) {
+		spare := m.declare(Variable{Type: n.Type, Init: m.constant(n.Type)})
+		start.add(assign(spare, later))
+		next = &Node{Kind: Swap, Ref: ref, Kids: []*Node{m.read(spare)}}
+	}
+	step.Kids = slices.Insert(step.Kids, 0, next)
+}
+
+func (n *Node) add(statements ...*Node) { n.Kids = append(n.Kids, statements...) }
+
+// addGoto makes another way to a statement, which may lie in a branch or a loop.
+func (m *mutation) addGoto(to *site) {
+	if !m.allows(gen.Jumps | gen.Irreducible) {
+		return
+	}
+	label := &Node{Kind: Label, Ref: m.Intn(1 << 16)}
+	to.insert(label)
+	sites := m.sites()
+	before := sites[:slices.IndexFunc(sites, func(s *site) bool { return s.slot != nil && s.node() == label })]
+	from, found := pick.Weighted(m, before, func(s *site) int { return weightIf(isGap(s), s.weight) })
+	if !found {
+		return
+	}
+	jump := &Node{Kind: Goto, Ref: label.Ref}
+	if from.slot != nil || m.chance(40) { // at the end of a block it needs no test
+		jump = statement(If, m.condition(1), block(jump), block())
+	}
+	m.enter(from).insert(jump)
+}
+
+// unroll does by hand two trips of a loop in one.
+func (m *mutation) unroll(s *site) {
+	body, step := s.node().Kids[2], s.node().Kids[3]
+	if len(step.Kids) != 1 || step.Kids[0].Kind != Assign {
+		return
+	}
+	counter, next, again := step.Kids[0].Ref, step.Kids[0].Kids[0], body.clone()
+	advance := func(root *Node) {
+		var reads []*Node
+		root.walk(func(n *Node) {
+			if n.Kind == Read && n.Ref == counter {
+				reads = append(reads, n)
+			}
+		})
+		for _, read := range reads {
+			*read = *next.clone()
+		}
+	}
+	if next.Kind != Apply || len(next.Kids) != 2 || next.Kids[1].Const.Type != mir.TypeInt || again.has(func(n *Node) bool { return n.Kind == Swap }) {
+		return
+	}
+	advance(again)
+	body.add(again.Kids...)
+	next.Kids[1] = number(2 * next.Kids[1].Const.Bits)
+}
