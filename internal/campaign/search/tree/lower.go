@@ -116,7 +116,9 @@ func (p *Program) lowerFunction(position int, signatures []signature, origins ma
 	}
 	l.statement(f.Body)
 	if l.Block != nil {
-		l.show()
+		for _, shown := range f.ShownValues() {
+			l.Print(l.value(shown))
+		}
 		l.Ret(l.value(f.Result))
 	}
 	entry := l.Func.Blocks[0]
@@ -125,24 +127,27 @@ func (p *Program) lowerFunction(position int, signatures []signature, origins ma
 	return l.Func
 }
 
-// show prints the variables that may have changed.
-func (l *lowering) show() {
-	assigned := l.function.assigned(l.function.Body)
-	for ref, v := range l.function.Variables {
-		isResult := l.function.Result.Kind == Read && l.function.Result.Ref == ref && !v.Type.isReference()
+// ShownValues lists what the function prints at its end: the variables that may have changed.
+func (f *Function) ShownValues() (values []*Node) {
+	assigned, mentioned := f.assigned(f.Body), f.mentioned()
+	for ref, v := range f.Variables {
+		isResult := f.Result.Kind == Read && f.Result.Ref == ref && !v.Type.isReference()
 		mayChange := assigned[ref] || v.Type.isReference() && v.Init != nil
-		switch value := l.values[ref]; {
-		case !v.Shown || !mayChange || isResult || value == mir.NoValue:
-		case v.Type == Map:
-			l.Print(l.Method("values", value))
-		case v.Type == Box:
+		if !v.Shown || !mayChange || isResult || !mentioned[ref] {
+			continue
+		}
+		switch value := (&Node{Kind: Read, Type: v.Type, Ref: ref}); v.Type {
+		case Map:
+			values = append(values, method(Array, "values", value))
+		case Box:
 			for _, field := range fields {
-				l.Print(l.Define(mir.OpFieldGet, field, value).Dst)
+				values = append(values, &Node{Kind: GetField, Type: Int, Name: field, Kids: []*Node{value}})
 			}
 		default:
-			l.Print(value)
+			values = append(values, value)
 		}
 	}
+	return values
 }
 
 // prune deletes the phis that choose nothing, and the phis and constants that nothing reads.
