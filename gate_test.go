@@ -191,7 +191,7 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		"internal/evidence/prove/term", "internal/evidence/prove/facts", "internal/evidence/prove/smt", "internal/evidence/prove",
 		"internal/evidence/changes", "internal/evidence/trial",
 		"check", "internal/explain", "report", "bench", "shrink",
-		"internal/campaign/search/tree", "internal/campaign/search", "internal/campaign/pipeline",
+		"internal/campaign/search/tree", "internal/campaign/search/source", "internal/campaign/search", "internal/campaign/pipeline",
 		"fuzz", ".", "cmd/prepcheck",
 	}
 	banned := map[string][]string{"aotprep": {"interp"}, "native": {"interp"}, "report": {"native/wasm"}, "check": {"aotprep", "internal/analysis/ssa", "internal/analysis/typeflow"}}

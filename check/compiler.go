@@ -123,7 +123,7 @@ func (r *Result) suitsVM() bool {
 }
 
 func (r *Result) reportFault(fault *compiler.Fault) {
-	r.After, r.AfterProfile, r.agreed, r.Compared = nil, nil, false, false
+	r.After, r.AfterProfile, r.agreed, r.Compared, r.Changed = nil, nil, false, false, false
 	if fault.Kind == compiler.Declined {
 		r.Skipped, r.Inconclusive = profile.BrokenBy(tree.Bodies(r.Source.Whole())...).String(), ""
 		return

@@ -67,7 +67,7 @@ func (c *Campaign) Run(ctx context.Context) (*Result, error) {
 	}
 	var programs pipeline.Source = source
 	if c.Checker.Subject.Traits().Compiler != nil {
-		programs = &written{generated: source}
+		programs = newWritten(source)
 	}
 	source.quick, source.full = source.checkerFor(native.Quick), source.checkerFor(native.Fast)
 	err := source.startSearch(ctx)
