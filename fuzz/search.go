@@ -40,7 +40,7 @@ const (
 func (c *Campaign) share() uint64 {
 	optimizers := c.Checker.Subject.Optimizers()
 	switch {
-	case c.Checker.Subject.Traits().Compiler != nil: // it takes source
+	case c.Checker.Subject.Traits().Compiler != nil: // it has a search of its own, in source
 		return 0
 	case c.Search != 0:
 		return uint64(max(c.Search, 0))
@@ -104,7 +104,7 @@ func (c *Campaign) poolPath() string {
 func (g *generated) startSearch(ctx context.Context) error {
 	g.percent = g.share()
 	if g.percent == 0 && g.Corpus != "" {
-		return errors.New("a corpus is for the search, and this campaign has none")
+		return errors.New("a corpus is for the search of an optimizer, and this campaign has none")
 	}
 	if g.percent == 0 || g.Replay != nil {
 		return nil

@@ -11,9 +11,10 @@ import (
 	"github.com/prepcheck/prepcheck/internal/campaign/pipeline"
 	"github.com/prepcheck/prepcheck/internal/subject/compiler"
 	"github.com/prepcheck/prepcheck/internal/subject/standin"
+	"github.com/prepcheck/prepcheck/report"
 )
 
-func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed bool) *fuzz.Result {
+func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed bool, settings ...func(*fuzz.Campaign)) *fuzz.Result {
 	t.Helper()
 	t.Setenv(standin.BugsVariable, bugs)
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -24,6 +25,9 @@ func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed b
 	campaign := fuzz.Campaign{
 		Pipeline: pipeline.Pipeline{Triage: &pipeline.Triage{Jobs: jobs, Out: t.TempDir()}}, Seed: 1, Count: count, Engine: fuzz.Interp, Fixed: fixed,
 		Checker: check.Checker{Subject: check.Subject{check.Compiling(c, compiler.Builder)}, Checks: check.Equiv, Limits: fuzz.Limits},
+	}
+	for _, set := range settings {
+		set(&campaign)
 	}
 	result, err := campaign.Run(t.Context())
 	if err != nil {
@@ -46,5 +50,16 @@ func TestACommonBugIsFoundOnceAndThenAvoided(t *testing.T) {
 	parallel := compilerCampaign(t, "loop-drops-prints", 3, programs, false)
 	if parallel.Failing != steered.Failing || parallel.Findings[0].SourceText != f.SourceText {
 		t.Errorf("with more jobs, %d failures for %d", parallel.Failing, steered.Failing)
+	}
+}
+
+func TestTheSearchFindsACompilersBugButLearnsNothingInAGate(t *testing.T) {
+	const programs = 12
+	for fixed, learnt := range map[bool]int{false: programs, true: 0} {
+		var stats report.Stats
+		result := compilerCampaign(t, "loop-drops-prints", 1, programs, fixed, func(c *fuzz.Campaign) { c.Search, c.Stats, c.NoShrink = 100, &stats, true })
+		if result.Failing == 0 || stats.Searched != learnt {
+			t.Errorf("fixed: %v: %d programs fail, and the search learnt from %d", fixed, result.Failing, stats.Searched)
+		}
 	}
 }
