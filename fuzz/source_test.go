@@ -14,9 +14,9 @@ import (
 	"github.com/prepcheck/prepcheck/report"
 )
 
-func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed bool, settings ...func(*fuzz.Campaign)) *fuzz.Result {
+func compilerCampaign(t *testing.T, jobs int, count uint64, fixed bool, settings ...func(*fuzz.Campaign)) *fuzz.Result {
 	t.Helper()
-	t.Setenv(standin.BugsVariable, bugs)
+	t.Setenv(standin.BugsVariable, "loop-drops-prints")
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	c, err := compiler.New("", os.Args[0])
 	if err != nil {
@@ -38,7 +38,7 @@ func compilerCampaign(t *testing.T, bugs string, jobs int, count uint64, fixed b
 
 func TestACommonBugIsFoundOnceAndThenAvoided(t *testing.T) {
 	const programs = 120
-	steered, fixed := compilerCampaign(t, "loop-drops-prints", 1, programs, false), compilerCampaign(t, "loop-drops-prints", 1, programs, true)
+	steered, fixed := compilerCampaign(t, 1, programs, false), compilerCampaign(t, 1, programs, true)
 	if len(steered.Findings) != 1 || 2*steered.Failing > fixed.Failing {
 		t.Fatalf("%d findings in %d failures, and %d failures without avoidance", len(steered.Findings), steered.Failing, fixed.Failing)
 	}
@@ -47,7 +47,7 @@ func TestACommonBugIsFoundOnceAndThenAvoided(t *testing.T) {
 	if f.Stage != "builder" || strings.Count(f.SourceText, "\n") > 12 || err != nil || !strings.Contains(string(report), "## Expected") {
 		t.Errorf("%s, %v\n%s", f.Stage, err, f.SourceText)
 	}
-	parallel := compilerCampaign(t, "loop-drops-prints", 3, programs, false)
+	parallel := compilerCampaign(t, 3, programs, false)
 	if parallel.Failing != steered.Failing || parallel.Findings[0].SourceText != f.SourceText {
 		t.Errorf("with more jobs, %d failures for %d", parallel.Failing, steered.Failing)
 	}
@@ -57,7 +57,7 @@ func TestTheSearchFindsACompilersBugButLearnsNothingInAGate(t *testing.T) {
 	const programs = 12
 	for fixed, learnt := range map[bool]int{false: programs, true: 0} {
 		var stats report.Stats
-		result := compilerCampaign(t, "loop-drops-prints", 1, programs, fixed, func(c *fuzz.Campaign) { c.Search, c.Stats, c.NoShrink = 100, &stats, true })
+		result := compilerCampaign(t, 1, programs, fixed, func(c *fuzz.Campaign) { c.Search, c.Stats, c.NoShrink = 100, &stats, true })
 		if result.Failing == 0 || stats.Searched != learnt {
 			t.Errorf("fixed: %v: %d programs fail, and the search learnt from %d", fixed, result.Failing, stats.Searched)
 		}

@@ -17,8 +17,9 @@ func Write(lowered *tree.Lowered) *hako.File {
 	w := &writer{Lowered: lowered}
 	main := &hako.Box{Kind: hako.StaticBox, Name: "Main", Methods: []*hako.Method{w.method(0)}}
 	others := &hako.Box{Kind: hako.StaticBox, Name: staticBox}
-	for next := 0; next < len(w.called); next++ { // writing one can add more
-		others.Methods = append(others.Methods, w.method(w.called[next]))
+	for len(others.Methods) < len(w.called) { // writing one can add more
+		next := w.called[len(others.Methods)]
+		others.Methods = append(others.Methods, w.method(next))
 	}
 	if w.failed {
 		return nil
