@@ -82,7 +82,7 @@ func (m *maker) driver(landmarks []mir.Const) {
 // entangle often puts one input inside another, so that the subject can reach it by two ways.
 func (m *maker) entangle() {
 	box, shelf, array := m.variable(Box), m.variable(Shelf), m.variable(Array)
-	named := func(name string) bool { return box >= 0 && m.program.layout().namedFields[name] }
+	named := func(name string) bool { return box >= 0 && m.program.layOut().namedFields[name] }
 	link := func(name string, to int) *Node {
 		return &Node{Kind: SetField, Name: name, Kids: []*Node{m.read(box), m.read(to)}}
 	}

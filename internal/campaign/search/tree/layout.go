@@ -20,9 +20,22 @@ type signature struct {
 	method string
 	// passed lists the arguments that it gets, a receiver first. Inputs that nothing reads would only cost.
 	passed []int
+	// parameters lists the variables that get those.
+	parameters []int
 }
 
-func (p *Program) layout() *layout {
+// Parameters lists the variables of the function at that position that get arguments.
+func (l *layout) Parameters(position int) []int { return l.signatures[position].parameters }
+
+// Arguments returns those of a call, for its callee's Parameters.
+func (l *layout) Arguments(call *Node) (arguments []*Node) {
+	for _, at := range l.signatures[call.Ref].passed {
+		arguments = append(arguments, call.Kids[at])
+	}
+	return arguments
+}
+
+func (p *Program) layOut() *layout {
 	l := &layout{signatures: make([]signature, len(p.Functions)), namedFields: map[string]bool{}, storedFields: map[string]bool{}}
 	var visit func(*Node)
 	visit = func(n *Node) {
@@ -54,12 +67,14 @@ func (f *Function) signature(position int) (s signature) {
 		}
 	}
 	receiver := slices.IndexFunc(s.passed, func(at int) bool { return f.Variables[parameters[at]].Type == Box })
-	if f.Class == "" || receiver < 0 {
-		s.name = fmt.Sprintf("Small.f%d/%d", position, len(s.passed))
-		return s
+	s.name = fmt.Sprintf("Small.f%d/%d", position, len(s.passed))
+	if f.Class != "" && receiver >= 0 {
+		s.passed[0], s.passed[receiver] = s.passed[receiver], s.passed[0]
+		s.method = fmt.Sprint("m", cmp.Or(f.Overrides, position))
+		s.name = fmt.Sprintf("%s.%s/%d", f.Class, s.method, len(s.passed)-1)
 	}
-	s.passed[0], s.passed[receiver] = s.passed[receiver], s.passed[0]
-	s.method = fmt.Sprint("m", cmp.Or(f.Overrides, position))
-	s.name = fmt.Sprintf("%s.%s/%d", f.Class, s.method, len(s.passed)-1)
+	for _, at := range s.passed {
+		s.parameters = append(s.parameters, parameters[at])
+	}
 	return s
 }

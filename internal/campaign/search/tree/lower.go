@@ -12,23 +12,23 @@ type Lowered struct {
 	*Program
 	Module *mir.Module
 
+	*layout
 	origins map[*mir.Instr]*Node
 }
 
 // Lower returns the program as a valid module, whose functions are in the program's order.
 func (p *Program) Lower() *Lowered {
-	lowered := &Lowered{Program: p, Module: &mir.Module{}, origins: make(map[*mir.Instr]*Node, 64)}
-	layout := p.layout()
+	lowered := &Lowered{Program: p, Module: &mir.Module{}, layout: p.layOut(), origins: make(map[*mir.Instr]*Node, 64)}
 	for i := range p.Functions {
-		if layout.signatures[i].name != "" {
-			lowered.Module.Functions = append(lowered.Module.Functions, p.lowerFunction(i, layout, lowered.origins))
+		if lowered.signatures[i].name != "" {
+			lowered.Module.Functions = append(lowered.Module.Functions, p.lowerFunction(i, lowered.layout, lowered.origins))
 		}
 	}
 	return lowered
 }
 
 // LowerMain returns the first function alone.
-func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.layout(), nil) }
+func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.layOut(), nil) }
 
 // Subjects returns the module's functions, but for a main that only supplies inputs.
 func (l *Lowered) Subjects() []*mir.Function {
@@ -69,10 +69,9 @@ func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.I
 	f, signature := p.Functions[position], layout.signatures[position]
 	l := &lowering{Builder: mir.NewFunction(signature.name, 0), program: p, function: f, layout: layout, origins: origins}
 	l.values = make([]mir.Value, len(f.Variables))
-	parameters := f.parameters()
-	for _, at := range signature.passed {
-		l.values[parameters[at]] = l.Func.NewValue()
-		l.Func.Params = append(l.Func.Params, l.values[parameters[at]])
+	for _, ref := range signature.parameters {
+		l.values[ref] = l.Func.NewValue()
+		l.Func.Params = append(l.Func.Params, l.values[ref])
 	}
 	for ref, mentioned := range f.mentioned() {
 		if mentioned && f.Variables[ref].Init != nil {
@@ -82,7 +81,9 @@ func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.I
 	l.statement(f.Body)
 	l.arrive(f.Body, func(pending) bool { return true })
 	if l.Block != nil {
-		l.show()
+		for _, shown := range l.ShownValues(f) {
+			l.Print(l.value(shown))
+		}
 		l.Ret(l.value(f.Result))
 	}
 	entry := l.Func.Blocks[0]
@@ -195,11 +196,7 @@ func (l *lowering) value(n *Node) mir.Value {
 }
 
 func (l *lowering) call(n *Node) {
-	callee := l.signatures[n.Ref]
-	var args []mir.Value
-	for _, at := range callee.passed {
-		args = append(args, l.value(n.Kids[at]))
-	}
+	callee, args := l.signatures[n.Ref], l.operands(l.Arguments(n))
 	if callee.method == "" {
 		l.Call(callee.name, args...)
 	} else {

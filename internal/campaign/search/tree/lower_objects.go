@@ -35,16 +35,27 @@ func (l *lowering) collection(n *Node) mir.Value {
 	return made
 }
 
-func (l *lowering) box(n *Node) mir.Value {
-	contents := make([]mir.Value, min(len(n.Kids), len(fields)))
-	for i := range contents {
-		if l.namedFields[fields[i].name] && !n.Kids[i].isNull() {
-			contents[i] = l.value(n.Kids[i])
+// Contents returns a new box's value for each field, or nil where it gets none.
+func (l *layout) Contents(box *Node) []*Node {
+	contents := make([]*Node, len(fields))
+	for i, kid := range box.Kids[:min(len(box.Kids), len(fields))] {
+		if l.namedFields[fields[i].name] && !kid.isNull() {
+			contents[i] = kid
 		}
 	}
-	made := l.NewBox(n.class())
+	return contents
+}
+
+func (l *lowering) box(n *Node) mir.Value {
+	values := make([]mir.Value, len(fields))
+	for i, content := range l.Contents(n) {
+		if content != nil {
+			values[i] = l.value(content)
+		}
+	}
+	made := l.NewBox(n.Class())
 	l.note(n)
-	for i, v := range contents {
+	for i, v := range values {
 		if v != mir.NoValue {
 			l.Effect(mir.OpFieldSet, fields[i].name, made, v)
 			l.note(n)
@@ -55,40 +66,47 @@ func (l *lowering) box(n *Node) mir.Value {
 
 func (n *Node) isNull() bool { return n.Kind == Literal && n.Const == mir.Const{} }
 
-// class is that of a new box.
-func (n *Node) class() string {
+// Class is that of a new box.
+func (n *Node) Class() string {
 	if n.Name == "" {
 		return baseClass
 	}
 	return n.Name
 }
 
-// show prints the variables that may have changed.
-func (l *lowering) show() {
-	assigned := l.function.assigned(l.function.Body)
-	for ref, v := range l.function.Variables {
-		isResult := l.function.Result.Kind == Read && l.function.Result.Ref == ref && !v.Type.isReference()
+// ShownValues lists what a function prints at its end: the variables that may have changed.
+func (l *layout) ShownValues(f *Function) (values []*Node) {
+	assigned, mentioned := f.assigned(f.Body), f.mentioned()
+	for ref, v := range f.Variables {
+		isResult := f.Result.Kind == Read && f.Result.Ref == ref && !v.Type.isReference()
 		mayChange := assigned[ref] || v.Type.isReference() && v.Init != nil
-		switch value := l.values[ref]; {
-		case !v.Shown || !mayChange || isResult || value == mir.NoValue:
-		case v.Type == Map:
-			l.Print(l.Method("values", value))
-		case v.Type == Box:
-			l.showFields(value, true)
+		if !v.Shown || !mayChange || isResult || !mentioned[ref] {
+			continue
+		}
+		switch value := (&Node{Kind: Read, Type: v.Type, Ref: ref}); v.Type {
+		case Map:
+			values = append(values, method(Array, "values", value))
+		case Box:
+			values = append(values, l.shownFields(value)...)
 		default:
-			l.Print(value)
+			values = append(values, value)
 		}
 	}
+	return values
 }
 
-func (l *lowering) showFields(box mir.Value, followsLinks bool) {
+// shownFields follows the links of a variable's box, and no further.
+func (l *layout) shownFields(box *Node) (values []*Node) {
 	for _, f := range fields {
+		load := &Node{Kind: GetField, Type: f.holds, Name: f.name, Kids: []*Node{box}}
 		switch {
-		case !l.storedFields[f.name] && f.holds == Int, !l.namedFields[f.name], f.holds != Int && !followsLinks:
+		case f.holds == Int && !l.storedFields[f.name]:
+		case f.holds != Int && (!l.namedFields[f.name] || box.Kind != Read):
 		case f.holds == Box:
-			l.showFields(l.Define(mir.OpFieldGet, f.name, box).Dst, false)
+			values = append(values, l.shownFields(load)...)
 		default:
-			l.Print(l.Define(mir.OpFieldGet, f.name, box).Dst)
+			values = append(values, load)
 		}
 	}
+	return values
 }

@@ -140,7 +140,7 @@ func (m *mutation) changeOne(sites []*site) {
 // anyFunction returns the position of one that does more than supply inputs.
 func (p *Program) anyFunction(source pick.Source) int {
 	var positions []int
-	for position, s := range p.layout().signatures {
+	for position, s := range p.layOut().signatures {
 		if position > 0 && s.name != "" {
 			positions = append(positions, position)
 		}

@@ -16,7 +16,7 @@ func (m *maker) mayAddFunction() bool {
 
 // extract moves a statement and a result into a new function, and returns its call. The variables that they read are its arguments.
 func (m *maker) extract(body, result *Node) *Node {
-	callee := &Function{Body: block(body), Result: result}
+	callee := &Function{Body: block(body.clone()), Result: result.clone()}
 	call := &Node{Kind: Call, Type: result.Type, Ref: len(m.program.Functions)}
 	callee.walk(func(n *Node) {
 		if n.Kind != Read {
@@ -29,6 +29,7 @@ func (m *maker) extract(body, result *Node) *Node {
 		}
 		n.Ref = at
 	})
+	callee.Variables = append(callee.Variables, Variable{Type: Int, Init: number(0)}) // mutators expect one
 	m.program.Functions = append(m.program.Functions, callee)
 	return call
 }
@@ -92,14 +93,14 @@ func (m *mutation) callItself(s *site) {
 	if m.position == 0 || !m.allows(gen.Recursion) || m.Overrides != 0 {
 		return
 	}
-	test, depth := m.condition(1), -1
+	depth := -1
 	if m.chance(50) {
 		depth = m.declare(Variable{Type: Int, Init: number(pick.One[int64](m, 1, 1, 2)), Counter: true})
 		m.makeParameter(depth)
-		test = pick.One(m, m.read(depth), apply(mir.Gt, m.read(depth), number(0)))
 	}
-	again := m.callOfItself()
+	test, again := m.condition(1), m.callOfItself()
 	if depth >= 0 {
+		test = pick.One(m, m.read(depth), apply(mir.Gt, m.read(depth), number(0)))
 		again.Kids[len(again.Kids)-1] = apply(mir.Sub, m.read(depth), number(1))
 	}
 	use := pick.One(m, statement(Return, again), statement(Discard, again), m.use(again))

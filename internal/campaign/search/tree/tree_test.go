@@ -15,7 +15,7 @@ func generate(source gen.Source, options gen.Options) *tree.Program {
 
 func TestMutantsLowerToValidModules(t *testing.T) {
 	donor := generate(gen.Seed(0, 0), gen.Options{})
-	for index := range uint64(600) {
+	for index := range uint64(900) {
 		source, options := gen.Seed(1, index), gen.Options{}
 		if index%5 == 0 {
 			options.Without = gen.Functions
@@ -28,7 +28,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, 2, donor)
+			program = parent.Mutate(source, options, 1+int(index%3), donor)
 			if index%2 == 0 {
 				program = program.Cut(source, options)
 			}
