@@ -67,8 +67,11 @@ func (g *generated) isSearched(index uint64) bool {
 
 // startEpoch applies what the search has learnt.
 func (g *generated) startEpoch() {
-	const fairChance = 64 // programs
+	const fairChance = 1024 // programs
 	g.search.EndEpoch()
+	if g.adaptsShare() {
+		g.search.Adopt(g.ctx, g.cutter())
+	}
 	g.proposed, g.learnt = make([]*search.Candidate, g.epochSize()), 0
 	if g.adaptsShare() && g.search.Programs >= fairChance {
 		g.percent = uint64(searchShare - (searchShare-leastShare)*g.search.Unmatched()/100)
@@ -134,12 +137,11 @@ func (g *generated) seed(ctx context.Context) error {
 		defer cancel()
 		ctx = limited
 	}
-	checker := check.Checker{Subject: g.Checker.Subject.Optimizers(), Checks: check.Equiv, Limits: g.Checker.Limits, Waive: g.Checker.Waive, Discard: true}
 	reader := pipeline.Reader{MaxSize: mir.DefaultMaxFileSize}
 	for _, entry := range entries {
 		m, err := reader.Valid(entry.Path)
 		if err == nil {
-			err = g.search.Sow(ctx, m, &checker)
+			err = g.search.Sow(ctx, m, g.cutter())
 		}
 		if ctx.Err() != nil {
 			break
@@ -149,6 +151,11 @@ func (g *generated) seed(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// cutter is the checker that tells whether a part of a program is still rewritten.
+func (g *generated) cutter() *check.Checker {
+	return &check.Checker{Subject: g.Checker.Subject.Optimizers(), Checks: check.Equiv, Limits: g.Checker.Limits, Waive: g.Checker.Waive, Discard: true}
 }
 
 // searched returns the program that the search, or its recording, has for a turn.

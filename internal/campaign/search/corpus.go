@@ -114,13 +114,22 @@ func (s *Search) Sow(ctx context.Context, m *mir.Module, checker *check.Checker)
 			continue
 		}
 		queued := len(s.queue)
-		s.enqueue(ctx, &Candidate{Module: s.cut(ctx, m, kind, checker)})
+		s.enqueuePart(ctx, s.cut(ctx, m, kind, checker))
 		s.seededKinds[kind], parts = len(s.queue) > queued, parts+1
 	}
 	if ctx.Err() == nil {
 		s.seeds[fingerprint(m)] = true
 	}
 	return context.Cause(ctx)
+}
+
+// enqueuePart queues a program as a tree if it can, as that has more mutators.
+func (s *Search) enqueuePart(ctx context.Context, m *mir.Module) {
+	s.enqueue(ctx, &Candidate{Module: m})
+	lowered := raised(ctx, m)
+	if lowered != nil {
+		s.enqueue(ctx, &Candidate{Module: lowered.Module, tree: lowered})
+	}
 }
 
 // failure stands for the kinds of rewrite of a program that the optimizer gets wrong.

@@ -17,6 +17,8 @@ type draft struct {
 	*tree.Lowered
 	patterns []uint64
 	novelty  int
+	// with is the instruction that brought the first pattern about, or nil.
+	with *mir.Instr
 }
 
 // mostNovel returns the first of the drafts, by novelty, that is fit to send; or nil.

@@ -15,7 +15,6 @@ import (
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
-	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -41,8 +40,10 @@ type Search struct {
 	patterns map[uint64]int
 	// changesFresh counts the programs from the grammar, and those of them that were changed.
 	changesFresh rate
-	// others holds the kinds of rewrite in the latest programs from elsewhere.
-	others [][]string
+	// others holds the latest changed programs from elsewhere.
+	others []stranger
+	// adopted is the number of programs when one of those was last cut down.
+	adopted int
 	// asked holds the wear of each sort of local difference.
 	asked map[reason]int
 
@@ -140,29 +141,6 @@ func (s *Search) countKinds(kinds []string) {
 		}
 		s.Kinds[kind]++
 	}
-}
-
-// Compare is told what became of a program that the search did not make.
-func (s *Search) Compare(r *check.Result) {
-	const latest = 8
-	if !r.Compared || !r.Changed {
-		return
-	}
-	var kinds []string
-	for _, rewrite := range change.Causes(change.Rewrites(change.Match(r.Before, r.After))) {
-		kinds = append(kinds, rewrite.Kind())
-	}
-	s.others = append(s.others[max(0, len(s.others)+1-latest):], kinds)
-}
-
-// Unmatched is the share, in percent, of the latest such programs in which
-// the optimizer did nothing that it has also done to one of the search.
-func (s *Search) Unmatched() int {
-	var unmatched rate
-	for _, kinds := range s.others {
-		unmatched.count(!slices.ContainsFunc(kinds, func(kind string) bool { return s.Kinds[kind] > 0 }))
-	}
-	return unmatched.percent()
 }
 
 // mostRemembered bounds the sets that would grow for as long as the search goes on.

@@ -15,6 +15,8 @@ const (
 	mutantRivals = 20
 	// aimlessShare is that of the mutants, in percent, which are taken as they come.
 	aimlessShare = 12
+	// twistShare is that of those whose second change is made to what the first has brought about.
+	twistShare = 35
 	// mostTries bounds the rounds of mutants that are made for one proposal.
 	mostTries = 3
 )
@@ -86,7 +88,7 @@ func (a *aim) rate(mutant *tree.Lowered) draft {
 	for _, pattern := range a.patternsAt(mutant.Module, mutant.Rewritten()) {
 		novelty := 1e9 * int(pattern.Weight) / ((1 + a.patterns[pattern.Hash]) * (overhead + growth))
 		if novelty > d.novelty && !a.old[pattern.Hash] {
-			d.patterns, d.novelty = []uint64{pattern.Hash}, novelty
+			d.patterns, d.novelty, d.with = []uint64{pattern.Hash}, novelty, pattern.With
 		}
 	}
 	return d
@@ -110,13 +112,26 @@ func (p *proposer) mutant(from parent) *Candidate {
 	if len(rewritten) == 0 || pick.Chance(p, aimlessShare) {
 		rivals = 1
 	}
-	for range mostTries {
-		var drafts []draft
-		for range rivals {
-			lowered := program.Mutate(p, p.Generator, pick.One(p, 1, 1, 1, 2, 2, 3), donor.tree.Program).Lower()
+	draw := func(program *tree.Program, count int, changes ...int) (drafts []draft) {
+		for range count {
+			lowered := program.Mutate(p, p.Generator, pick.One(p, changes...), donor.tree.Program).Lower()
 			if lowered.Module.Size() <= largest && waste(lowered.Module) <= mostWaste {
 				drafts = append(drafts, target.rate(lowered))
 			}
+		}
+		return drafts
+	}
+	for range mostTries {
+		var drafts []draft
+		if rivals > 1 && pick.Chance(p, twistShare) {
+			// An optimizer mostly allows for a hazard in its plain form. So first find one, and then vary that.
+			drafts = draw(program, rivals/2, 1)
+			first, found := pick.Weighted(p, drafts, func(d draft) int { return min(d.novelty, 1) })
+			if found && first.with != nil {
+				drafts = draw(first.Focused(tree.Focus{Rewritten: first.Rewritten(), With: first.with, Narrow: true}), 2*rivals/3, 1, 1, 1, 2)
+			}
+		} else {
+			drafts = draw(program, rivals, 1, 1, 1, 1, 2)
 		}
 		c := p.mostNovel(drafts, leastOfMutant)
 		if c != nil {

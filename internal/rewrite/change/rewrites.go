@@ -57,7 +57,7 @@ func Causes(rewrites []Rewrite) []Rewrite {
 }
 
 func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
-	var last *Placed // the twin of the block's previous instruction that stayed in it
+	overtaking := p.overtaking()
 	for i := range p.Before.Instrs {
 		in := &p.Before.Instrs[i]
 		if in.Twin < 0 {
@@ -66,21 +66,17 @@ func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 		}
 		twin := &p.After.Instrs[in.Twin]
 		add := func(action Action) { all = append(all, Rewrite{action, p, in, twin, p.bypassed(in, twin)}) }
-		overtook := last != nil && last.Node == twin.Node && last.Index > twin.Index && p.Before.Instrs[last.Twin].Node == in.Node
 		switch {
 		case !sameOperation(in.Instr, twin.Instr):
 			add(Replaced)
 		case twin.Depth < in.Depth:
 			add(Hoisted)
-		case twin.Node != p.nodes[in.Node] || overtook && in.Op != mir.OpPhi:
+		case twin.Node != p.nodes[in.Node] || overtaking[i]:
 			add(Moved)
 		case !p.sameWiring(in, twin):
 			add(Rewired)
 		case p.bypassed(in, twin) >= 0:
 			add(Bypassed)
-		}
-		if in.Op != mir.OpConst && in.Op != mir.OpPhi {
-			last = twin
 		}
 	}
 	for j := range p.After.Instrs {
@@ -89,6 +85,31 @@ func (p *Pair) appendRewrites(all []Rewrite) []Rewrite {
 		}
 	}
 	return all
+}
+
+// overtaking marks the instructions that have moved within their block: all but a longest row that has kept its order.
+// Of two that have changed places, that is the first, as what is put off is more often wrong than what is done early.
+func (p *Pair) overtaking() []bool {
+	instrs := p.Before.Instrs
+	moved, previous := make([]bool, len(instrs)), make([]int, len(instrs))
+	var ends []int // for each length, the last instruction of the row that ends earliest
+	for i, in := range instrs {
+		if in.Twin >= 0 && in.Op != mir.OpConst && in.Op != mir.OpPhi && p.After.Instrs[in.Twin].Node == p.nodes[in.Node] {
+			length, _ := slices.BinarySearchFunc(ends, in.Twin, func(end, twin int) int { return instrs[end].Twin - twin })
+			moved[i], previous[i] = true, -1
+			if length > 0 {
+				previous[i] = ends[length-1]
+			}
+			ends = slices.Replace(ends, length, min(length+1, len(ends)), i)
+		}
+		if in.Op.IsTerminator() && len(ends) > 0 {
+			for kept := ends[len(ends)-1]; kept >= 0; kept = previous[kept] {
+				moved[kept] = false
+			}
+			ends = nil
+		}
+	}
+	return moved
 }
 
 // bypassed returns an operand that has changed, or -1. One whose instruction is gone had to change, and does not count.

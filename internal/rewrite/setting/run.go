@@ -22,6 +22,8 @@ const (
 	changesType
 	wraps
 	traps
+	givesTrue
+	givesFalse
 	meetsItself   // its two operands are equal, under different names
 	strangeNumber // it gives NaN, an infinity or -0
 	lastTrait     = strangeNumber
@@ -41,6 +43,9 @@ func (b *behaviour) note(c mir.Const, object interp.Object) {
 	}
 	if c.Type == mir.TypeFloat && isStrange(c.Float()) {
 		b.traits |= strangeNumber
+	}
+	if c.Type == mir.TypeBool {
+		b.traits |= givesFalse >> c.Bits
 	}
 	if b.runs > 1 && (c != b.latest || object != b.object) {
 		b.noteChange(c)

@@ -15,7 +15,7 @@ func (p *Program) Cut(source pick.Source, options gen.Options) *Program {
 	case 1, 2:
 		m.cutVariable()
 	case 3:
-		cut.LocalConstants, cut.EmptyArms, cut.SharedResults = false, false, true
+		cut.LocalConstants, cut.EmptyArms = false, false
 		m.cutNode()
 	default:
 		m.cutNode()
@@ -40,7 +40,7 @@ func (m *mutation) cutVariable() {
 // cutNode prefers a large one that is far from the focus.
 func (m *mutation) cutNode() {
 	s, found := pick.Weighted(m, m.sites(), func(s *site) int {
-		if !isStatement(s) && !isExpression(s) || s.node().near {
+		if !isStatement(s) && !isExpression(s) || s.node().near || s.node().Kind == Label {
 			return 0
 		}
 		size := 0

@@ -24,6 +24,8 @@ type maker struct {
 	counters []int         // those of the loops round this place
 	bounds   map[int]*Node // what each counter is compared with
 	depth    int           // the number of those loops
+	// plain keeps loops to the form that a textbook has, and that most rewrites of loops ask for.
+	plain bool
 }
 
 func newMaker(source pick.Source, options gen.Options, program *Program, position int) *maker {
@@ -60,6 +62,9 @@ func (m *maker) listUsable() {
 }
 
 func (m *maker) allows(features gen.Features) bool { return m.options.Allows(features) }
+
+// isQuiet reports whether nothing should be printed here.
+func (m *maker) isQuiet() bool { return m.plain && m.depth > 0 }
 
 func (m *maker) chance(percent int) bool { return pick.Chance(m, percent) }
 

@@ -12,6 +12,8 @@ type Focus struct {
 	Rewritten []*mir.Instr
 	// With is one that has a bearing on those, or nil.
 	With *mir.Instr
+	// Narrow leaves the rewritten instructions alone, and goes only for With.
+	Narrow bool
 }
 
 // Focused returns a copy of the program that has that focus, as its mutants and cuts will.
@@ -28,7 +30,7 @@ func (l *Lowered) Focused(focus Focus) *Program {
 			n := copies[0]
 			copies = copies[1:]
 			n.rewritten, n.isRewritten = rewritten[original]
-			n.near = n.isRewritten || original == l.origins[focus.With]
+			n.near = n.isRewritten && !focus.Narrow || original == l.origins[focus.With]
 		})
 		f.walk(markGuard)
 	}

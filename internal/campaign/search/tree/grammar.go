@@ -30,12 +30,12 @@ const (
 // AnyForm draws one.
 func AnyForm(source pick.Source) Form {
 	return pick.One(source, algebra, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
-		nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
+		nest, nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
 }
 
 // Generate returns a new program with the features that the options allow.
 func Generate(source pick.Source, options gen.Options, form Form) *Program {
-	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30), SharedResults: pick.Chance(source, 30)}
+	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30), SharedResults: pick.Chance(source, 30), DirectJumps: pick.Chance(source, 25)}
 	types, count := chooseTypes(source, options, form), 2
 	switch {
 	case !options.Allows(gen.Functions):
@@ -116,6 +116,7 @@ func (m *maker) declareAll(types []Type, shown int) {
 // subject makes the function that the program is about.
 func (m *maker) subject(types []Type, form Form) {
 	m.declareAll(types, 95)
+	m.plain = m.chance(30 + weightIf(form == nest || form == twoLoops, 35))
 	m.Result = m.read(1)
 	body := func() *Node { return m.statements(m.few(), 0) }
 	if slices.ContainsFunc(types, Type.isReference) {
@@ -158,6 +159,20 @@ func (m *maker) subject(types []Type, form Form) {
 	}
 	if !m.Body.has(func(n *Node) bool { return n.Kind == Call }) && len(m.program.Functions) > 2 {
 		m.callSomewhere()
+	}
+	m.stir(25, isComputed, (*mutation).computeEarly)
+	m.stir(8, isOperation, (*mutation).applyAgain)
+	m.stir(10, isCallOfHelper, (*mutation).callByValue)
+}
+
+// stir makes a change that often, in percent, where it fits.
+func (m *maker) stir(percent int, fits func(*site) bool, change func(*mutation, *site)) {
+	if !m.chance(percent) {
+		return
+	}
+	at := m.anySite(fits)
+	if at != nil {
+		change(&mutation{maker: m}, m.enter(at))
 	}
 }
 

@@ -44,10 +44,13 @@ func (m *maker) driver(landmarks []mir.Const) {
 	m.Variables, m.Body = nil, block()
 	mentioned := subject.mentioned()
 	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Apply && slices.ContainsFunc(n.Kids, (*Node).isNull) })
+	isWild := m.allows(gen.Mixed) && m.chance(8)
 	argument := func(ref int) *Node {
 		t := subject.Variables[ref].Type
 		old := m.variable(t)
 		switch {
+		case isWild && mentioned[ref] && m.chance(40):
+			return m.ofOtherType(t)
 		case !t.isReference() || !mentioned[ref]:
 			return in.next(t)
 		case testsNull && m.chance(25):

@@ -38,17 +38,22 @@ func (l *layout) Arguments(call *Node) (arguments []*Node) {
 func (p *Program) layOut() *layout {
 	l := &layout{signatures: make([]signature, len(p.Functions)), namedFields: map[string]bool{}, storedFields: map[string]bool{}}
 	var visit func(*Node)
+	reach := func(position int) {
+		if l.signatures[position].name == "" {
+			l.signatures[position] = p.signature(position)
+			p.Functions[position].walk(visit)
+		}
+	}
 	visit = func(n *Node) {
 		switch n.Kind {
 		case GetField:
 			l.namedFields[n.Name] = true
 		case SetField:
 			l.namedFields[n.Name], l.storedFields[n.Name] = true, true
-		case Call:
+		case Call, FunctionName:
 			for position, callee := range p.Functions {
-				if (position == n.Ref || callee.Overrides == n.Ref) && l.signatures[position].name == "" {
-					l.signatures[position] = callee.signature(position)
-					callee.walk(visit)
+				if position == n.Ref || callee.Overrides == n.Ref || callee.Name != "" {
+					reach(position)
 				}
 			}
 		default:
@@ -59,7 +64,8 @@ func (p *Program) layOut() *layout {
 	return l
 }
 
-func (f *Function) signature(position int) (s signature) {
+func (p *Program) signature(position int) (s signature) {
+	f := p.Functions[position]
 	mentioned, parameters := f.mentioned(), f.parameters()
 	for at, ref := range parameters {
 		if mentioned[ref] || position > 1 {
@@ -67,11 +73,14 @@ func (f *Function) signature(position int) (s signature) {
 		}
 	}
 	receiver := slices.IndexFunc(s.passed, func(at int) bool { return f.Variables[parameters[at]].Type == Box })
-	s.name = fmt.Sprintf("Small.f%d/%d", position, len(s.passed))
+	s.name = cmp.Or(f.Name, fmt.Sprintf("Small.f%d/%d", position, len(s.passed)))
 	if f.Class != "" && receiver >= 0 {
 		s.passed[0], s.passed[receiver] = s.passed[receiver], s.passed[0]
 		s.method = fmt.Sprint("m", cmp.Or(f.Overrides, position))
 		s.name = fmt.Sprintf("%s.%s/%d", f.Class, s.method, len(s.passed)-1)
+	}
+	for f.Name == "" && slices.ContainsFunc(p.Functions, func(other *Function) bool { return other.Name == s.name }) {
+		s.name = "Own" + s.name
 	}
 	for _, at := range s.passed {
 		s.parameters = append(s.parameters, parameters[at])

@@ -11,6 +11,9 @@ import (
 
 // loop returns a loop with a counter of its own.
 func (m *maker) loop(body func() *Node) *Node {
+	if m.plain {
+		return m.plainLoop(body)
+	}
 	counter := m.declare(Variable{Type: Int, Init: number(0), Counter: true, Shown: m.chance(22)})
 	from, to, stride, test := m.trips()
 	cond := apply(test, m.read(counter), to)
@@ -49,6 +52,23 @@ func (m *maker) loop(body func() *Node) *Node {
 	if m.chance(5) {
 		m.addSecondEntry(made)
 	}
+	return made
+}
+
+// plainLoop counts up from 0, by 1.
+func (m *maker) plainLoop(body func() *Node) *Node {
+	counter, bound := m.declare(Variable{Type: Int, Init: number(0), Counter: true}), number(pick.One[int64](m, 2, 2, 3, 3, 4))
+	switch {
+	case m.variable(Array) >= 0 && m.chance(25):
+		bound = method(Int, "length", m.leaf(Array))
+	case m.Variables[0].Type == Int && m.chance(30):
+		bound = m.read(0)
+	}
+	outer := m.counters
+	m.counters, m.depth, m.bounds[counter] = append(m.counters, counter), m.depth+1, bound
+	start, step := block(assign(counter, number(0))), block(assign(counter, apply(mir.Add, m.read(counter), number(1))))
+	made := statement(While, start, apply(mir.Lt, m.read(counter), bound), body(), step)
+	m.counters, m.depth = outer, m.depth-1
 	return made
 }
 

@@ -3,7 +3,6 @@ package tree
 import (
 	"slices"
 
-	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
@@ -88,51 +87,8 @@ func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.I
 	}
 	entry := l.Func.Blocks[0]
 	entry.Instrs = append(l.constants, entry.Instrs...)
-	prune(l.Func)
-	if p.SharedResults {
-		l.shareResults()
-	}
+	l.tidy()
 	return l.Func
-}
-
-func (l *lowering) shareResults() {
-	identify := func(in *mir.Instr) (ssa.Expression, bool) {
-		return ssa.ExpressionOf(in), slices.Contains(l.operations, in)
-	}
-	if ssa.DeleteRepeats(ssa.Analyze(l.Func), identify, func(*mir.Instr) bool { return true }) {
-		prune(l.Func)
-	}
-}
-
-// prune deletes the phis that choose nothing, and the phis and constants that nothing reads.
-func prune(f *mir.Function) {
-	for again := true; again; {
-		same := ssa.NewSubstitution(f)
-		for _, in := range f.Instrs() {
-			if in.Op != mir.OpPhi {
-				continue
-			}
-			only := onlyInput(in)
-			if only != mir.NoValue && same.Resolve(only) != in.Dst {
-				same[in.Dst] = only
-			}
-		}
-		again = same.Apply(f)
-	}
-	ssa.DeleteUnused(f, func(in *mir.Instr) bool { return in.Op == mir.OpPhi || in.Op == mir.OpConst })
-}
-
-func onlyInput(phi *mir.Instr) (only mir.Value) {
-	for _, v := range phi.Args {
-		if v == phi.Dst || v == only {
-			continue
-		}
-		if only != mir.NoValue {
-			return mir.NoValue
-		}
-		only = v
-	}
-	return only
 }
 
 // note records that the last instruction came from n, and returns that instruction.
@@ -165,7 +121,7 @@ func (l *lowering) operands(nodes []*Node) []mir.Value {
 	return values
 }
 
-var ops = [numKinds]mir.Op{Select: mir.OpSelect, Copy: mir.OpCopy, Method: mir.OpMethod, GetField: mir.OpFieldGet, Is: mir.OpTypeCheck, Cast: mir.OpTypeCast}
+var ops = [numKinds]mir.Op{Select: mir.OpSelect, Copy: mir.OpCopy, Method: mir.OpMethod, GetField: mir.OpFieldGet, Is: mir.OpTypeCheck, Cast: mir.OpTypeCast, CallValue: mir.OpCallValue}
 
 func (l *lowering) value(n *Node) mir.Value {
 	switch n.Kind {
@@ -175,6 +131,10 @@ func (l *lowering) value(n *Node) mir.Value {
 		return l.values[n.Ref]
 	case Choose, AndAlso, OrElse:
 		return l.choice(n)
+	case FunctionName:
+		return l.constant(literal(mir.String(l.signatures[n.Ref].name)))
+	case Extern:
+		l.Extern(n.Name, l.operands(n.Kids)...)
 	case Disguise:
 		return l.value(n.Kids[0])
 	case New:

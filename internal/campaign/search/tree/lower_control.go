@@ -198,7 +198,7 @@ func (l *lowering) repeat(n *Node) {
 	l.loop = outer
 
 	var back, out []edge
-	if n.Kind == While || l.Block == nil {
+	if n.Kind == While || n.Kind == Forever || l.Block == nil {
 		back = l.leave()
 	} else {
 		back, out = l.test(cond, n)

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/gen"
@@ -52,7 +53,7 @@ func (m *mutation) outline(s *site) {
 	if !m.mayAddFunction() {
 		return
 	}
-	n, body := s.node(), block()
+	n, body := s.node().clone(), block()
 	if m.chance(20) {
 		body = statement(Print, number(0))
 	}
@@ -82,7 +83,7 @@ func (m *mutation) outline(s *site) {
 
 // computeWithEffect has a value come from a call that also loads or stores at a place that the function uses.
 func (m *mutation) computeWithEffect(s *site) {
-	effect := m.conflict()
+	effect := cmp.Or(m.conflict(), m.firstStore())
 	if effect != nil && m.mayAddFunction() && isMovable(&site{slot: &effect, block: m.Body}) {
 		*s.slot = m.extract(effect, s.node())
 	}
@@ -144,11 +145,20 @@ func (m *maker) makeParameter(ref int) {
 	}
 }
 
-// addTwin adds a function that is like another but for one change, and returns its position.
+// addTwin adds a function that is like another, mostly but for one change, and returns its position.
 func (m *maker) addTwin(of int) int {
 	position := len(m.program.Functions)
 	m.program.Functions = append(m.program.Functions, m.program.Functions[of].clone())
 	other := newMaker(m.Source, m.options, m.program, position)
+	other.Name = ""
+	other.walk(func(n *Node) {
+		if (n.Kind == Call || n.Kind == FunctionName) && n.Ref == of {
+			n.Ref = position
+		}
+	})
+	if m.chance(15) {
+		return position
+	}
 	if len(other.Body.Kids) > 0 && m.chance(50) {
 		other.tweakBelow(other.Body)
 	} else {
@@ -161,7 +171,7 @@ func isCallOfHelper(s *site) bool { return s.slot != nil && s.node().Kind == Cal
 
 // dispatch makes a call one of a method, which another class of box often overrides.
 func (m *maker) dispatch(call *Node) {
-	if !m.allows(gen.Boxes) || m.program.Functions[call.Ref].Class != "" {
+	if !m.allows(gen.Boxes) || m.program.Functions[call.Ref].Class != "" || m.program.Functions[call.Ref].Name != "" {
 		return
 	}
 	callee := newMaker(m.Source, m.options, m.program, call.Ref)
@@ -176,10 +186,28 @@ func (m *maker) dispatch(call *Node) {
 	}
 	override := m.program.Functions[m.addTwin(call.Ref)]
 	override.Class, override.Overrides = otherClass, call.Ref
+	override.walk(func(n *Node) {
+		if n.Kind == Call && m.program.Functions[n.Ref] == override {
+			n.Ref = call.Ref
+		}
+	})
 	receiver := &call.Kids[slices.IndexFunc(call.Kids, isBox)]
 	if m.chance(70) {
 		other := m.constant(Box)
 		other.Name = otherClass
 		*receiver = m.either(*receiver, other)
 	}
+}
+
+// callByValue has a call find its function by a name that it is given, which is often one of two.
+func (m *mutation) callByValue(s *site) {
+	call := s.node()
+	if !m.allows(gen.CallValues) || m.program.Functions[call.Ref].Class != "" {
+		return
+	}
+	name := &Node{Kind: FunctionName, Type: Text, Ref: call.Ref}
+	if m.chance(50) {
+		name = m.either(name, m.alternative(name))
+	}
+	call.Kind, call.Ref, call.Kids = CallValue, 0, slices.Insert(call.Kids, 0, name)
 }

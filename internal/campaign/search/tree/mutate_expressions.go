@@ -27,7 +27,7 @@ func (m *maker) tweak(n *Node) {
 		n.Kind = pick.One(m, Break, Continue)
 	case n.Kind == New && n.Type == Box && m.chance(50):
 		n.Name = pick.One(m, baseClass, otherClass)
-	case n.Kind == Call && n.Ref > 1 && m.mayAddFunction() && m.chance(40):
+	case (n.Kind == FunctionName || n.Kind == Call && m.chance(40)) && n.Ref > 1 && m.mayAddFunction():
 		n.Ref = m.addTwin(n.Ref)
 	case n.Kind == Print && m.chance(30):
 		n.Kind = Discard
@@ -127,18 +127,29 @@ func (m *mutation) routeThroughVariable(s *site) {
 		at = at.holder
 	}
 	other := assign(ref, m.expression(n.Type, m.Intn(2)))
-	switch m.Intn(4) {
+	switch m.Intn(3) {
 	case 0:
 		at.insert(statement(If, m.condition(1), block(other), block()))
 		at.insert(assign(ref, n))
 	case 1:
 		at.insert(assign(ref, n))
 		m.anyGap().insert(other)
-	case 2:
-		m.anyGap().insert(assign(ref, n))
 	default:
-		at.insert(assign(ref, n))
+		m.anyGap().insert(assign(ref, n))
 	}
+}
+
+func isComputed(s *site) bool { return isExpression(s) && len(s.node().Kids) > 0 }
+
+// computeEarly moves an expression away from its use: before other statements, a test or a loop.
+func (m *mutation) computeEarly(s *site) {
+	n, at := s.node(), s.holder
+	for at.holder != nil && (at.isLoopControl() || m.chance(70)) {
+		at = at.holder
+	}
+	ref := m.declare(Variable{Type: n.Type, Init: null(n.Type)})
+	*s.slot = m.read(ref)
+	at.block.Kids = slices.Insert(at.block.Kids, max(0, at.index-pick.One(m, 0, 0, 1, 2)), assign(ref, n))
 }
 
 // routeThroughMemory has an operand loaded from a new object, which is changed somewhere, most often just after.
@@ -198,4 +209,25 @@ func (m *mutation) repeatExpression(s *site) {
 		n = m.read(ref)
 	}
 	m.enter(m.anyGap()).insert(m.use(n.clone()))
+}
+
+func isOperation(s *site) bool { return isExpression(s) && s.node().Kind == Apply }
+
+// applyAgain makes one or two operations again, on their own result.
+func (m *mutation) applyAgain(s *site) {
+	n := s.node()
+	again := n.clone()
+	inner := again
+	if inner.Kids[0].Kind == Apply && m.chance(60) {
+		inner = inner.Kids[0]
+	}
+	if inner.Kids[0].Type != n.Type {
+		return
+	}
+	if m.chance(50) {
+		m.tweakBelow(again)
+	}
+	if len(inner.Kids) > 0 {
+		inner.Kids[0], *s.slot = n, again
+	}
 }

@@ -23,17 +23,21 @@ func (m *maker) alternative(n *Node) *Node {
 	other := pick.One(m, m.atom(n.Type), m.constant(n.Type))
 	switch {
 	case m.allows(gen.Mixed) && m.chance(20):
-		t := pick.One(m, Int, Float, Text, Bool, Array, Map)
-		other = null(t)
-		if m.allows(typeFeatures[t]) && m.chance(80) {
-			other = m.constant(t)
-		}
-		return &Node{Kind: Disguise, Type: n.Type, Kids: []*Node{other}}
-	case len(n.Kids) > 0 && m.chance(40):
+		return m.ofOtherType(n.Type)
+	case n.Kind == FunctionName || len(n.Kids) > 0 && m.chance(40):
 		other = n.clone()
 		m.tweakBelow(other)
 	}
 	return other
+}
+
+// ofOtherType returns null, or a constant that is seldom of the type that it stands for.
+func (m *maker) ofOtherType(standsFor Type) *Node {
+	t := pick.One(m, Int, Float, Float, Text, Text, Bool, Array, Map)
+	if !m.allows(typeFeatures[t]) || m.chance(30) {
+		return null(standsFor)
+	}
+	return &Node{Kind: Disguise, Type: standsFor, Kids: []*Node{m.constant(t)}}
 }
 
 func (m *maker) mayAlias(n *Node) bool { return !n.Type.isReference() || m.allows(gen.Aliasing) }

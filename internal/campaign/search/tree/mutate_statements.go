@@ -40,7 +40,7 @@ func (m *mutation) addExit(s *site) {
 func (m *mutation) splice(s *site) {
 	from := &maker{Source: m.Source, Function: m.donor.Functions[m.donor.anyFunction(m)]}
 	taken := from.anySite(func(s *site) bool {
-		return isStatement(s) && !s.node().has(func(n *Node) bool { return n.Kind == Call })
+		return isStatement(s) && !s.node().has(func(n *Node) bool { return n.Kind == Call || n.Kind == FunctionName })
 	})
 	if taken == nil {
 		return
@@ -130,6 +130,6 @@ func (m *mutation) changeVariable(s *site) {
 }
 
 func (m *mutation) changeStyle(*site) {
-	flag := pick.One(m, &m.program.LocalConstants, &m.program.EmptyArms, &m.program.SharedResults, &m.program.SharedResults)
+	flag := pick.One(m, &m.program.LocalConstants, &m.program.EmptyArms, &m.program.SharedResults, &m.program.DirectJumps)
 	*flag = !*flag
 }

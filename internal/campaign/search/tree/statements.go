@@ -50,6 +50,7 @@ func (m *maker) loopBody(nesting int) *Node {
 // carrying often makes a loop's body depend on the trip before.
 func (m *maker) carrying(body *Node) *Node {
 	switch {
+	case m.plain:
 	case m.chance(18):
 		m.carry(body)
 	case m.chance(12):
@@ -134,7 +135,9 @@ func (m *maker) simple() *Node {
 	case 4, 5, 6:
 		return m.use(m.expression(m.scalarType(), 1+m.Intn(2)))
 	case 7:
-		return statement(Print, m.leaf(m.scalarType()))
+		if !m.isQuiet() {
+			return statement(Print, m.leaf(m.scalarType()))
+		}
 	case 8, 9, 10, 11:
 		return m.accumulate(m.expression(m.scalarType(), m.Intn(2)))
 	case 13:
@@ -188,9 +191,7 @@ func (m *maker) store() *Node {
 
 // conflict returns a load or a store at a place that the function uses, perhaps under another name; or nil.
 func (m *maker) conflict() *Node {
-	access := m.recall(func(n *Node) bool {
-		return (n.Kind == Method || n.Kind == GetField || n.Kind == SetField) && n.Kids[0].Type.isReference()
-	})
+	access := m.recall((*Node).isAccess)
 	if access == nil {
 		return nil
 	}
@@ -211,7 +212,7 @@ func (m *maker) conflict() *Node {
 	if n.Type == None {
 		return n
 	}
-	if m.chance(50) {
+	if m.chance(50) && !m.isQuiet() {
 		return statement(Print, n) // which takes a missing element too
 	}
 	return m.use(n)
@@ -225,7 +226,7 @@ func (m *maker) use(value *Node) *Node {
 		return statement(Discard, value)
 	case value.Type == Bool && m.chance(40):
 		return statement(If, value, block(m.assignment()), block())
-	case ref < 0 || m.chance(40) || value.Type.isReference() && !m.allows(gen.Aliasing):
+	case ref < 0 || m.chance(40) && !m.isQuiet() || value.Type.isReference() && !m.allows(gen.Aliasing):
 		return statement(Print, value)
 	case m.depth > 0 && m.chance(60):
 		return m.accumulate(value)

@@ -45,43 +45,47 @@ type Kind uint8
 
 // The kinds, with their Kids. The numbers are stored in pools.
 const (
-	Literal  Kind = iota // Const
-	Read                 // the variable Ref
-	Apply                // Operator, on one operand or two
-	Select               // condition, then, else; all are evaluated
-	Choose               // the same, by a branch
-	AndAlso              // two conditions, the second evaluated only if needed
-	OrElse               // the same
-	Copy                 // value
-	New                  // the contents of a reference of the node's Type; a map's are keys and values in turn, and a box's class is Name
-	Method               // receiver and arguments of Name
-	Call                 // the arguments of the function Ref
-	GetField             // box
-	SetField             // box, value
-	Is                   // a value, which is tested for the type Name
-	Cast                 // the same, which must be of that type
-	Disguise             // a value of another type than the node has
-	Block                // statements
-	Assign               // the value for the variable Ref
-	Swap                 // the Read of the variable that changes places with Ref
-	Print                // value
-	Discard              // value
-	If                   // condition, block, block
-	While                // block before the loop, condition, body, block that ends each trip
-	DoWhile              // the same, tested after each trip
-	Rotated              // the same, tested before the loop and after each trip
-	Break                //
-	Continue             //
-	Return               // value
-	Goto                 // to the next Label with the same Ref, or else to the end of the body
-	Label                //
+	Literal      Kind = iota // Const
+	Read                     // the variable Ref
+	Apply                    // Operator, on one operand or two
+	Select                   // condition, then, else; all are evaluated
+	Choose                   // the same, by a branch
+	AndAlso                  // two conditions, the second evaluated only if needed
+	OrElse                   // the same
+	Copy                     // value
+	New                      // the contents of a reference of the node's Type; a map's are keys and values in turn, and a box's class is Name
+	Method                   // receiver and arguments of Name
+	Call                     // the arguments of the function Ref
+	GetField                 // box
+	SetField                 // box, value
+	Is                       // a value, which is tested for the type Name
+	Cast                     // the same, which must be of that type
+	Disguise                 // a value of another type than the node has
+	FunctionName             // of the function Ref
+	CallValue                // a function's name, and its arguments
+	Extern                   // the arguments of Name
+	Block                    // statements
+	Assign                   // the value for the variable Ref
+	Swap                     // the Read of the variable that changes places with Ref
+	Print                    // value
+	Discard                  // value
+	If                       // condition, block, block
+	While                    // block before the loop, condition, body, block that ends each trip
+	DoWhile                  // the same, tested after each trip
+	Rotated                  // the same, tested before the loop and after each trip
+	Forever                  // the same, never tested
+	Break                    //
+	Continue                 //
+	Return                   // value
+	Goto                     // to the next Label with the same Ref, or else to the end of the body
+	Label                    //
 	numKinds
 )
 
 // secondEntry is the position of a loop's optional last kid: a condition under which the first trip skips half of the body.
 const secondEntry = 4
 
-func (k Kind) isLoop() bool { return k == While || k == DoWhile || k == Rotated }
+func (k Kind) isLoop() bool { return k >= While && k <= Forever }
 
 // Node is an expression or a statement.
 type Node struct {
@@ -115,6 +119,8 @@ type Function struct {
 	Variables []Variable `json:"variables"`
 	Body      *Node      `json:"body"`
 	Result    *Node      `json:"result"`
+	// Name is set if it has one of its own. It is then kept even if no node calls it.
+	Name string `json:"name,omitzero"`
 	// Class makes it a method of that class, whose receiver is the first box among its parameters.
 	Class string `json:"class,omitzero"`
 	// Overrides is the position of the method that it stands for in its class, or 0.
@@ -130,6 +136,8 @@ type Program struct {
 	EmptyArms bool `json:"empty_arms,omitzero"`
 	// SharedResults computes an operation once, if it is made twice on the same values.
 	SharedResults bool `json:"shared_results,omitzero"`
+	// DirectJumps leaves out the blocks that only jump.
+	DirectJumps bool `json:"direct_jumps,omitzero"`
 }
 
 func (n *Node) clone() *Node {
@@ -145,7 +153,7 @@ func (n *Node) clone() *Node {
 }
 
 func (f *Function) clone() *Function {
-	clone := &Function{slices.Clone(f.Variables), f.Body.clone(), f.Result.clone(), f.Class, f.Overrides}
+	clone := &Function{slices.Clone(f.Variables), f.Body.clone(), f.Result.clone(), f.Name, f.Class, f.Overrides}
 	for i, v := range f.Variables {
 		clone.Variables[i].Init = v.Init.clone()
 	}

@@ -63,11 +63,15 @@ func (p *Program) fits(f *Function, n *Node) bool {
 		return op == mir.OpUnop && shape == "e" || (op == mir.OpBinop || op == mir.OpCompare) && shape == "ee"
 	case New:
 		return hasOperands && n.Type.isReference()
-	case Method:
+	case Extern:
+		return hasOperands
+	case FunctionName:
+		return n.Ref > 0 && n.Ref < len(p.Functions) && shape == ""
+	case Method, CallValue:
 		return hasOperands && len(n.Kids) > 0
 	case Call:
 		return hasOperands && n.Ref > 0 && n.Ref < len(p.Functions) && len(n.Kids) == len(p.Functions[n.Ref].parameters())
-	case While, DoWhile, Rotated:
+	case While, DoWhile, Rotated, Forever:
 		return shape == "bebb" || shape == "bebbe"
 	case Swap:
 		return shape == "e" && n.Kids[0].Kind == Read
