@@ -5,6 +5,7 @@ import (
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -23,7 +24,7 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 		if c.tree == nil || !pick.Chance(source, 40) {
 			continue
 		}
-		lowered := c.tree.Mutate(p, p.Generator, 1, c.tree.Program).Lower()
+		lowered := c.tree.Mutate(p, p.Generator, tree.Anything, 1, c.tree.Program).Lower()
 		if lowered.Module.Size() > largestMutant {
 			continue
 		}

@@ -51,7 +51,7 @@ func (p *proposer) draw(form tree.Form, changes int) *tree.Program {
 	if changes == 0 {
 		return program
 	}
-	return program.Mutate(p, p.Generator, changes, program)
+	return program.Mutate(p, p.Generator, tree.Anything&^tree.Constants, changes, program)
 }
 
 // fresh draws that many programs from the grammar at a time, until one is fit to send.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/prepcheck/prepcheck/check"
-	"github.com/prepcheck/prepcheck/internal/analysis/ssa"
 	"github.com/prepcheck/prepcheck/internal/program/profile"
 	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/mir"
@@ -42,18 +41,46 @@ func costOf(c *Candidate, rewrites []change.Rewrite, r *check.Result) int {
 	return cost
 }
 
-// waste counts the results that nothing reads, and the branches that decide nothing.
+// waste counts what has no bearing on the output: results and objects that nothing reads, and branches that decide nothing.
 func waste(m *mir.Module) (count int) {
 	for _, f := range m.Functions {
-		uses := ssa.UseCounts(f)
+		isRead := readValues(f)
 		for _, in := range f.Instrs() {
-			isUnread := in.Dst != mir.NoValue && uses[in.Dst] == 0
-			if isUnread || in.Op == mir.OpBranch && decidesNothing(f, in) {
+			if in.Dst != mir.NoValue && !isRead[in.Dst] && in.Op != mir.OpConst && in.Op != mir.OpCall || in.Op == mir.OpBranch && decidesNothing(f, in) {
 				count++
 			}
 		}
 	}
 	return count
+}
+
+// readValues marks those that lead to an instruction without a result, or to a call. A store does not read a new object.
+func readValues(f *mir.Function) []bool {
+	isRead, isNew := make([]bool, f.NumValues()), make([]bool, f.NumValues())
+	for _, in := range f.Instrs() {
+		isNew[in.Dst] = in.Op == mir.OpNewBox
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, b := range slices.Backward(f.Blocks) {
+			for _, in := range slices.Backward(b.Instrs) {
+				for _, v := range needed(in, isRead, isNew) {
+					grew, isRead[v] = grew || !isRead[v], true
+				}
+			}
+		}
+	}
+	return isRead
+}
+
+func needed(in *mir.Instr, isRead, isNew []bool) []mir.Value {
+	switch {
+	case (in.Op == mir.OpFieldSet || in.Op == mir.OpMethod && in.Dst == mir.NoValue) && isNew[in.Args[0]]:
+		return in.Args[1:]
+	case in.Dst == mir.NoValue || in.Op == mir.OpCall || isRead[in.Dst]:
+		return in.Reads()
+	}
+	return nil
 }
 
 func decidesNothing(f *mir.Function, branch *mir.Instr) bool {

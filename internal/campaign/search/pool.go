@@ -103,7 +103,7 @@ func (f *family) admit(n *niche, c class) {
 	}
 	worst := 0
 	for at, other := range niches {
-		if other.promise() < niches[worst].promise() {
+		if other.promise(3) < niches[worst].promise(3) {
 			worst = at
 		}
 	}
@@ -124,10 +124,10 @@ func (n *niche) offer(s sample) {
 }
 
 // promise is high for a feature that is rare, and whose program is cheap and little tried.
-func (n *niche) promise() float64 {
+func (n *niche) promise(thrift float64) float64 {
 	e := n.cheapest.entry
 	cost := float64(max(e.cost, leanSize)) / leanSize
-	return 1 / (cost * cost * cost * cost * float64(4+e.tried) * math.Sqrt(float64(2+n.seen)))
+	return 1 / (math.Pow(cost, thrift) * float64(4+e.tried) * math.Sqrt(float64(2+n.seen)))
 }
 
 // weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
@@ -138,8 +138,8 @@ func (f *family) weight() int {
 
 // classShares says how often a parent is chosen for each class of feature.
 var classShares = [numClasses]int{
-	setting.Operands: 15, setting.Sources: 12, setting.Guards: 8, setting.Uses: 2, setting.Behaviour: 6, setting.Memory: 12, setting.Company: 6,
-	lines: 30, founders: 40,
+	setting.Operands: 20, setting.Sources: 12, setting.Constants: 6, setting.Guards: 8, setting.Uses: 2, setting.Behaviour: 6, setting.Memory: 12, setting.Company: 6,
+	lines: 30, founders: 35,
 }
 
 // parent is a program to vary, with the kind of rewrite that it was chosen for.
@@ -154,18 +154,18 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 	if !found {
 		return parent{}, false
 	}
+	// The smallest programs have lost what a rewrite does not need, but its mistake may.
+	thrift := pick.One(source, 2.0, 5.0)
 	var n *niche
 	for isTaken := false; !isTaken; {
-		c, _ := pick.Weighted(source, allClasses, func(c class) int { return classShares[c] * min(len(f.classes[c]), 1) })
-		n, _ = pick.Weighted(source, f.classes[c], func(n *niche) int { return 1 + int(1e12*n.promise()) })
+		c := pick.Position(source, int(numClasses), func(c int) int { return classShares[c] * min(len(f.classes[c]), 1) })
+		n, _ = pick.Weighted(source, f.classes[c], func(n *niche) int { return 1 + int(1e12*n.promise(thrift)) })
 		// All that a class holds may be dear.
-		ratio := float64(f.cost+8) / float64(n.cheapest.cost+8)
-		isTaken = pick.Chance(source, 5+int(95*ratio*ratio*ratio))
+		ratio := float64(max(f.cost, leanSize)) / float64(n.cheapest.cost)
+		isTaken = pick.Chance(source, 5+int(95*math.Pow(ratio, thrift/2)))
 	}
 	return parent{pick.One(source, n.cheapest, n.latest), f}, true
 }
-
-var allClasses = []class{0, 1, 2, 3, 4, 5, 6, 7, 8}
 
 // mostCuts is how often a program is cut before it is taken for a core.
 const mostCuts = 6

@@ -56,17 +56,38 @@ func (p *proposer) cutDown(from parent) *Candidate {
 type aim struct {
 	*proposer
 	aspect setting.Aspect
+	// group holds the mutators that are likeliest to change that.
+	group tree.Group
 	// old holds the parent's patterns, and size its size.
 	old  map[uint64]bool
 	size int
 }
 
+// aspects says how often each is aimed at, and with which mutators.
+var aspects = [setting.NumAspects]struct {
+	weight int
+	group  tree.Group
+}{
+	setting.Operands:  {2, tree.Constants | tree.Expressions},
+	setting.Sources:   {3, tree.Expressions},
+	setting.Constants: {3, tree.Constants},
+	setting.Guards:    {2, tree.Expressions | tree.Control},
+	setting.Uses:      {1, tree.Anything},
+	setting.Behaviour: {3, tree.Anything},
+	setting.Memory:    {2, tree.Memory},
+	setting.Company:   {3, tree.Memory | tree.Control},
+}
+
+func isAccessOrCall(in *mir.Instr) bool {
+	return in.Op.IsCall() || in.Op == mir.OpFieldGet || in.Op == mir.OpFieldSet || in.Op == mir.OpNewBox
+}
+
 func (p *proposer) newAim(m *mir.Module, rewritten []*mir.Instr) *aim {
-	aspect := setting.Aspect(p.Intn(int(setting.NumAspects)))
-	if slices.ContainsFunc(rewritten, func(in *mir.Instr) bool { return in.Op.IsCall() || in.Op == mir.OpFieldGet || in.Op == mir.OpFieldSet }) && pick.Chance(p, 35) {
+	aspect := setting.Aspect(pick.Position(p, len(aspects), func(at int) int { return aspects[at].weight }))
+	if slices.ContainsFunc(rewritten, isAccessOrCall) && pick.Chance(p, 35) {
 		aspect = setting.Memory
 	}
-	a := &aim{proposer: p, aspect: aspect, old: map[uint64]bool{}, size: m.Size()}
+	a := &aim{proposer: p, aspect: aspect, group: aspects[aspect].group, old: map[uint64]bool{}, size: m.Size()}
 	for _, pattern := range a.patternsAt(m, rewritten) {
 		a.old[pattern.Hash] = true
 	}
@@ -110,11 +131,11 @@ func (p *proposer) mutant(from parent) *Candidate {
 	}
 	target, rivals := p.newAim(from.before, rewritten), mutantRivals
 	if len(rewritten) == 0 || pick.Chance(p, aimlessShare) {
-		rivals = 1
+		rivals, target.group = 1, tree.Anything
 	}
 	draw := func(program *tree.Program, count int, changes ...int) (drafts []draft) {
 		for range count {
-			lowered := program.Mutate(p, p.Generator, pick.One(p, changes...), donor.tree.Program).Lower()
+			lowered := program.Mutate(p, p.Generator, target.group, pick.One(p, changes...), donor.tree.Program).Lower()
 			if lowered.Module.Size() <= largest && waste(lowered.Module) <= mostWaste {
 				drafts = append(drafts, target.rate(lowered))
 			}
@@ -123,7 +144,7 @@ func (p *proposer) mutant(from parent) *Candidate {
 	}
 	for range mostTries {
 		var drafts []draft
-		if rivals > 1 && pick.Chance(p, twistShare) {
+		if rivals > 1 && target.group != tree.Constants && pick.Chance(p, twistShare) {
 			// An optimizer mostly allows for a hazard in its plain form. So first find one, and then vary that.
 			drafts = draw(program, rivals/2, 1)
 			first, found := pick.Weighted(p, drafts, func(d draft) int { return min(d.novelty, 1) })

@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"math"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/internal/rewrite/change"
@@ -14,6 +15,7 @@ type Aspect uint8
 const (
 	Operands  Aspect = iota // what it is, and what it reads
 	Sources                 // what those are computed from
+	Constants               // those of all that, and of its guards, taken together
 	Guards                  // the tests on the way to it
 	Uses                    // what else reads it, or its sources
 	Behaviour               // the values that it and its sources take
@@ -51,7 +53,7 @@ type collector struct {
 }
 
 var collectors = [NumAspects]func(*collector){
-	(*collector).operands, (*collector).sources, (*collector).guards, (*collector).uses,
+	(*collector).operands, (*collector).sources, (*collector).constants, (*collector).guards, (*collector).uses,
 	(*collector).behaviour, (*collector).memory, (*collector).company,
 }
 
@@ -111,6 +113,48 @@ func (c *collector) sources() {
 			}
 		}
 	}
+}
+
+// constants counts a combination for more, the more of its parts are at an edge.
+func (c *collector) constants() {
+	var all, edges uint64
+	count := 0
+	for _, in := range c.sliceWithGuards() {
+		for _, source := range in.sources {
+			if !source.from.is(mir.OpConst) {
+				continue
+			}
+			part := step(in.shape, source, nil)
+			all += part
+			if isAtEdge(source.from.Const) {
+				edges, count = edges+part, count+1
+				c.add(Coarse, in, part)
+			}
+		}
+	}
+	c.add(Fine, nil, all)
+	if count <= 3 {
+		c.add(Plain, nil, edges)
+	}
+}
+
+func isAtEdge(c mir.Const) bool {
+	if c.Type == mir.TypeFloat {
+		return c.Float() == 0
+	}
+	return c.Type == mir.TypeInt && slices.Contains([]int64{math.MinInt64, math.MaxInt64, -1, 63, 64}, c.Bits)
+}
+
+func (c *collector) sliceWithGuards() []*item {
+	slice := c.site.slice(3)
+	for _, g := range c.listGuards() {
+		for _, in := range g.branch.slice(3) {
+			if !slices.Contains(slice, in) {
+				slice = append(slice, in)
+			}
+		}
+	}
+	return slice
 }
 
 // guard is a branch that decides whether an instruction runs, or runs again.
@@ -180,11 +224,7 @@ func (c *collector) uses() {
 
 func (c *collector) behaviour() {
 	c.run()
-	slice := c.site.slice(3)
-	for _, g := range c.listGuards() {
-		slice = append(slice, g.branch.slice(2)...)
-	}
-	for at, in := range slice {
+	for at, in := range c.sliceWithGuards() {
 		who := change.Mix(in.origin(), flags(at == 0, slices.Contains(in.users, c.site)))
 		c.add(Coarse, in, who, uint64(in.seen.latest.Type))
 		c.add(Fine, in, who, in.shape, uint64(in.seen.latest.Type), uint64(in.seen.traits))

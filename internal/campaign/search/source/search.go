@@ -94,7 +94,7 @@ func (s *Search) drafter(choices pick.Source) func() *tree.Program {
 			for range pick.One(choices, 0, 0, 3) {
 				program = program.Cut(choices, s.options)
 			}
-			return program.Mutate(choices, s.options, 1+choices.Intn(3), donor)
+			return program.Mutate(choices, s.options, tree.Anything, 1+choices.Intn(3), donor)
 		}
 	}
 	form, options := tree.AnyForm(choices), s.options
@@ -104,7 +104,7 @@ func (s *Search) drafter(choices pick.Source) func() *tree.Program {
 	}
 	return func() *tree.Program {
 		fresh := tree.Generate(choices, options, form)
-		return fresh.Mutate(choices, options, choices.Intn(3), fresh)
+		return fresh.Mutate(choices, options, tree.Anything, choices.Intn(3), fresh)
 	}
 }
 

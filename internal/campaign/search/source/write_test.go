@@ -30,7 +30,7 @@ func TestSourceMeansWhatItsTreeDoes(t *testing.T) {
 		program := tree.Generate(choices, options, tree.AnyForm(choices))
 		for range generations {
 			lowered := program.Lower()
-			program = program.Mutate(choices, options, 2, program)
+			program = program.Mutate(choices, options, tree.Anything, 2, program)
 			file, want := source.Write(lowered), run(t, lowered.Module, 1000)
 			if file == nil || !want.Conclusive() {
 				continue

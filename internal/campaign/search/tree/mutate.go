@@ -7,9 +7,22 @@ import (
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 )
 
+// Group is a set of mutators.
+type Group uint8
+
+// The groups, by what they change.
+const (
+	Constants Group = 1 << iota
+	Expressions
+	Memory
+	Control  // loops, branches and calls
+	Anything = Constants | Expressions | Memory | Control
+)
+
 // mutator changes a function at a site that it fits.
 type mutator struct {
 	weight int
+	groups Group
 	fits   func(*site) bool
 	change func(*mutation, *site)
 }
@@ -35,50 +48,52 @@ func isArray(s *site) bool { return isExpression(s) && s.node().Type == Array }
 func isLoop(s *site) bool { return s.slot != nil && s.node().Kind.isLoop() }
 
 var mutators = []mutator{
-	{16, isNode, func(m *mutation, s *site) { m.tweak(s.node()) }},
-	{9, isExpression, (*mutation).replaceExpression},
-	{9, isExpression, func(m *mutation, s *site) { *s.slot = m.wrap(s.node(), s.node().Type) }},
-	{5, isCondition, (*mutation).recast},
-	{3, isExpression, (*mutation).unwrapExpression},
-	{4, isExpression, (*mutation).routeThroughVariable},
-	{4, isComputed, (*mutation).computeEarly},
-	{5, isVariableOrResult, (*mutation).keep},
-	{4, isOperation, (*mutation).applyAgain},
-	{5, isReference, (*mutation).rehouse},
-	{2, isCallOfHelper, (*mutation).callByValue},
-	{6, isInt, (*mutation).routeThroughMemory},
-	{3, isArray, (*mutation).routeThroughShelf},
-	{2, isInt, func(m *mutation, s *site) { *s.slot = m.disguised(s.node()) }},
-	{5, isExpression, (*mutation).repeatExpression},
-	{6, isExpression, (*mutation).varyByPath},
-	{8, isExpressionInLoop, (*mutation).varyByTrip},
-	{5, isExpression, (*mutation).outline},
-	{3, isMovable, (*mutation).outlineStatement},
-	{2, isInt, (*mutation).computeWithEffect},
-	{4, isGap, (*mutation).callItself},
-	{4, isCallOfHelper, func(m *mutation, s *site) { m.dispatch(s.node()) }},
-	{5, isGap, (*mutation).addGoto},
-	{1, isLoop, (*mutation).unroll},
-	{10, isExpression, (*mutation).redrawConstants},
-	{22, isLiteral, (*mutation).moveToEdges},
-	{6, isGap, (*mutation).redrawInputs},
-	{12, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
-	{16, isGap, (*mutation).addConflict},
-	{3, isGap, (*mutation).addExit},
-	{3, isGap, (*mutation).splice},
-	{6, isStatement, func(_ *mutation, s *site) { s.remove() }},
-	{4, isStatement, (*mutation).duplicate},
-	{4, isStatement, (*mutation).move},
-	{8, isStatement, (*mutation).wrapStatements},
-	{2, isStatement, (*mutation).unwrapStatement},
-	{9, isLoop, (*mutation).countToTheEdge},
-	{3, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
-	{3, isLoop, func(m *mutation, s *site) { m.lookBack(s.node().Kids[2]) }},
-	{2, isLoop, func(m *mutation, s *site) { m.flagFirstTrip(s.node().Kids[2]) }},
-	{4, isGap, (*mutation).retype},
-	{1, isLoop, func(m *mutation, s *site) { m.addSecondEntry(s.node()) }},
-	{3, isGap, (*mutation).changeVariable},
-	{1, isGap, (*mutation).changeStyle},
+	{16, Constants | Expressions | Memory, isNode, func(m *mutation, s *site) { m.tweak(s.node()) }},
+	{9, Expressions, isExpression, (*mutation).replaceExpression},
+	{9, Expressions, isExpression, func(m *mutation, s *site) { *s.slot = m.wrap(s.node(), s.node().Type) }},
+	{5, Expressions, isCondition, (*mutation).recast},
+	{3, Expressions, isExpression, (*mutation).unwrapExpression},
+	{4, Expressions | Control, isExpression, (*mutation).routeThroughVariable},
+	{4, Memory | Control, isComputed, (*mutation).computeEarly},
+	{5, Memory | Control, isVariableOrResult, (*mutation).keep},
+	{4, Expressions, isOperation, (*mutation).applyAgain},
+	{5, Memory, isReference, (*mutation).rehouse},
+	{2, Control, isCallOfHelper, (*mutation).callByValue},
+	{6, Expressions | Memory, isInt, (*mutation).routeThroughMemory},
+	{3, Memory, isArray, (*mutation).routeThroughShelf},
+	{2, Expressions, isInt, func(m *mutation, s *site) { *s.slot = m.disguised(s.node()) }},
+	{5, Expressions | Memory, isExpression, (*mutation).repeatExpression},
+	{6, Expressions | Memory | Control, isExpression, (*mutation).varyByPath},
+	{8, Expressions | Memory | Control, isExpressionInLoop, (*mutation).varyByTrip},
+	{5, Expressions | Memory | Control, isExpression, (*mutation).outline},
+	{3, Memory | Control, isMovable, (*mutation).outlineStatement},
+	{2, Expressions | Memory, isInt, (*mutation).computeWithEffect},
+	{4, Memory | Control, isGap, (*mutation).callItself},
+	{4, Control, isCallOfHelper, func(m *mutation, s *site) { m.dispatch(s.node()) }},
+	{5, Control, isGap, (*mutation).addGoto},
+	{1, Control, isLoop, (*mutation).unroll},
+	{10, Constants, isExpression, (*mutation).redrawConstants},
+	{22, Constants, isLiteral, (*mutation).moveToEdges},
+	{6, Constants, isGap, (*mutation).redrawInputs},
+	{12, Memory | Control, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
+	{16, Memory, isGap, (*mutation).addConflict},
+	{3, Control, isGap, (*mutation).addExit},
+	{3, Control, isGap, (*mutation).splice},
+	{6, Control, isStatement, func(_ *mutation, s *site) { s.remove() }},
+	{4, Memory | Control, isStatement, (*mutation).duplicate},
+	{4, Memory | Control, isStatement, (*mutation).move},
+	{8, Control, isStatement, (*mutation).wrapStatements},
+	{2, Control, isStatement, (*mutation).unwrapStatement},
+	{9, Constants, isLoop, (*mutation).countToTheEdge},
+	{3, Expressions | Memory, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
+	{3, Expressions, isLoop, func(m *mutation, s *site) { m.lookBack(s.node().Kids[2]) }},
+	{2, Expressions | Control, isLoop, func(m *mutation, s *site) { m.flagFirstTrip(s.node().Kids[2]) }},
+	{4, Expressions, isGap, (*mutation).retype},
+	{7, Expressions | Control, isComputed, (*mutation).iterate},
+	{5, Constants | Expressions, isOperation, func(m *mutation, s *site) { m.reproduce(s.node()) }},
+	{1, Control, isLoop, func(m *mutation, s *site) { m.addSecondEntry(s.node()) }},
+	{3, Expressions, isGap, (*mutation).changeVariable},
+	{1, Control, isGap, (*mutation).changeStyle},
 }
 
 func indexes(count int) []int {
@@ -90,12 +105,12 @@ func indexes(count int) []int {
 }
 
 // Mutate returns a copy of the program with that many changes, most of them near its focus. It may take statements from the donor.
-func (p *Program) Mutate(source pick.Source, options gen.Options, changes int, donor *Program) *Program {
+func (p *Program) Mutate(source pick.Source, options gen.Options, group Group, changes int, donor *Program) *Program {
 	mutant := p.clone()
 	var old map[*Node]bool
 	for made := range changes {
 		// A change most often goes on where the last has made something new, which it then hides or twists.
-		isFollowUp := made > 0 && pick.Chance(source, 75)
+		isFollowUp := made > 0 && group != Constants && pick.Chance(source, 75)
 		isNew := func(n *Node) bool { return !old[n] }
 		m := &mutation{newMaker(source, options, mutant, mutant.anyFunction(source)), donor}
 		sites := m.sites()
@@ -105,7 +120,7 @@ func (p *Program) Mutate(source pick.Source, options gen.Options, changes int, d
 		if made < changes-1 {
 			old = mutant.nodes()
 		}
-		m.changeOne(sites)
+		m.changeOne(sites, group)
 	}
 	return mutant
 }
@@ -131,9 +146,9 @@ func (m *mutation) followUp(isNew func(*Node) bool, otherwise []*site) (*mutatio
 	return next, slices.DeleteFunc(next.sites(), func(s *site) bool { return s.slot == nil || !isNew(s.node()) })
 }
 
-func (m *mutation) changeOne(sites []*site) {
+func (m *mutation) changeOne(sites []*site, group Group) {
 	for range len(mutators) {
-		chosen, _ := pick.Weighted(m, mutators, func(move mutator) int { return move.weight })
+		chosen, _ := pick.Weighted(m, mutators, func(move mutator) int { return weightIf(move.groups&group != 0, move.weight) })
 		at, found := pick.Weighted(m, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
 		if found {
 			chosen.change(m, m.enter(at))

@@ -80,6 +80,31 @@ func (m *mutation) varyByTrip(s *site) {
 
 func (n *Node) add(statements ...*Node) { n.Kids = append(n.Kids, statements...) }
 
+// iterate puts a statement in a loop, where one of an expression's operands is the counter, or its result on the trip before.
+func (m *mutation) iterate(s *site) {
+	n, at := s.node(), s.holder
+	if !m.mayLoop() || at.slot == nil || at.isLoopControl() {
+		return
+	}
+	m.plain = m.chance(50)
+	inner := at.node()
+	*at.slot = m.loop(func() *Node {
+		operand := &n.Kids[m.Intn(len(n.Kids))]
+		if len((*operand).Kids) > 0 && m.chance(50) {
+			operand = &(*operand).Kids[0]
+		}
+		switch t := (*operand).Type; {
+		case t == n.Type && m.mayAlias(n) && m.chance(50):
+			carried, next := m.declare(Variable{Type: t, Init: m.constant(t), Shown: true}), m.declare(Variable{Type: t, Init: null(t)})
+			*operand, *s.slot = m.read(carried), m.read(next)
+			return block(assign(next, n), inner, assign(carried, m.read(next)))
+		case t == Int:
+			*operand = m.read(m.counters[len(m.counters)-1])
+		}
+		return block(inner)
+	})
+}
+
 // addGoto makes another way to a statement, which may lie in a branch or a loop.
 func (m *mutation) addGoto(to *site) {
 	if !m.allows(gen.Jumps | gen.Irreducible) {

@@ -30,7 +30,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, 1+int(index%3), donor)
+			program = parent.Mutate(source, options, tree.Anything, 1+int(index%3), donor)
 			if index%2 == 0 {
 				program = program.Cut(source, options)
 			}
@@ -75,7 +75,7 @@ func TestRaisedProgramsMeanTheSame(t *testing.T) {
 		}
 		compared++
 		for range 4 {
-			mutant := raised.Mutate(source, gen.Options{}, 2, raised).Cut(source, gen.Options{})
+			mutant := raised.Mutate(source, gen.Options{}, tree.Anything, 2, raised).Cut(source, gen.Options{})
 			err := mir.Validate(mutant.Lower().Module)
 			if err != nil || !mutant.IsWellFormed() {
 				t.Fatalf("a mutant of program %d: %v\n%s", index, err, mutant.Lower().Module.Text())
