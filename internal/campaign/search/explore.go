@@ -18,7 +18,7 @@ func Explore(ctx context.Context, source gen.Source, settings Settings, try func
 	s := New(settings)
 	p := s.newProposer(ctx, source)
 	source.Section()
-	c := p.fresh(1)
+	c := p.fresh(p.anyRecipe(), 1)
 	for range mutations {
 		source.Section()
 		if c.tree == nil || !pick.Chance(source, 40) {

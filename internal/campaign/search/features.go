@@ -46,7 +46,7 @@ func (l *lesson) study(r *check.Result) {
 	if len(rewrites) == 0 && len(r.PassLines) == 0 {
 		return
 	}
-	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, generation: l.generation, sites: map[string][]*mir.Instr{}}
+	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, recipe: l.recipe, generation: l.generation, sites: map[string][]*mir.Instr{}}
 	if l.tree != nil {
 		e.driver = l.tree.Program
 	}

@@ -45,9 +45,11 @@ func (p *proposer) freshDraft(lowered *tree.Lowered) draft {
 	return d
 }
 
+func (p *proposer) anyRecipe() *tree.Recipe { return tree.AnyRecipe(p, p.Generator) }
+
 // draw makes a program from the grammar. The mutators know further forms, so some have a turn.
-func (p *proposer) draw(form tree.Form, changes int) *tree.Program {
-	program := tree.Generate(p, p.Generator, form)
+func (p *proposer) draw(recipe *tree.Recipe, changes int) *tree.Program {
+	program := tree.Generate(p, p.Generator, recipe)
 	if changes == 0 {
 		return program
 	}
@@ -55,16 +57,16 @@ func (p *proposer) draw(form tree.Form, changes int) *tree.Program {
 }
 
 // fresh draws that many programs from the grammar at a time, until one is fit to send.
-func (p *proposer) fresh(rivals int) *Candidate {
+func (p *proposer) fresh(recipe *tree.Recipe, rivals int) *Candidate {
 	const patience, hopeless = 100, 10_000
-	form, mayWaste := tree.AnyForm(p), pick.Chance(p, wasteShare)
+	mayWaste := pick.Chance(p, wasteShare)
 	changes := pick.One(p, 0, 0, 0, 0, 1, 1, 2)
 	var drafts []draft
 	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
-		if tries%patience == patience-1 { // the options may leave no program of this form
-			form = tree.AnyForm(p)
+		if tries%patience == patience-1 { // the options may leave no program of this recipe
+			recipe = p.anyRecipe()
 		}
-		lowered, largest := p.draw(form, changes).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
+		lowered, largest := p.draw(recipe, changes).Lower(), pick.One(p, 2*largestFresh/3, largestFresh)
 		if lowered.Module.Size() > largest || !mayWaste && waste(lowered.Module) > 0 {
 			continue
 		}
@@ -74,6 +76,7 @@ func (p *proposer) fresh(rivals int) *Candidate {
 		}
 		c := p.mostNovel(drafts, leastCoverage)
 		if c != nil {
+			c.recipe = recipe
 			return c
 		}
 		drafts = nil

@@ -23,7 +23,7 @@ const costPerKind = 3
 // costOf is low for a program that makes a good parent: it is small, a mistake in its rewrites
 // would show, few mutations lie between it and the grammar, and it has a tree and so more mutators.
 func costOf(c *Candidate, rewrites []change.Rewrite, r *check.Result) int {
-	const perWaste, perGeneration, forIdleness = 4, 2, 8
+	const perWaste, perGeneration, forIdleness = 4, 3, 8
 	cost := c.Module.Size() + perWaste*waste(c.Module) + perGeneration*c.generation
 	isIdle := func(rewrite change.Rewrite) bool {
 		near := rewrite.Near()

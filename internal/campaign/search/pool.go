@@ -16,6 +16,7 @@ type entry struct {
 	tree          *tree.Lowered // nil if the program is only MIR
 	// driver is the program, or an ancestor, from which other inputs are drawn. It may be nil.
 	driver *tree.Program
+	recipe *tree.Recipe
 	// kinds lists those of its rewrites, and sites holds where each was made.
 	kinds []string
 	sites map[string][]*mir.Instr
@@ -133,6 +134,9 @@ func (n *niche) promise(thrift float64) float64 {
 // weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
 func (f *family) weight() int {
 	cost, kinds := float64(max(f.cost, leanSize)), float64(max(f.kinds, 1))
+	if len(f.classes[founders])+len(f.classes[lines]) == 0 { // only mutants have it
+		kinds *= 2
+	}
 	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*kinds*kinds))
 }
 

@@ -57,7 +57,7 @@ func (p *proposer) wear(r reason) int {
 // isDue makes a difference ever less likely to be sent, the more worn it is.
 func (p *proposer) isDue(r reason) bool {
 	const patience = 48
-	return p.Intn(patience+p.wear(r)) < patience
+	return p.Intn(patience+p.wear(r)-3*p.asked[r.rough()]/4) < patience
 }
 
 // inputProbe gives both forms of an entry other inputs.

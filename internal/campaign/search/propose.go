@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 
+	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/internal/program/profile"
 )
@@ -10,11 +11,13 @@ import (
 // The shares of the proposals, in percent.
 const (
 	// cutShare is that of cuts, while there are programs to cut.
-	cutShare = 25
+	cutShare = 15
 	// leastFresh is that of programs from the grammar. It grows to mostFresh if the optimizer changes all of those, as the pool then has little to add.
-	leastFresh, mostFresh = 28, 55
+	leastFresh, mostFresh = 32, 55
+	// siblingShare is that of those among them which have the recipe of a program in the pool.
+	siblingShare = 50
 	// twinShare is that of twin edits among the rest. What is left are mutants.
-	twinShare = 45
+	twinShare = 55
 	// wasteShare is that of the programs which may have more code without effect than their parents.
 	wasteShare = 12
 )
@@ -46,9 +49,18 @@ func (p *proposer) propose(slot int) *Candidate {
 		c = p.proposeVariant()
 	}
 	if c == nil {
-		c = p.fresh(pick.One(p, 1, freshRivals, freshRivals))
+		c = p.fresh(p.chooseRecipe(), pick.One(p, 1, freshRivals, freshRivals))
 	}
 	return c
+}
+
+// chooseRecipe often takes one that has led to a rewrite. Its programs have much that mutants of one program come by slowly.
+func (p *proposer) chooseRecipe() *tree.Recipe {
+	from, found := p.pool.choose(p)
+	if found && from.recipe != nil && pick.Chance(p, siblingShare*(100-p.changesFresh.percent())/100) {
+		return from.recipe
+	}
+	return p.anyRecipe()
 }
 
 func (p *proposer) proposeCut() *Candidate {
@@ -60,7 +72,7 @@ func (p *proposer) proposeCut() *Candidate {
 	if c == nil { // it is a core already, which the search has to be told
 		c = p.proposeVariant()
 	} else {
-		c.generation, c.isCut = from.generation, true
+		c.generation, c.recipe, c.isCut = from.generation, from.recipe, true
 	}
 	if c != nil {
 		c.cutFrom = from.entry
@@ -81,7 +93,7 @@ func (p *proposer) proposeVariant() *Candidate {
 		c = p.mutant(from)
 	}
 	if c != nil {
-		c.from, c.generation = from, from.generation+1
+		c.from, c.generation, c.recipe = from, from.generation+1, from.recipe
 	}
 	return c
 }

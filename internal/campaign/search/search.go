@@ -75,6 +75,7 @@ type Candidate struct {
 
 	tree       *tree.Lowered // nil if the program is only MIR
 	driver     *tree.Program // an ancestor whose main fits this program, if it has no tree
+	recipe     *tree.Recipe  // that of its first ancestor, or nil
 	generation int           // the number of mutations since the grammar
 	from       parent        // the program that this one varies
 	cutFrom    *entry        // one that was to be cut for this proposal

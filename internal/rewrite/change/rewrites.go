@@ -169,7 +169,7 @@ func (r Rewrite) Kind() string {
 	case Rewired:
 		return "rewires " + what
 	case Bypassed:
-		return "reads " + r.Pair.After.groupOf(r.After.Args[r.operand]) + " for " + r.Pair.Before.groupOf(in.Args[r.operand])
+		return "replaces uses of " + r.Pair.Before.groupOf(in.Args[r.operand])
 	}
 	return ""
 }

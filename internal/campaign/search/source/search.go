@@ -97,13 +97,14 @@ func (s *Search) drafter(choices pick.Source) func() *tree.Program {
 			return program.Mutate(choices, s.options, tree.Anything, 1+choices.Intn(3), donor)
 		}
 	}
-	form, options := tree.AnyForm(choices), s.options
+	options := s.options
 	if pick.Chance(choices, wholeShare) {
 		options.With &^= gen.Functions
 		options.Without |= gen.Functions
 	}
+	recipe := tree.AnyRecipe(choices, options)
 	return func() *tree.Program {
-		fresh := tree.Generate(choices, options, form)
+		fresh := tree.Generate(choices, options, recipe)
 		return fresh.Mutate(choices, options, tree.Anything, choices.Intn(3), fresh)
 	}
 }

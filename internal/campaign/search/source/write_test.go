@@ -27,7 +27,7 @@ func TestSourceMeansWhatItsTreeDoes(t *testing.T) {
 		if index%4 == 0 {
 			options.Without = gen.Functions
 		}
-		program := tree.Generate(choices, options, tree.AnyForm(choices))
+		program := tree.Generate(choices, options, tree.AnyRecipe(choices, options))
 		for range generations {
 			lowered := program.Lower()
 			program = program.Mutate(choices, options, tree.Anything, 2, program)

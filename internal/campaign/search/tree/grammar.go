@@ -9,12 +9,11 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// Form is what a program is about. Some forms end and run in full far more often than others,
-// so a caller that throws programs away keeps to one until it has a program.
-type Form uint8
+// form is what a program is about.
+type form uint8
 
 const (
-	algebra Form = iota
+	algebra form = iota
 	straight
 	branching
 	oneLoop
@@ -27,16 +26,29 @@ const (
 	accessesInLoop
 )
 
-// AnyForm draws one.
-func AnyForm(source pick.Source) Form {
+// Recipe is a program's first choices. With some it ends and runs in full far more often
+// than with others, so a caller that throws programs away keeps to one until it has a program.
+type Recipe struct {
+	form  form
+	types []Type
+	plain bool
+}
+
+// AnyRecipe draws one.
+func AnyRecipe(source pick.Source, options gen.Options) *Recipe {
+	form := anyForm(source)
+	return &Recipe{form, chooseTypes(source, options, form), pick.Chance(source, 30+weightIf(form == nest || form == twoLoops, 35))}
+}
+
+func anyForm(source pick.Source) form {
 	return pick.One(source, algebra, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
 		nest, nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
 }
 
 // Generate returns a new program with the features that the options allow.
-func Generate(source pick.Source, options gen.Options, form Form) *Program {
+func Generate(source pick.Source, options gen.Options, recipe *Recipe) *Program {
 	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30), SharedResults: pick.Chance(source, 30), DirectJumps: pick.Chance(source, 25)}
-	types, count := chooseTypes(source, options, form), 2
+	form, types, count := recipe.form, recipe.types, 2
 	switch {
 	case !options.Allows(gen.Functions):
 		count = 1
@@ -54,6 +66,7 @@ func Generate(source pick.Source, options gen.Options, form Form) *Program {
 		case position > 1 || position == 1 && count == 2 && form == recursion:
 			m.helper(types, form == recursion || m.chance(15))
 		case position == 1 || count == 1:
+			m.plain = recipe.plain
 			m.subject(types, form)
 		default:
 			m.driver(p.constants())
@@ -63,7 +76,7 @@ func Generate(source pick.Source, options gen.Options, form Form) *Program {
 }
 
 // chooseTypes gives a program few types besides ints, so that its parts meet.
-func chooseTypes(source pick.Source, options gen.Options, form Form) (types []Type) {
+func chooseTypes(source pick.Source, options gen.Options, form form) (types []Type) {
 	rates := [numTypes]int{Bool: 15, Float: 13, Text: 10, Array: 32, Map: 16, Box: 16, Shelf: 5}
 	switch {
 	case form == accesses || form == accessesInLoop || (form == nest || form == twoLoops) && pick.Chance(source, 60):
@@ -114,9 +127,8 @@ func (m *maker) declareAll(types []Type, shown int) {
 }
 
 // subject makes the function that the program is about.
-func (m *maker) subject(types []Type, form Form) {
+func (m *maker) subject(types []Type, form form) {
 	m.declareAll(types, 95)
-	m.plain = m.chance(30 + weightIf(form == nest || form == twoLoops, 35))
 	m.Result = m.read(1)
 	body := func() *Node { return m.statements(m.few(), 0) }
 	if slices.ContainsFunc(types, Type.isReference) {

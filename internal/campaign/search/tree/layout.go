@@ -30,7 +30,11 @@ func (l *layout) Parameters(position int) []int { return l.signatures[position].
 // Arguments returns those of a call, for its callee's Parameters.
 func (l *layout) Arguments(call *Node) (arguments []*Node) {
 	for _, at := range l.signatures[call.Ref].passed {
-		arguments = append(arguments, call.Kids[at])
+		argument := null(Int) // the call was copied before its callee got this parameter
+		if at < len(call.Kids) {
+			argument = call.Kids[at]
+		}
+		arguments = append(arguments, argument)
 	}
 	return arguments
 }

@@ -17,10 +17,7 @@ func (m *maker) loop(body func() *Node) *Node {
 	counter := m.declare(Variable{Type: Int, Init: number(0), Counter: true, Shown: m.chance(22)})
 	from, to, stride, test := m.trips()
 	cond := apply(test, m.read(counter), to)
-	next := apply(mir.Add, m.read(counter), number(stride))
-	if stride < 0 && m.chance(50) {
-		next = apply(mir.Sub, m.read(counter), number(-stride))
-	}
+	next := m.stepped(counter, stride)
 	outer := m.counters
 	m.counters, m.depth, m.bounds[counter] = append(m.counters, counter), m.depth+1, to
 	switch m.Intn(30) {
@@ -53,6 +50,13 @@ func (m *maker) loop(body func() *Node) *Node {
 		m.addSecondEntry(made)
 	}
 	return made
+}
+
+func (m *maker) stepped(counter int, stride int64) *Node {
+	if stride < 0 && m.chance(50) {
+		return apply(mir.Sub, m.read(counter), number(-stride))
+	}
+	return apply(mir.Add, m.read(counter), number(stride))
 }
 
 // plainLoop counts up from 0, by 1.

@@ -85,6 +85,8 @@ var mutators = []mutator{
 	{8, Control, isStatement, (*mutation).wrapStatements},
 	{2, Control, isStatement, (*mutation).unwrapStatement},
 	{9, Constants, isLoop, (*mutation).countToTheEdge},
+	{12, Constants | Control, isLoop, (*mutation).recount},
+	{8, Memory | Control, isLoop, (*mutation).refillLoop},
 	{3, Expressions | Memory, isLoop, func(m *mutation, s *site) { m.carry(s.node().Kids[2]) }},
 	{3, Expressions, isLoop, func(m *mutation, s *site) { m.lookBack(s.node().Kids[2]) }},
 	{2, Expressions | Control, isLoop, func(m *mutation, s *site) { m.flagFirstTrip(s.node().Kids[2]) }},

@@ -82,25 +82,10 @@ func (m *mutation) countToTheEdge(s *site) {
 		cond.Operator = pick.One(m, mir.Le, mir.Le, mir.Le, mir.Lt, mir.Ne)
 	}
 	bound := edge + inward*pick.One[int64](m, 0, 0, 0, 1, 2)
-	moveOperand(loop, &start[0].Kids[0], bound+inward*pick.Small(m))
-	moveOperand(loop, &cond.Kids[1], bound)
+	moveEnds(loop, number(bound+inward*pick.Small(m)), number(bound))
 	if m.chance(75) {
 		m.limitTrips(loop)
 	}
-}
-
-// moveOperand makes a loop's start or bound a number, and with it what the body compares with that.
-func moveOperand(loop *Node, slot **Node, to int64) {
-	old := *slot
-	*slot = number(to)
-	loop.Kids[2].walk(func(n *Node) {
-		for i, kid := range n.Kids {
-			isSame := len(kid.Kids) == 0 && kid.Kind == old.Kind && kid.Ref == old.Ref && kid.Const == old.Const
-			if isSame && n.Operator.Op() == mir.OpCompare {
-				n.Kids[i] = number(to)
-			}
-		}
-	})
 }
 
 // retype makes floats or strings of all the ints in a program that only computes, as many a rule holds for ints alone.

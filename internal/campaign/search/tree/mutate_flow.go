@@ -125,6 +125,69 @@ func (m *mutation) addGoto(to *site) {
 	m.enter(from).insert(jump)
 }
 
+// recount gives a loop's counter another range, direction or stride. What the body compares with the old ends, it compares with the new.
+func (m *mutation) recount(s *site) {
+	loop := s.node()
+	start, cond, step := loop.Kids[0].Kids, loop.Kids[1], loop.Kids[3].Kids
+	if len(start) == 0 || start[0].Kind != Assign || cond.Kind != Apply || len(cond.Kids) != 2 {
+		return
+	}
+	counter := start[0].Ref
+	at := slices.IndexFunc(step, func(n *Node) bool { return n.Kind == Assign && n.Ref == counter })
+	if at < 0 || m.Variables[counter].Type != Int {
+		return
+	}
+	from, to, stride, test := m.trips()
+	if m.chance(30) { // the same range, the other way
+		from, to = cond.Kids[1].clone(), start[0].Kids[0].clone()
+		stride, test = -1, pick.One(m, mir.Gt, mir.Ge)
+	}
+	moveEnds(loop, from, to)
+	cond.Operator, step[at].Kids[0] = test, m.stepped(counter, stride)
+}
+
+// moveEnds sets a loop's start and bound, and with them what the body compares with those.
+func moveEnds(loop, from, to *Node) {
+	start, bound := &loop.Kids[0].Kids[0].Kids[0], &loop.Kids[1].Kids[1]
+	isSame := func(a, b *Node) bool {
+		return len(a.Kids) == 0 && a.Kind == b.Kind && a.Ref == b.Ref && a.Const == b.Const
+	}
+	var comparisons []*Node
+	loop.Kids[2].walk(func(n *Node) {
+		if n.Operator.Op() == mir.OpCompare {
+			comparisons = append(comparisons, n)
+		}
+	})
+	for _, n := range comparisons {
+		for i, kid := range n.Kids {
+			if isSame(kid, *start) {
+				n.Kids[i] = from.clone()
+			} else if isSame(kid, *bound) {
+				n.Kids[i] = to.clone()
+			}
+		}
+	}
+	*start, *bound = from, to
+}
+
+// refillLoop draws a loop's body anew, or adds to it.
+func (m *mutation) refillLoop(s *site) {
+	body := s.node().Kids[2]
+	if body.has(func(n *Node) bool { return n.Kind.isLoop() }) {
+		return
+	}
+	m.counters, m.depth, m.plain = append(m.counters, m.countersOf(s.node())...), m.depth+1, m.chance(70)
+	more := m.statements(1, m.Intn(2))
+	if m.chance(60) {
+		more = block(m.firstStore())
+		more.add(m.accesses(m.Intn(2)).Kids...)
+	}
+	if m.chance(50) && !body.has(isNear) {
+		body.Kids = nil
+	}
+	body.add(more.Kids...)
+}
+
 // unroll does by hand two trips of a loop in one.
 func (m *mutation) unroll(s *site) {
 	body, step := s.node().Kids[2], s.node().Kids[3]

@@ -21,7 +21,7 @@ func call(weight int, gives Type, name string, takes ...Type) production {
 	return production{kind: Method, name: name, gives: gives, takes: takes, weight: weight}
 }
 
-func form(weight int, gives Type, kind Kind, name string, takes ...Type) production {
+func construct(weight int, gives Type, kind Kind, name string, takes ...Type) production {
 	return production{kind: kind, name: name, gives: gives, takes: takes, weight: weight}
 }
 
@@ -58,14 +58,14 @@ var productions = append(operations(),
 	call(1, Array, "values", Map),
 	call(2, None, "clear", Map).needing(gen.Methods),
 
-	form(30, Int, GetField, "x", Box),
-	form(20, Int, GetField, "y", Box),
-	form(40, None, SetField, "x", Box, Int),
-	form(25, None, SetField, "y", Box, Int),
-	form(10, Box, GetField, "next", Box).needing(gen.Aliasing),
-	form(10, Array, GetField, "items", Box).needing(gen.Aliasing),
-	form(8, None, SetField, "next", Box, Box).needing(gen.Aliasing),
-	form(8, None, SetField, "items", Box, Array).needing(gen.Aliasing),
+	construct(30, Int, GetField, "x", Box),
+	construct(20, Int, GetField, "y", Box),
+	construct(40, None, SetField, "x", Box, Int),
+	construct(25, None, SetField, "y", Box, Int),
+	construct(10, Box, GetField, "next", Box).needing(gen.Aliasing),
+	construct(10, Array, GetField, "items", Box).needing(gen.Aliasing),
+	construct(8, None, SetField, "next", Box, Box).needing(gen.Aliasing),
+	construct(8, None, SetField, "items", Box, Array).needing(gen.Aliasing),
 
 	call(30, Int, "length", Text),
 	call(12, Int, "indexOf", Text, Text),
@@ -84,17 +84,17 @@ var productions = append(operations(),
 	production{kind: Apply, operator: mir.Add, gives: Float, takes: []Type{Float, Int}, weight: 4},
 	production{kind: Apply, operator: mir.Eq, gives: Bool, takes: []Type{Float, Int}, weight: 4},
 
-	form(12, Bool, AndAlso, "", Bool, Bool),
-	form(10, Bool, OrElse, "", Bool, Bool),
-	form(2, Bool, Is, "Integer", Int).needing(gen.TypeOps),
-	form(1, Bool, Is, "String", Int).needing(gen.TypeOps),
-	form(2, Bool, Is, "Float", Float).needing(gen.TypeOps),
-	form(2, Bool, Is, "String", Text).needing(gen.TypeOps),
-	form(1, Bool, Is, "ArrayBox", Array).needing(gen.TypeOps),
-	form(7, Bool, Is, baseClass, Box).needing(gen.TypeOps),
-	form(3, Bool, Is, otherClass, Box).needing(gen.TypeOps),
-	form(1, Int, Cast, "Integer", Int).needing(gen.TypeOps),
-	form(3, Box, Cast, baseClass, Box).needing(gen.TypeOps),
+	construct(12, Bool, AndAlso, "", Bool, Bool),
+	construct(10, Bool, OrElse, "", Bool, Bool),
+	construct(2, Bool, Is, "Integer", Int).needing(gen.TypeOps),
+	construct(1, Bool, Is, "String", Int).needing(gen.TypeOps),
+	construct(2, Bool, Is, "Float", Float).needing(gen.TypeOps),
+	construct(2, Bool, Is, "String", Text).needing(gen.TypeOps),
+	construct(1, Bool, Is, "ArrayBox", Array).needing(gen.TypeOps),
+	construct(7, Bool, Is, baseClass, Box).needing(gen.TypeOps),
+	construct(3, Bool, Is, otherClass, Box).needing(gen.TypeOps),
+	construct(1, Int, Cast, "Integer", Int).needing(gen.TypeOps),
+	construct(3, Box, Cast, baseClass, Box).needing(gen.TypeOps),
 )
 
 var operatorFeatures = map[mir.Operator]gen.Features{
@@ -119,7 +119,7 @@ func operations() (all []production) {
 			}
 			all = append(all, p)
 		}
-		all = append(all, form(5, t, Select, "", condition, t, t), form(4, t, Choose, "", condition, t, t), form(1, t, Copy, "", t))
+		all = append(all, construct(5, t, Select, "", condition, t, t), construct(4, t, Choose, "", condition, t, t), construct(1, t, Copy, "", t))
 	}
 	return all
 }

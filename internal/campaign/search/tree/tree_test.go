@@ -12,7 +12,7 @@ import (
 )
 
 func generate(source gen.Source, options gen.Options) *tree.Program {
-	return tree.Generate(source, options, tree.AnyForm(source))
+	return tree.Generate(source, options, tree.AnyRecipe(source, options))
 }
 
 func TestMutantsLowerToValidModules(t *testing.T) {
@@ -30,7 +30,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, tree.Anything, 1+int(index%3), donor)
+			program = parent.Mutate(source, options, []tree.Group{tree.Anything, tree.Control}[index%2], 1+int(index%3), donor)
 			if index%2 == 0 {
 				program = program.Cut(source, options)
 			}

@@ -70,7 +70,7 @@ func (p *Program) fits(f *Function, n *Node) bool {
 	case Method, CallValue:
 		return hasOperands && len(n.Kids) > 0
 	case Call:
-		return hasOperands && n.Ref > 0 && n.Ref < len(p.Functions) && len(n.Kids) == len(p.Functions[n.Ref].parameters())
+		return hasOperands && n.Ref > 0 && n.Ref < len(p.Functions)
 	case While, DoWhile, Rotated, Forever:
 		return shape == "bebb" || shape == "bebbe"
 	case Swap:
