@@ -46,7 +46,7 @@ func (l *lesson) study(r *check.Result) {
 	if len(rewrites) == 0 && len(r.PassLines) == 0 {
 		return
 	}
-	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, recipe: l.recipe, generation: l.generation, sites: map[string][]*mir.Instr{}}
+	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, recipe: l.recipe, isCut: l.isCut, generation: l.generation, sites: map[string][]*mir.Instr{}}
 	if l.tree != nil {
 		e.driver = l.tree.Program
 	}
@@ -64,6 +64,18 @@ func (l *lesson) study(r *check.Result) {
 	}
 }
 
+// outline is the same for programs with the same sorts of instruction in the same order, whatever their constants and inputs.
+func outline(m *mir.Module) (hash uint64) {
+	for _, f := range m.Functions[min(1, len(m.Functions)-1):] {
+		for _, in := range f.Instrs() {
+			if in.Op != mir.OpConst && in.Op != mir.OpJump && in.Op != mir.OpRet && !mir.IsPrint(in.Name) {
+				hash = change.Mix(hash, change.Hash(change.Shape(in)))
+			}
+		}
+	}
+	return hash
+}
+
 func (e *entry) addSite(rewrite change.Rewrite) {
 	kind, near := rewrite.Kind(), rewrite.Near()
 	if !slices.Contains(e.kinds, kind) {
@@ -78,7 +90,7 @@ func (l *lesson) studyKind(program *setting.Program, kind string) {
 	sites := l.entry.sites[kind]
 	l.sightings = append(l.sightings, sighting{feature{kind, class(setting.Operands), 0}, tree.Focus{Rewritten: sites}})
 	if l.generation == 0 {
-		l.sightings = append(l.sightings, sighting{feature{kind, founders, fingerprint(l.Module)}, tree.Focus{Rewritten: sites}})
+		l.sightings = append(l.sightings, sighting{feature{kind, founders, outline(l.Module)}, tree.Focus{Rewritten: sites}})
 	}
 	hasBetterAncestor := l.tree == nil && l.driver != nil // which has a tree, and so more mutators
 	for at, site := range sites[:min(len(sites), mostSites)] {

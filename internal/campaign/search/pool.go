@@ -24,6 +24,7 @@ type entry struct {
 	generation, cost int
 	// tried counts the programs that were made from it, and cuts those that were meant to be smaller.
 	tried, cuts int
+	isCut       bool
 }
 
 // sample is a program that has a feature.
@@ -180,12 +181,16 @@ func (p *pool) chooseToCut(source pick.Source) (parent, bool) {
 	if !found {
 		return parent{}, false
 	}
-	niches := f.classes[pick.One(source, class(setting.Operands), class(setting.Operands), class(source.Intn(int(founders))))]
+	niches := f.classes[pick.One(source, class(setting.Operands), founders, class(source.Intn(int(founders))))]
 	n, found := pick.Weighted(source, niches, func(n *niche) int {
-		if n.cheapest.tree == nil || n.cheapest.cuts >= mostCuts {
+		e := n.cheapest.entry
+		switch {
+		case e.tree == nil || e.cuts >= mostCuts || e.generation > 0 && e.cost < 2*f.cost:
 			return 0
+		case e.isCut: // a cut is of use only when it is finished
+			return 1 + 8e6/(e.cost*n.seen)
 		}
-		return 1 + 1e6/(n.cheapest.cost*n.cheapest.cost)
+		return 1 + 1e6/(e.cost*n.seen)
 	})
 	if !found {
 		return parent{}, false

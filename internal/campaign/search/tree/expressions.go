@@ -234,13 +234,22 @@ func (m *maker) expression(t Type, depth int) *Node {
 		return m.linear()
 	}
 	if t.isReference() && m.chance(70) {
-		return pick.One(m, m.leaf(t), m.leaf(t), m.fresh(t, m.atom))
+		return pick.One(m, m.leaf(t), m.leaf(t), m.fresh(t, m.content))
 	}
 	p, ok := pick.Weighted(m, m.usable, func(p *production) int { return weightIf(p.gives == t, p.weight) })
 	if !ok {
 		return m.leaf(t)
 	}
 	return m.produce(p, depth)
+}
+
+// content returns something to put in a new object, which is often loaded from another.
+func (m *maker) content(t Type) *Node {
+	load := m.recall(func(n *Node) bool { return n.Type == t && n.isAccess() })
+	if load != nil && m.chance(40) {
+		return load
+	}
+	return m.atom(t)
 }
 
 // echo repeats an expression of the function, half of the time with one change.
@@ -352,7 +361,7 @@ func (m *maker) chain() *Node {
 			n = m.wrap(n, None)
 		}
 	}
-	if m.chance(20) {
+	if m.chance(30) {
 		n = m.wrap(n, Bool)
 	}
 	return n

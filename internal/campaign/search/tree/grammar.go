@@ -14,6 +14,7 @@ type form uint8
 
 const (
 	algebra form = iota
+	web
 	straight
 	branching
 	oneLoop
@@ -41,7 +42,7 @@ func AnyRecipe(source pick.Source, options gen.Options) *Recipe {
 }
 
 func anyForm(source pick.Source) form {
-	return pick.One(source, algebra, algebra, algebra, algebra, algebra, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
+	return pick.One(source, algebra, algebra, algebra, web, web, web, straight, branching, branching, branching, oneLoop, oneLoop, oneLoop,
 		nest, nest, twoLoops, mixed, mixed, calls, calls, recursion, recursion, accesses, accesses, accesses, accessesInLoop, accessesInLoop, accessesInLoop)
 }
 
@@ -54,7 +55,7 @@ func Generate(source pick.Source, options gen.Options, recipe *Recipe) *Program 
 		count = 1
 	case form == calls:
 		count = pick.One(source, 3, 3, 4)
-	case form != algebra && pick.Chance(source, 15):
+	case form > web && pick.Chance(source, 15):
 		count = 3
 	}
 	for range count {
@@ -82,7 +83,7 @@ func chooseTypes(source pick.Source, options gen.Options, form form) (types []Ty
 	case form == accesses || form == accessesInLoop || (form == nest || form == twoLoops) && pick.Chance(source, 60):
 		rates = [numTypes]int{Bool: 6, Float: 4, Text: 6, Array: 10, Map: 6, Box: 6, Shelf: 6}
 		rates[pick.One(source, Array, Array, Array, Array, Array, Map, Map, Map, Box, Box, Shelf)] = 100
-	case form == algebra:
+	case form <= web:
 		rates = [numTypes]int{Bool: 10, Float: 18, Text: 14, Array: 4}
 	default:
 		rates[Array], rates[Map] = 22, 10
@@ -139,6 +140,8 @@ func (m *maker) subject(types []Type, form form) {
 		for range 2 + m.Intn(5) {
 			m.add(statement(Print, m.chain()))
 		}
+	case web:
+		m.weave()
 	case straight:
 		m.Body = m.statements(3+m.Intn(4), 0)
 	case calls, recursion:
@@ -188,11 +191,39 @@ func (m *maker) stir(percent int, fits func(*site) bool, change func(*mutation, 
 	}
 }
 
+// weave makes operations that each work on a recent result. That gives more chains of operators than separate ones of the same size.
+func (m *maker) weave() {
+	results, isRead := []*Node{m.leaf(m.scalarType())}, map[*Node]bool{}
+	for range 8 + m.Intn(8) {
+		operand := results[max(0, len(results)-pick.One(m, 1, 1, 1, 1, 2, 3))]
+		isRead[operand] = true
+		if m.chance(25) {
+			m.add(statement(Print, m.wrap(operand.clone(), Bool)))
+			continue
+		}
+		next := m.operate(operand.clone())
+		if len(next.Kids) == 2 && next.Kids[1].Type == operand.Type && m.chance(15) {
+			next.Kids[1] = pick.One(m, results...).clone()
+		}
+		ref := m.declare(Variable{Type: next.Type, Init: null(next.Type), Counter: true})
+		m.add(assign(ref, next))
+		results = append(results, m.read(ref))
+	}
+	for _, result := range results {
+		if !isRead[result] {
+			m.add(statement(Print, result))
+		}
+	}
+}
+
 // accesses returns a block of loads and stores of the same few places.
 func (m *maker) accesses(count int) *Node {
 	made := block()
 	for range count {
 		next := m.conflict()
+		if m.chance(12) {
+			next = cmp.Or(m.allocation(), next)
+		}
 		if next == nil {
 			next = cmp.Or(m.store(), m.simple())
 		}

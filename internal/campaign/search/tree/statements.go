@@ -124,6 +124,12 @@ func (m *maker) simple() *Node {
 			return m.use(called)
 		}
 	}
+	if m.chance(6) {
+		made := m.allocation()
+		if made != nil {
+			return made
+		}
+	}
 	if m.depth > 0 && m.chance(10) {
 		return m.keepIf()
 	}
@@ -148,6 +154,15 @@ func (m *maker) simple() *Node {
 		}
 	}
 	return m.assignment()
+}
+
+// allocation gives a variable a new object, or is nil if none holds one.
+func (m *maker) allocation() *Node {
+	ref := m.variable(pick.One(m, Array, Box, Box, Map))
+	if ref < 0 || !m.allows(gen.Aliasing) {
+		return nil
+	}
+	return assign(ref, m.fresh(m.Variables[ref].Type, m.content))
 }
 
 // adjustment computes a value and then corrects it under a condition, as clamping, rounding and wrapping do.
