@@ -37,7 +37,7 @@ func engineTargets() []fuzz.Target {
 	for _, optimizer := range []check.Optimizer{nil, aotprep.Optimizer{}} {
 		for _, e := range []outcome.Engine{quick, general, fast} {
 			t := target(optimizer, check.Equiv)
-			t.Checker.Engine, t.Generator.With = e, gen.Helpers|gen.Checked
+			t.Checker.Engine, t.Generator.With = e, gen.Helpers|gen.Checked|gen.Names
 			if optimizer == nil {
 				t.Flags = "--passes ''"
 			}

@@ -72,7 +72,8 @@ const (
 	Irregular = StoredNulls | StoredFloats | Identity | WideSearch | Aborts | BoxText | RoundedEquality | RepeatedText | Releases | LatePhis
 	// DefaultFeatures leaves out what Hakorune's compiler and optimizer do not write. It also leaves out
 	// Checked, which JSON keeps in a function's metadata: Hakorune's own reader drops that, as many optimizers do.
-	DefaultFeatures = (Helpers - 1) &^ Checked
+	// And it leaves out Names, on which nearly every optimizer that follows calls fails before it is tried on anything else.
+	DefaultFeatures = (Helpers - 1) &^ Checked &^ Names
 )
 
 // Feature names and describes a feature, or a group of them.
@@ -122,7 +123,7 @@ var FeatureList = []Feature{
 	{"string-helpers", StringHelpers, "chains of substring and +, and the helpers that replace them", 0},
 	{"native-helpers", NativeHelpers, "the string helpers that Hakorune's VM lacks (with string-helpers)", profile.NativeHelpers},
 	{"externs", Externs, "other prints, env.get, env.set and exit", 0},
-	{"names", Names, "calls that depend on the rules for names and overrides", 0},
+	{"names", Names, "calls that depend on the rules for names and overrides (off by default)", 0},
 	{"arguments", Arguments, "the entry's array of arguments", 0},
 	{"weak", Weak, "weak references", 0},
 	{"debug", Debug, "debug and keepalive instructions", 0},

@@ -159,7 +159,7 @@ func TestIrregularIsAGroup(t *testing.T) {
 func TestEveryOpMethodAndExternIsGenerated(t *testing.T) {
 	ops, names := map[mir.Op]bool{mir.OpUnsupported: true}, map[string]bool{}
 	odd := profile.Profile{Refuses: profile.OddIDs | profile.Unsupported}
-	each(t, gen.Options{With: gen.Helpers | gen.Checked}, 1500, func(m *mir.Module, _ outcome.Outcome, run *interp.Profile) {
+	each(t, gen.Options{With: gen.Helpers | gen.Checked | gen.Names}, 1500, func(m *mir.Module, _ outcome.Outcome, run *interp.Profile) {
 		if odd.Outside(m, run) != 0 {
 			t.Fatalf("odd ids, or something unsupported, in\n%s", m.Text())
 		}

@@ -53,7 +53,7 @@ func (p *proposer) draw(recipe *tree.Recipe, changes int) *tree.Program {
 	if changes == 0 {
 		return program
 	}
-	return program.Mutate(p, p.Generator, tree.Anything&^tree.Constants, changes, program)
+	return program.Mutate(p, p.Generator, tree.Anything, changes, program)
 }
 
 // fresh draws that many programs from the grammar at a time, until one is fit to send.
@@ -61,6 +61,9 @@ func (p *proposer) fresh(recipe *tree.Recipe, rivals int) *Candidate {
 	const patience, hopeless = 100, 10_000
 	mayWaste := pick.Chance(p, wasteShare)
 	changes := pick.One(p, 0, 0, 0, 0, 1, 1, 2)
+	if recipe.IsIdiom() {
+		changes = pick.One(p, 0, 1, 1, 1, 2, 2, 3)
+	}
 	var drafts []draft
 	for tries := 0; tries < hopeless && p.ctx.Err() == nil; tries++ {
 		if tries%patience == patience-1 { // the options may leave no program of this recipe

@@ -1,12 +1,14 @@
 package search
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
+	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/internal/rewrite/edit"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
@@ -25,20 +27,34 @@ const (
 	mostLayered = 4
 )
 
-// differs reports whether the optimized form does something else. Of a run that did not end, only what it printed counts.
-func (p *proposer) differs(expected *run, after *mir.Module) bool {
+// difference says roughly how the optimized form does something else, or is empty. Of a run that did not end, only what it printed counts.
+func (p *proposer) difference(expected *run, after *mir.Module) string {
 	options := interp.Options{Setup: setup, Waive: p.Waive}
 	if !expected.Conclusive() && len(expected.Output) == 0 {
-		return false
+		return ""
 	}
 	if expected.Conclusive() {
 		options.Limits.Steps *= 4
 	}
 	actual, _ := interp.Run(p.ctx, after, options)
-	if !expected.Conclusive() {
-		return outcome.Diverged(&expected.Outcome, &actual)
+	if expected.Conclusive() && outcome.Equivalent(&expected.Outcome, &actual) || !expected.Conclusive() && !outcome.Diverged(&expected.Outcome, &actual) {
+		return ""
 	}
-	return !outcome.Equivalent(&expected.Outcome, &actual)
+	return ending(&expected.Outcome) + ", not " + ending(&actual)
+}
+
+func ending(run *outcome.Outcome) string {
+	if run.End == outcome.Trapped && len(run.Trace) > 0 {
+		return "a trap at " + change.Shape(run.Trace[0].Instr)
+	}
+	return fmt.Sprint(run.End)
+}
+
+func inputTypes(driver *tree.Program) string {
+	if driver.HasOddInputs() {
+		return ", on inputs of other types"
+	}
+	return ""
 }
 
 // reason is a sort of local difference, near one kind of rewrite.
@@ -97,16 +113,22 @@ func (probe *inputProbe) draw(p *proposer) (driver *tree.Program, before, after 
 
 // probeInputs looks for inputs on which an entry's two forms differ.
 func (p *proposer) probeInputs(e *entry) *Candidate {
-	// An optimizer that reasons from a function's callers differs on many, and rightly.
-	why := reason{e.kinds[0], "inputs", e.kinds[0]}
 	probe := newInputProbe(e)
-	if probe == nil || !p.isDue(why) {
+	if probe == nil {
 		return nil
 	}
+	var passedOver []reason
 	for range inputsProbed {
 		driver, before, after := probe.draw(p)
 		r := p.run(before)
-		if !p.differs(r, after) {
+		how := p.difference(r, after)
+		why := reason{e.kinds[0], "inputs", how + inputTypes(driver)}
+		if how == "" || slices.Contains(passedOver, why) {
+			continue
+		}
+		// An optimizer that reasons from a function's callers differs on many, and rightly.
+		if !p.isDue(why) {
+			passedOver = append(passedOver, why)
 			continue
 		}
 		c := &Candidate{Module: before, driver: driver, generation: e.generation + 1, reason: why}
@@ -132,7 +154,7 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 	if probe != nil && pick.Chance(p, 50) {
 		_, otherBefore, otherAfter := probe.draw(p)
 		r := p.run(otherBefore)
-		if r.End == outcome.Returned && !p.differs(r, otherAfter) {
+		if r.End == outcome.Returned && p.difference(r, otherAfter) == "" {
 			before, after = otherBefore, otherAfter
 		}
 	}
@@ -149,7 +171,7 @@ func (p *proposer) probeEdits(e *entry, kind string) *Candidate {
 		r := p.run(made.Before)
 		switch {
 		case !r.Conclusive():
-		case !p.differs(r, made.After):
+		case p.difference(r, made.After) == "":
 			agreed++
 			if agreed >= editsPerLayer && made.Shared && made.Before.Size() <= e.before.Size()+mostLayered && r.End == outcome.Returned {
 				twins, agreed = edit.New(p.ctx, made.Before, made.After, kind, setup), 0

@@ -18,7 +18,7 @@ var builtinBugs = []Mutant{
 		Rewrite: deleteUnused(func(in *mir.Instr) bool { return in.Op == mir.OpChecked })},
 	{Name: "tables-alike", Area: builtins, About: "every load reads the first static table", Rewrite: readFirstTable},
 	{Name: "substring-unclamped", Area: builtins, About: "a substring's length is its end less its start", Rewrite: eachInstr(subtractBounds)},
-	{Name: "exact-names", Area: builtins, About: "a static function is dead unless something spells its whole name", Rewrite: emptyUnnamed},
+	{Name: "exact-names", Area: builtins, About: "a static function is dead unless something spells its whole name", Needs: gen.Names, Rewrite: emptyUnnamed},
 }
 
 func getAcross(method string) func(*mir.Module) {

@@ -143,6 +143,9 @@ func (m *maker) constant(t Type) *Node {
 func (m *maker) fresh(t Type, element func(Type) *Node) *Node {
 	n := &Node{Kind: New, Type: t}
 	count := pick.One(m, 0, 1, 2, 2, 3, 3, 4)
+	if t == Array && m.position == 0 && m.chance(20) { // an input, for a loop with a stride or an offset
+		count += 3
+	}
 	switch t {
 	case Box:
 		n.Kids = []*Node{element(Int), element(Int), null(Box), null(Array)}
@@ -437,6 +440,9 @@ func (m *maker) place() *Node {
 	}
 	if m.depth > 1 && len(m.counters) > 0 && m.chance(25) {
 		return m.linear()
+	}
+	if m.isQuiet() && m.chance(35) {
+		return apply(pick.One(m, mir.Add, mir.Add, mir.Sub), base, number(pick.One[int64](m, 1, 1, 1, 2)))
 	}
 	switch m.Intn(12) {
 	case 0, 1, 2, 3:

@@ -33,12 +33,24 @@ type Recipe struct {
 	form  form
 	types []Type
 	plain bool
+	// idiom, if set, stands for all that.
+	idiom *Program
 }
+
+// IsIdiom reports whether the recipe gives nearly the same program each time, and so needs mutations.
+func (r *Recipe) IsIdiom() bool { return r.idiom != nil }
+
+// idiomShare is that of the recipes, in percent.
+const idiomShare = 25
 
 // AnyRecipe draws one.
 func AnyRecipe(source pick.Source, options gen.Options) *Recipe {
+	idiom := pick.One(source, idioms()...)
+	if pick.Chance(source, idiomShare) && options.Allows(idiom.needs()) {
+		return &Recipe{idiom: idiom}
+	}
 	form := anyForm(source)
-	return &Recipe{form, chooseTypes(source, options, form), pick.Chance(source, 30+weightIf(form == nest || form == twoLoops, 35))}
+	return &Recipe{form: form, types: chooseTypes(source, options, form), plain: pick.Chance(source, 30+weightIf(form == nest || form == twoLoops, 35))}
 }
 
 func anyForm(source pick.Source) form {
@@ -49,6 +61,10 @@ func anyForm(source pick.Source) form {
 // Generate returns a new program with the features that the options allow.
 func Generate(source pick.Source, options gen.Options, recipe *Recipe) *Program {
 	p := &Program{LocalConstants: pick.Chance(source, 12), EmptyArms: pick.Chance(source, 30), SharedResults: pick.Chance(source, 30), DirectJumps: pick.Chance(source, 25)}
+	if recipe.idiom != nil {
+		p.Functions = recipe.idiom.restyled(source).Functions
+		return p.WithOtherInputs(source, options, nil)
+	}
 	form, types, count := recipe.form, recipe.types, 2
 	switch {
 	case !options.Allows(gen.Functions):

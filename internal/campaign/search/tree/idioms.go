@@ -1,152 +1,231 @@
 package tree
 
 import (
-	"math"
+	_ "embed"
+	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/prepcheck/prepcheck/gen"
+	"github.com/prepcheck/prepcheck/hako"
 	"github.com/prepcheck/prepcheck/internal/program/pick"
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// Rewrites are written for what people write, and chance alone seldom comes by that.
+//go:embed idioms.hako
+var idiomSource []byte
 
-// inverses gives the operator that undoes another, more or less.
-var inverses = map[mir.Operator]mir.Operator{
-	mir.Add: mir.Sub, mir.Sub: mir.Add, mir.Mul: mir.Div, mir.Div: mir.Mul, mir.Mod: mir.Div,
-	mir.Shl: mir.Shr, mir.Shr: mir.Shl, mir.And: mir.Or, mir.Or: mir.And, mir.Neg: mir.BitNot, mir.BitNot: mir.Neg,
+// idioms holds the programs of that file, each with an empty main.
+var idioms = sync.OnceValue(func() (all []*Program) {
+	file, err := hako.Parse("idioms.hako", idiomSource)
+	if err != nil {
+		panic(err)
+	}
+	for _, box := range file.Boxes {
+		p := &Program{Functions: []*Function{{Body: block(), Result: number(0)}}}
+		for _, method := range box.Methods {
+			p.Functions = append(p.Functions, readIdiom(box, method))
+		}
+		all = append(all, p)
+	}
+	return all
+})
+
+// idiomReader makes a tree of one method. It knows only as much of the language as the idioms use.
+type idiomReader struct {
+	*Function
+	box   *hako.Box
+	names []string // of the variables
 }
 
-// isAkinTo reports whether a production has the node's operator, or its inverse.
-func (n *Node) isAkinTo(p *production) bool {
-	return n.Kind == Apply && p.kind == Apply && (p.operator == n.Operator || p.operator == inverses[n.Operator])
+func readIdiom(box *hako.Box, method *hako.Method) *Function {
+	r := &idiomReader{Function: &Function{}, box: box}
+	for _, param := range method.Params {
+		r.declare(param.Name, nil)
+	}
+	r.Body = r.block(method.Body)
+	last := len(r.Body.Kids) - 1
+	r.Body.Kids, r.Result = r.Body.Kids[:last], r.Body.Kids[last].Kids[0]
+	return r.Function
+}
+
+var initials = [numTypes]string{Array: "abc", Shelf: "g", Map: "m", Box: "pq", Text: "st", Float: "uvw", Bool: "f"}
+
+func typeOfName(name string) Type {
+	return Type(max(int(Int), slices.IndexFunc(initials[:], func(letters string) bool { return strings.Contains(letters, name[:1]) })))
+}
+
+func (r *idiomReader) declare(name string, first *Node) int {
+	r.names, r.Variables = append(r.names, name), append(r.Variables, Variable{Type: typeOfName(name), Init: first})
+	return len(r.names) - 1
+}
+
+func (r *idiomReader) local(name string, value *Node) *Node {
+	first := null(typeOfName(name))
+	if first.Type == Int {
+		first = number(0)
+	}
+	return assign(r.declare(name, first), value)
+}
+
+func (r *idiomReader) block(b *hako.Block) *Node {
+	made := block()
+	for _, s := range b.Stmts {
+		made.add(r.statement(s))
+		r.findCounter(made)
+	}
+	return made
+}
+
+// findCounter makes the statements before a loop and at its end the loop's own, if they set the same variable.
+func (r *idiomReader) findCounter(b *Node) {
+	at := len(b.Kids) - 1
+	loop := b.Kids[at]
+	if at == 0 || loop.Kind != While || len(loop.Kids[0].Kids) > 0 {
+		return
+	}
+	body := loop.Kids[2]
+	start, step := b.Kids[at-1], body.Kids[len(body.Kids)-1]
+	if start.Kind == Assign && step.Kind == Assign && start.Ref == step.Ref {
+		loop.Kids[0], loop.Kids[3], r.Variables[start.Ref].Counter = block(start), block(step), true
+		b.Kids, body.Kids = append(b.Kids[:at-1], loop), body.Kids[:len(body.Kids)-1]
+	}
+}
+
+func (r *idiomReader) statement(s hako.Stmt) *Node {
+	switch s := s.(type) {
+	case *hako.Block:
+		return r.block(s)
+	case *hako.Local:
+		return r.local(s.Name, r.expression(s.Value))
+	case *hako.Assign:
+		target, value := r.expression(s.Target), r.expression(s.Value)
+		if target.Kind == Read {
+			return assign(target.Ref, value)
+		}
+		return &Node{Kind: SetField, Name: target.Name, Kids: append(target.Kids, value)}
+	case *hako.If:
+		made := statement(If, r.expression(s.Cond), r.block(s.Then), block())
+		if s.Else != nil {
+			made.Kids[2].add(r.statement(s.Else))
+		}
+		return made
+	case *hako.Loop:
+		return statement(While, block(), r.expression(s.Cond), r.block(s.Body), block())
+	case *hako.RangeLoop:
+		start := r.local(s.Name, r.expression(s.From))
+		r.Variables[start.Ref].Counter = true
+		counter := &Node{Kind: Read, Type: Int, Ref: start.Ref}
+		step := assign(start.Ref, apply(mir.Add, counter.clone(), number(1)))
+		return statement(While, block(start), apply(mir.Lt, counter, r.expression(s.To)), r.block(s.Body), block(step))
+	case *hako.Return:
+		return statement(Return, r.expression(s.Value))
+	case *hako.PrintStmt:
+		return statement(Print, r.expression(s.Value))
+	case *hako.ExprStmt:
+		done := r.expression(s.Value)
+		if done.Type == None {
+			return done
+		}
+		return statement(Discard, done)
+	}
+	panic(fmt.Sprintf("an idiom has a %T", s))
+}
+
+func (r *idiomReader) expressions(list ...hako.Expr) (all []*Node) {
+	for _, e := range list {
+		all = append(all, r.expression(e))
+	}
+	return all
 }
 
 var (
-	shifts  = []int64{1, 1, 2, 3, 8, 31, 32, 33, 56, 62, 63, 63}
-	factors = []int64{2, 2, 3, 4, 6, 8, 10, -1, -2, -4, 1 << 32}
-	masks   = []int64{1, 1, 3, 7, 63, 255, -1, -2, -8, math.MinInt64}
-	// usualOperands holds the constants that each operator tends to have on its right.
-	usualOperands = map[mir.Operator][]int64{
-		mir.Shl: shifts, mir.Shr: shifts, mir.Mul: factors, mir.Div: factors, mir.Mod: factors, mir.And: masks, mir.Or: masks, mir.Xor: masks,
-	}
+	unaryOperators = map[string]mir.Operator{"-": mir.Neg, "!": mir.Not, "~": mir.BitNot}
+	logicalKinds   = map[string]Kind{"&&": AndAlso, "||": OrElse}
 )
 
-// idiomatize often gives an operation on numbers its usual constant, or its usual form.
-func (m *maker) idiomatize(n *Node) {
-	if n.Kind != Apply || len(n.Kids) != 2 || n.Kids[0].Type != n.Kids[1].Type {
-		return
-	}
-	usual, zero := usualOperands[n.Operator], number(0)
-	if n.Kids[0].Type == Float {
-		usual, zero = nil, literal(mir.Float(0))
-	}
-	switch {
-	case n.Kids[0].Type != zero.Type || n.Kids[1].Kind != Literal:
-	case usual != nil && m.chance(45):
-		n.Kids[1] = number(pick.One(m, usual...))
-		m.palette = append(m.palette, n.Kids[1].Const)
-	case n.Operator == mir.Sub && m.chance(40):
-		n.Kids[0], n.Kids[1] = zero, n.Kids[0]
-	case n.Operator.Op() == mir.OpCompare && m.chance(25):
-		n.Kids[1] = zero
-	}
-}
-
-// guarded returns an operation that can fail, behind a test that rules that out, or nearly.
-func (m *maker) guarded() *Node {
-	var test, operation *Node
-	switch {
-	case m.variable(Array) >= 0 && m.chance(60):
-		array, at := m.leaf(Array), m.place()
-		test = apply(mir.Lt, at.clone(), method(Int, "length", array.clone()))
-		if m.chance(40) {
-			test = &Node{Kind: AndAlso, Type: Bool, Kids: []*Node{apply(mir.Ge, at.clone(), number(0)), test}}
+func (r *idiomReader) expression(e hako.Expr) *Node {
+	switch e := e.(type) {
+	case *hako.Literal:
+		return &Node{Kind: Literal, Type: max(Int, literal(e.Value).Type), Const: e.Value}
+	case *hako.Name:
+		return &Node{Kind: Read, Type: typeOfName(e.Name), Ref: slices.Index(r.names, e.Name)}
+	case *hako.Unary:
+		operand := r.expression(e.Operand)
+		if e.Op == "-" && operand.Const.Type == mir.TypeInt {
+			return number(-operand.Const.Bits)
 		}
-		operation = method(Int, "get", array, at)
-	case m.variable(Map) >= 0 && m.chance(70):
-		table, at := m.leaf(Map), m.key()
-		test, operation = method(Bool, "has", table.clone(), at.clone()), method(Int, "get", table, at)
-	default:
-		divisor := m.leaf(Int)
-		test = apply(pick.One(m, mir.Ne, mir.Ne, mir.Gt), divisor.clone(), number(0))
-		operation = apply(pick.One(m, mir.Div, mir.Mod), m.leaf(Int), divisor)
-	}
-	m.remember(operation)
-	if m.chance(20) {
-		m.tweakBelow(test)
-	}
-	return statement(If, test, block(m.use(operation)), block())
-}
-
-// keepIf gives a variable a value only on some trips, as a search for the least, the greatest or the last does.
-func (m *maker) keepIf() *Node {
-	ref := m.declare(Variable{Type: Int, Init: pick.One(m, number(-1), m.constant(Int)), Shown: true})
-	value, cond := m.expression(Int, m.Intn(2)), m.condition(1)
-	if m.chance(40) {
-		cond = apply(pick.One(m, mir.Lt, mir.Le, mir.Gt, mir.Ge), value.clone(), m.read(ref))
-	}
-	return assign(ref, &Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{cond, value, m.read(ref)}})
-}
-
-// feedBack has a store's value computed from a load of the same object, at its place or at another.
-func (m *maker) feedBack(store *Node) {
-	last := len(store.Kids) - 1
-	var load *Node
-	switch {
-	case store.Kids[last].Type != Int:
-		return
-	case store.Kind == SetField:
-		load = &Node{Kind: GetField, Type: Int, Name: pick.One(m, store.Name, fields[0].name), Kids: []*Node{store.Kids[0].clone()}}
-	case store.Name == "set":
-		load = method(Int, "get", store.Kids[0].clone(), pick.One(m, store.Kids[1].clone(), m.place()))
-	default:
-		return
-	}
-	m.remember(load)
-	store.Kids[last] = pick.One(m, load, apply(mir.Add, load.clone(), m.atom(Int)), apply(mir.Sub, m.leaf(Int), load.clone()))
-}
-
-// holder returns the reference that an access goes to: mostly a variable, or else one that is loaded or chosen.
-func (m *maker) holder(t Type) *Node {
-	switch {
-	case t == Array && m.variable(Shelf) >= 0 && m.chance(55):
-		return method(Array, "get", m.leaf(Shelf), m.place())
-	case m.variable(Box) >= 0 && m.allows(gen.Aliasing) && (t == Box && m.chance(15) || t == Array && m.chance(30)):
-		link := fields[slices.IndexFunc(fields, func(f field) bool { return f.holds == t })]
-		return &Node{Kind: GetField, Type: t, Name: link.name, Kids: []*Node{m.leaf(Box)}}
-	case m.allows(gen.Aliasing) && m.chance(4):
-		return &Node{Kind: pick.One(m, Select, Choose), Type: t, Kids: []*Node{m.leaf(Bool), m.leaf(t), m.leaf(t)}}
-	}
-	return m.leaf(t)
-}
-
-// consequence returns a statement about which a condition says something: it works on what was tested, or tests that again.
-func (m *maker) consequence(cond *Node) *Node {
-	if cond.Kind != Apply || len(cond.Kids) != 2 || cond.Kids[0].Type.isReference() {
-		return m.simple()
-	}
-	again := m.sibling(cond)
-	switch m.Intn(4) {
-	case 0:
-		return m.use(again)
-	case 1:
-		for range pick.One(m, 1, 1, 2) {
-			again.Kids[0] = m.wrap(again.Kids[0], again.Kids[0].Type)
+		return apply(unaryOperators[e.Op], operand)
+	case *hako.Binary:
+		kind, isLogical := logicalKinds[e.Op]
+		if isLogical {
+			return &Node{Kind: kind, Type: Bool, Kids: r.expressions(e.Left, e.Right)}
 		}
-		return m.use(again)
+		return apply(mir.OperatorNamed(e.Op), r.expressions(e.Left, e.Right)...)
+	case *hako.Ternary:
+		kids := r.expressions(e.Cond, e.Then, e.Else)
+		return &Node{Kind: Choose, Type: kids[1].Type, Kids: kids}
+	case *hako.FieldOf:
+		at := slices.IndexFunc(fields, func(f field) bool { return f.name == e.Name })
+		return &Node{Kind: GetField, Type: fields[at].holds, Name: e.Name, Kids: r.expressions(e.Owner)}
+	case *hako.New:
+		return &Node{Kind: New, Type: Box, Kids: r.expressions(e.Args...)}
+	case *hako.Array:
+		return &Node{Kind: New, Type: Array, Kids: r.expressions(e.Items...)}
+	case *hako.MethodCall:
+		return r.call(e)
 	}
-	return m.use(m.wrap(pick.One(m, cond.Kids[0], cond.Kids[0], cond.Kids[1]).clone(), None))
+	panic(fmt.Sprintf("an idiom has a %T", e))
 }
 
-// disguised returns an int in a form that an optimizer may see through, though the extra parts can trap or have effects.
-func (m *maker) disguised(n *Node) *Node {
-	extra := m.expression(Int, 1)
-	return pick.One(m,
-		apply(mir.Add, n, apply(mir.Sub, extra, extra.clone())),
-		apply(mir.Add, n, apply(mir.Mul, extra, number(0))),
-		apply(mir.Sub, apply(mir.Add, n, extra), extra.clone()),
-		apply(mir.Mul, n, number(1)),
-		&Node{Kind: pick.One(m, Select, Choose), Type: Int, Kids: []*Node{extra, n, n.clone()}},
-	)
+func (r *idiomReader) call(e *hako.MethodCall) *Node {
+	callee := slices.IndexFunc(r.box.Methods, func(m *hako.Method) bool { return m.Name == e.Name })
+	_, isOwn := e.Receiver.(*hako.Me)
+	if isOwn {
+		gives := Int
+		if typeOfName(e.Name) == Box {
+			gives = Box
+		}
+		return &Node{Kind: Call, Type: gives, Ref: callee + 1, Kids: r.expressions(e.Args...)}
+	}
+	operands := append(r.expressions(e.Receiver), r.expressions(e.Args...)...)
+	at := slices.IndexFunc(productions, func(p production) bool { return p.name == e.Name && p.takes[0] == operands[0].Type })
+	return method(productions[at].gives, e.Name, operands...)
+}
+
+// restyled returns a copy of an idiom, in which some choices are selects and some loops test at their end.
+func (p *Program) restyled(source pick.Source) *Program {
+	styled, selects := p.clone(), pick.Chance(source, 55)
+	loop := pick.One(source, While, While, While, While, Rotated, DoWhile)
+	for _, f := range styled.Functions {
+		f.walk(func(n *Node) {
+			if n.Kind == Choose && selects {
+				n.Kind = Select
+			}
+			if n.Kind == While {
+				n.Kind = loop
+			}
+		})
+	}
+	return styled
+}
+
+// needs returns the features that a program has.
+func (p *Program) needs() (features gen.Features) {
+	features = gen.Functions
+	for position, f := range p.Functions {
+		f.walk(func(n *Node) {
+			features |= typeFeatures[n.Type] | operatorFeatures[n.Operator]
+			switch {
+			case n.Kind == Call && n.Ref <= position:
+				features |= gen.Recursion
+			case n.Kind == Return:
+				features |= gen.Jumps
+			case n.Kind == GetField && n.Type != Int, n.Kind == Assign && n.Kids[0].Type.isReference():
+				features |= gen.Aliasing
+			}
+		})
+	}
+	return features
 }

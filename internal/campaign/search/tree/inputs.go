@@ -25,6 +25,14 @@ func (p *Program) WithOtherInputs(source pick.Source, options gen.Options, landm
 	return &other
 }
 
+// HasOddInputs reports whether main passes a value of another type than the subject was made for.
+func (p *Program) HasOddInputs() bool {
+	passesOdd := func(n *Node) bool {
+		return n.Kind == Call && slices.ContainsFunc(n.Kids, func(kid *Node) bool { return kid.Kind == Disguise || kid.isNull() })
+	}
+	return p.Functions[0].Body.has(passesOdd) || p.Functions[0].Result.has(passesOdd)
+}
+
 // constants lists those outside main.
 func (p *Program) constants() (all []mir.Const) {
 	for _, f := range p.Functions[1:] {
@@ -44,7 +52,7 @@ func (m *maker) driver(landmarks []mir.Const) {
 	m.Variables, m.Body = nil, block()
 	mentioned := subject.mentioned()
 	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Apply && slices.ContainsFunc(n.Kids, (*Node).isNull) })
-	isWild := m.allows(gen.Mixed) && m.chance(8)
+	isWild := m.allows(gen.Mixed) && m.chance(12)
 	argument := func(ref int) *Node {
 		t := subject.Variables[ref].Type
 		old := m.variable(t)

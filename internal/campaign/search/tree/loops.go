@@ -59,7 +59,7 @@ func (m *maker) stepped(counter int, stride int64) *Node {
 	return apply(mir.Add, m.read(counter), number(stride))
 }
 
-// plainLoop counts up from 0, by 1.
+// plainLoop counts up from 0.
 func (m *maker) plainLoop(body func() *Node) *Node {
 	counter, bound := m.declare(Variable{Type: Int, Init: number(0), Counter: true}), number(pick.One[int64](m, 2, 2, 3, 3, 4))
 	switch {
@@ -70,7 +70,7 @@ func (m *maker) plainLoop(body func() *Node) *Node {
 	}
 	outer := m.counters
 	m.counters, m.depth, m.bounds[counter] = append(m.counters, counter), m.depth+1, bound
-	start, step := block(assign(counter, number(0))), block(assign(counter, apply(mir.Add, m.read(counter), number(1))))
+	start, step := block(assign(counter, number(0))), block(assign(counter, m.stepped(counter, pick.One[int64](m, 1, 1, 1, 1, 1, 1, 2))))
 	made := statement(While, start, apply(mir.Lt, m.read(counter), bound), body(), step)
 	m.counters, m.depth = outer, m.depth-1
 	return made

@@ -62,7 +62,7 @@ type pending struct {
 	edge
 }
 
-type exits struct{ breaks, continues []edge }
+type exits struct{ breaks, continues, restarts []edge }
 
 func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.Instr]*Node) *mir.Function {
 	f, signature := p.Functions[position], layout.signatures[position]

@@ -18,6 +18,8 @@ func (l *lowering) control(n *Node) {
 		l.loop.breaks = append(l.loop.breaks, l.leave()...)
 	case n.Kind == Continue && l.loop != nil:
 		l.loop.continues = append(l.loop.continues, l.leave()...)
+	case n.Kind == Restart && l.loop != nil:
+		l.loop.restarts = append(l.loop.restarts, l.leave()...)
 	case n.Kind == Goto:
 		l.gotos = append(l.gotos, pending{n.Ref, l.leave()[0]})
 	case n.Kind == Label:
@@ -203,6 +205,7 @@ func (l *lowering) repeat(n *Node) {
 	} else {
 		back, out = l.test(cond, n)
 	}
+	back = append(back, own.restarts...)
 	for _, e := range back {
 		e.leadTo(header)
 	}

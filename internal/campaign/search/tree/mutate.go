@@ -79,6 +79,7 @@ var mutators = []mutator{
 	{12, Memory | Control, isGap, func(m *mutation, s *site) { s.insert(m.statement(m.Intn(2))) }},
 	{16, Memory, isGap, (*mutation).addConflict},
 	{3, Control, isGap, (*mutation).addExit},
+	{4, Control, isGapInLoop, (*mutation).addRestart},
 	{3, Memory, isGap, func(m *mutation, s *site) { s.insert(cmp.Or(m.allocation(), m.firstStore())) }},
 	{3, Control, isGap, (*mutation).splice},
 	{6, Control, isStatement, func(_ *mutation, s *site) { s.remove() }},

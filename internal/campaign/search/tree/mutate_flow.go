@@ -125,6 +125,18 @@ func (m *mutation) addGoto(to *site) {
 	m.enter(from).insert(jump)
 }
 
+func isGapInLoop(s *site) bool { return isGap(s) && len(s.counters) > 0 }
+
+// addRestart gives a loop a second way round, which is taken once, and on which its counter gets another value.
+func (m *mutation) addRestart(s *site) {
+	if !m.allows(gen.Jumps) {
+		return
+	}
+	counter, flag := s.counters[len(s.counters)-1], m.declare(Variable{Type: Int, Init: number(1), Counter: true})
+	moved := assign(counter, pick.One(m, number(-1), m.atom(Int), m.stepped(counter, pick.One[int64](m, -2, -1, 1, 2))))
+	s.insert(statement(If, m.read(flag), block(assign(flag, number(0)), moved, statement(Restart)), block()))
+}
+
 // recount gives a loop's counter another range, direction or stride. What the body compares with the old ends, it compares with the new.
 func (m *mutation) recount(s *site) {
 	loop := s.node()

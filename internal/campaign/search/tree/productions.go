@@ -47,6 +47,7 @@ var productions = append(operations(),
 	call(1, Bool, "contains", Array, Int).needing(gen.Methods),
 	call(1, Array, "slice", Array, index, index).needing(gen.Methods),
 	call(30, Array, "get", Shelf, index),
+	call(4, Int, "length", Shelf),
 	call(20, None, "set", Shelf, index, Array),
 	call(10, None, "push", Shelf, Array),
 

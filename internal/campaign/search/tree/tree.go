@@ -76,6 +76,7 @@ const (
 	Forever                  // the same, never tested
 	Break                    //
 	Continue                 //
+	Restart                  // the same, without the step
 	Return                   // value
 	Goto                     // to the next Label with the same Ref, or else to the end of the body
 	Label                    //

@@ -9,7 +9,7 @@ import (
 // kidShapes spells the Kids of the kinds that have a fixed number: e for an expression, b for a block.
 var kidShapes = map[Kind]string{
 	Literal: "", Read: "", Select: "eee", Choose: "eee", AndAlso: "ee", OrElse: "ee", Copy: "e", GetField: "e", SetField: "ee", Is: "e", Cast: "e", Disguise: "e",
-	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", Break: "", Continue: "", Return: "e", Goto: "", Label: "",
+	Assign: "e", Swap: "e", Print: "e", Discard: "e", If: "ebb", Break: "", Continue: "", Restart: "", Return: "e", Goto: "", Label: "",
 }
 
 // IsWellFormed reports whether a program that was read from a file can be lowered and mutated.
