@@ -20,10 +20,15 @@ const (
 	numClasses
 )
 
+// rule stands for one rule of the optimizer, as far as that can be told. The lines of a file count as one.
+type rule struct {
+	kind    string
+	context setting.Context
+}
+
 // feature is one thing that was seen of an optimizer.
 type feature struct {
-	// kind is the kind of rewrite that it is about. The lines of a file count as one kind.
-	kind  string
+	rule
 	class class
 	hash  uint64
 }
@@ -35,7 +40,7 @@ type sighting struct {
 }
 
 // Of one program, so many kinds of rewrite are looked at, and so many places of each.
-const mostKinds, mostSites = 8, 3
+const mostKinds, mostSites = 8, 4
 
 // study finds what a program that the optimizer got right shows of it.
 func (l *lesson) study(r *check.Result) {
@@ -56,7 +61,7 @@ func (l *lesson) study(r *check.Result) {
 	e.cost = costOf(l.Candidate, rewrites, r) + costPerKind*len(e.kinds)
 	l.entry = e
 	for _, line := range r.PassLines {
-		l.sightings = append(l.sightings, sighting{feature: feature{line.Path, lines, uint64(line.Line)}})
+		l.sightings = append(l.sightings, sighting{feature: feature{rule{kind: line.Path}, lines, uint64(line.Line)}})
 	}
 	program := setting.New(context.Background(), l.Module, setup)
 	for _, kind := range e.kinds[:min(len(e.kinds), mostKinds)] {
@@ -66,7 +71,7 @@ func (l *lesson) study(r *check.Result) {
 
 // outline is the same for programs with the same sorts of instruction in the same order, whatever their constants and inputs.
 func outline(m *mir.Module) (hash uint64) {
-	for _, f := range m.Functions[min(1, len(m.Functions)-1):] {
+	for _, f := range m.Functions {
 		for _, in := range f.Instrs() {
 			if in.Op != mir.OpConst && in.Op != mir.OpJump && in.Op != mir.OpRet && !mir.IsPrint(in.Name) {
 				hash = change.Mix(hash, change.Hash(change.Shape(in)))
@@ -88,18 +93,21 @@ func (e *entry) addSite(rewrite change.Rewrite) {
 
 func (l *lesson) studyKind(program *setting.Program, kind string) {
 	sites := l.entry.sites[kind]
-	l.sightings = append(l.sightings, sighting{feature{kind, class(setting.Operands), 0}, tree.Focus{Rewritten: sites}})
-	if l.generation == 0 {
-		l.sightings = append(l.sightings, sighting{feature{kind, founders, outline(l.Module)}, tree.Focus{Rewritten: sites}})
+	if len(sites) == 0 {
+		l.sightings = append(l.sightings, sighting{feature: feature{rule{kind: kind}, class(setting.Operands), 0}})
 	}
 	hasBetterAncestor := l.tree == nil && l.driver != nil // which has a tree, and so more mutators
 	for at, site := range sites[:min(len(sites), mostSites)] {
+		made := rule{kind, program.Context(site)}
+		if l.generation == 0 {
+			l.sightings = append(l.sightings, sighting{feature{made, founders, outline(l.Module)}, tree.Focus{Rewritten: sites[at : at+1]}})
+		}
 		for aspect := range setting.NumAspects {
 			for _, pattern := range program.Patterns(site, aspect) {
 				l.tested = append(l.tested, pattern.Hash)
 				if (pattern.Weight == setting.Coarse || aspect == setting.Guards && pattern.Weight == setting.Plain) && (aspect == setting.Operands || !hasBetterAncestor) {
 					focus := tree.Focus{Rewritten: sites[at : at+1], With: pattern.With}
-					l.sightings = append(l.sightings, sighting{feature{kind, class(aspect), pattern.Hash}, focus})
+					l.sightings = append(l.sightings, sighting{feature{made, class(aspect), pattern.Hash}, focus})
 				}
 			}
 		}

@@ -107,7 +107,7 @@ func (p *proposer) isTooDeep(m *mir.Module) bool {
 // settle finds the inputs on which most of a program runs. It gives nil if they reach less than least percent of it, or it is not fit to send.
 func (p *proposer) settle(lowered *tree.Lowered, least int) *Candidate {
 	program := lowered.Program
-	covered := newCoverage(lowered.Module, !pick.Chance(p, idleShare))
+	covered := newCoverage(lowered, !pick.Chance(p, idleShare))
 	var best *tree.Program
 	most := 0
 	for m, tried := lowered.Module, 1; ; tried++ {
@@ -142,9 +142,9 @@ type coverage struct {
 	reached int
 }
 
-func newCoverage(m *mir.Module, wantsTrips bool) *coverage {
-	c := &coverage{first: min(1, len(m.Functions)-1)}
-	for _, f := range m.Functions[c.first:] {
+func newCoverage(lowered *tree.Lowered, wantsTrips bool) *coverage {
+	c := &coverage{first: len(lowered.Module.Functions) - len(lowered.Subjects())}
+	for _, f := range lowered.Subjects() {
 		c.marks = append(c.marks, make([]bool, f.Size())...)
 		if wantsTrips {
 			c.flows = append(c.flows, mir.NewFlow(f))

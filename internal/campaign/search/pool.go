@@ -42,11 +42,11 @@ type niche struct {
 	cheapest, latest sample
 }
 
-// family holds the niches of one kind of rewrite. A kind gets its share
+// family holds the niches of one rule, which gets its share
 // of the search however rare it is, and however many features it has.
 type family struct {
+	rule
 	tried int
-	kind  string
 	// cost is that of its cheapest program, and kinds the fewest kinds of rewrite that one has.
 	cost, kinds int
 	classes     [numClasses][]*niche
@@ -55,19 +55,19 @@ type family struct {
 // pool holds a niche for each feature that was seen.
 type pool struct {
 	byFeature map[feature]*niche
-	byKind    map[string]*family
+	byRule    map[rule]*family
 	families  []*family
 }
 
 // mostNiches bounds each class of a family, and with that the search's memory.
-const mostNiches = 48
+const mostNiches = 32
 
 func (p *pool) add(e *entry, sightings []sighting) {
 	for _, s := range sightings {
 		offered := sample{e, s.focus}
 		n := p.byFeature[s.feature]
 		if n == nil {
-			n = &niche{family: p.family(s.kind), cheapest: offered, latest: offered}
+			n = &niche{family: p.family(s.rule), cheapest: offered, latest: offered}
 			n.family.admit(n, s.class)
 			p.remember(s.feature, n)
 		}
@@ -85,15 +85,15 @@ func (p *pool) remember(f feature, n *niche) {
 	p.byFeature[f] = n
 }
 
-func (p *pool) family(kind string) *family {
-	if p.byKind == nil {
-		p.byKind = map[string]*family{}
+func (p *pool) family(r rule) *family {
+	if p.byRule == nil {
+		p.byRule = map[rule]*family{}
 	}
-	if p.byKind[kind] == nil {
-		p.byKind[kind] = &family{kind: kind}
-		p.families = append(p.families, p.byKind[kind])
+	if p.byRule[r] == nil {
+		p.byRule[r] = &family{rule: r}
+		p.families = append(p.families, p.byRule[r])
 	}
-	return p.byKind[kind]
+	return p.byRule[r]
 }
 
 // admit gives a new niche a place. In a full class it takes that of the least promising, which stays known but holds no programs.
@@ -138,7 +138,7 @@ func (f *family) weight() int {
 	if len(f.classes[founders])+len(f.classes[lines]) == 0 { // only mutants have it
 		kinds *= 2
 	}
-	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*cost*kinds*kinds))
+	return 1 + int(1e12/(math.Sqrt(float64(6+f.tried))*cost*cost*kinds*kinds))
 }
 
 // classShares says how often a parent is chosen for each class of feature.

@@ -86,7 +86,7 @@ type inputProbe struct {
 
 // newInputProbe gives nil if the entry takes no inputs, or the optimizer has changed what main calls.
 func newInputProbe(e *entry) *inputProbe {
-	if e.driver == nil || len(e.driver.Functions) == 1 {
+	if e.driver == nil || e.driver.InMain {
 		return nil
 	}
 	subject := e.before.Functions[1]

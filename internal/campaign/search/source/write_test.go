@@ -58,7 +58,7 @@ func TestAnUnknownKindIsSkipped(t *testing.T) {
 		func(f *tree.Function) { f.Body.Kids = []*tree.Node{{Kind: unknown}} },
 	} {
 		main := &tree.Function{Body: &tree.Node{Kind: tree.Block}, Result: &tree.Node{Kind: tree.Literal, Type: tree.Int, Const: mir.Int(0)}}
-		lowered := (&tree.Program{Functions: []*tree.Function{main}}).Lower()
+		lowered := (&tree.Program{Functions: []*tree.Function{main}, InMain: true}).Lower()
 		if source.Write(lowered) == nil {
 			t.Fatal("the plain program is skipped")
 		}

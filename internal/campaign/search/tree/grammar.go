@@ -68,21 +68,22 @@ func Generate(source pick.Source, options gen.Options, recipe *Recipe) *Program 
 	form, types, count := recipe.form, recipe.types, 2
 	switch {
 	case !options.Allows(gen.Functions):
-		count = 1
 	case form == calls:
 		count = pick.One(source, 3, 3, 4)
 	case form > web && pick.Chance(source, 15):
 		count = 3
 	}
+	p.InMain = !options.Allows(gen.Functions) || form != recursion && pick.Chance(source, 10)
 	for range count {
 		p.Functions = append(p.Functions, &Function{Body: block(), Result: number(0)})
 	}
 	for position := count - 1; position >= 0; position-- {
 		m := newMaker(source, options, p, position)
 		switch {
+		case position == 1 && p.InMain:
 		case position > 1 || position == 1 && count == 2 && form == recursion:
 			m.helper(types, form == recursion || m.chance(15))
-		case position == 1 || count == 1:
+		case position == 1 || p.InMain:
 			m.plain = recipe.plain
 			m.subject(types, form)
 		default:

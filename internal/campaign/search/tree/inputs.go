@@ -8,10 +8,10 @@ import (
 	"github.com/prepcheck/prepcheck/mir"
 )
 
-// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if main is all there is.
+// WithOtherInputs returns the program with a new main, and shares the rest. It is nil if it has no inputs.
 // The inputs tend to lie near the landmarks, or if there are none, near the program's constants.
 func (p *Program) WithOtherInputs(source pick.Source, options gen.Options, landmarks []mir.Const) *Program {
-	if len(p.Functions) == 1 {
+	if p.InMain {
 		return nil
 	}
 	if len(landmarks) == 0 {

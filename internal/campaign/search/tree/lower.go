@@ -31,7 +31,10 @@ func (p *Program) LowerMain() *mir.Function { return p.lowerFunction(0, p.layOut
 
 // Subjects returns the module's functions, but for a main that only supplies inputs.
 func (l *Lowered) Subjects() []*mir.Function {
-	return l.Module.Functions[min(1, len(l.Module.Functions)-1):]
+	if l.InMain {
+		return l.Module.Functions
+	}
+	return l.Module.Functions[1:]
 }
 
 // lowering builds one function. Its Block is nil where control cannot come.

@@ -142,7 +142,7 @@ func (p *Program) nodes() map[*Node]bool {
 func (m *mutation) followUp(isNew func(*Node) bool, otherwise []*site) (*mutation, []*site) {
 	position, found := pick.Weighted(m, indexes(len(m.program.Functions)), func(position int) int {
 		f := m.program.Functions[position]
-		return weightIf((position > 0 || m.position == 0) && (f.Body.has(isNew) || f.Result.has(isNew)), 1)
+		return weightIf((position > 0 || m.program.InMain) && (f.Body.has(isNew) || f.Result.has(isNew)), 1)
 	})
 	if !found {
 		return m, otherwise
@@ -156,17 +156,29 @@ func (m *mutation) changeOne(sites []*site, group Group) {
 		chosen, _ := pick.Weighted(m, mutators, func(move mutator) int { return weightIf(move.groups&group != 0, move.weight) })
 		at, found := pick.Weighted(m, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
 		if found {
+			alike := m.sitesAlike(at)
 			chosen.change(m, m.enter(at))
+			for _, other := range alike {
+				*other.slot = at.node().clone()
+			}
 			return
 		}
 	}
+}
+
+// sitesAlike often returns the other sites of an expression, to be changed with it: many a rewrite needs the same thing twice.
+func (m *mutation) sitesAlike(at *site) []*site {
+	if !isExpression(at) || !m.chance(15+weightIf(len(at.node().Kids) > 0, 25)) {
+		return nil
+	}
+	return slices.DeleteFunc(m.sites(), func(s *site) bool { return !isExpression(s) || s.slot == at.slot || !s.node().equals(at.node()) })
 }
 
 // anyFunction returns the position of one that does more than supply inputs.
 func (p *Program) anyFunction(source pick.Source) int {
 	var positions []int
 	for position, s := range p.layOut().signatures {
-		if position > 0 && s.name != "" {
+		if (position > 0 || p.InMain) && s.name != "" {
 			positions = append(positions, position)
 		}
 	}

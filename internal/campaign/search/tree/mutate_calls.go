@@ -12,7 +12,7 @@ import (
 const mostFunctions = 6
 
 func (m *maker) mayAddFunction() bool {
-	return m.position > 0 && len(m.program.Functions) < mostFunctions
+	return m.allows(gen.Functions) && len(m.program.Functions) < mostFunctions
 }
 
 // extract moves a statement and a result into a new function, and returns its call. The variables that they read are its arguments.
@@ -79,6 +79,9 @@ func (m *mutation) outline(s *site) {
 		callee.add(statement(If, pass(m.condition(1)), block(statement(Return, m.constant(n.Type))), block()))
 	}
 	m.program.Functions, *s.slot = append(m.program.Functions, callee), call
+	if m.chance(20) {
+		m.dispatch(call)
+	}
 }
 
 // computeWithEffect has a value come from a call that also loads or stores at a place that the function uses.
@@ -195,8 +198,16 @@ func (m *maker) dispatch(call *Node) {
 	if m.chance(70) {
 		other := m.constant(Box)
 		other.Name = otherClass
-		*receiver = m.either(*receiver, other)
+		*receiver = m.eitherBox(*receiver, other)
 	}
+}
+
+// eitherBox returns a choice between two, which is often made by a function with a return for each.
+func (m *maker) eitherBox(a, b *Node) *Node {
+	if !m.mayAddFunction() || m.chance(60) {
+		return m.either(a, b)
+	}
+	return m.extract(statement(If, m.condition(1), block(statement(Return, b)), block()), pick.One(m, a, m.constant(Box)))
 }
 
 // callByValue has a call find its function by a name that it is given, which is often one of two.

@@ -128,9 +128,11 @@ type Function struct {
 	Overrides int `json:"overrides,omitzero"`
 }
 
-// Program starts in its first function. If there are others, that one only supplies the inputs of the second.
+// Program starts in its first function, which mostly only supplies the inputs of the second.
 type Program struct {
 	Functions []*Function `json:"functions"`
+	// InMain is set if the first does the work itself. A second is then never called.
+	InMain bool `json:"in_main,omitzero"`
 	// LocalConstants puts each constant where it is used, and not once in the entry block.
 	LocalConstants bool `json:"local_constants,omitzero"`
 	// EmptyArms gives an if a block for an arm that does nothing.
@@ -151,6 +153,11 @@ func (n *Node) clone() *Node {
 		clone.Kids[i] = kid.clone()
 	}
 	return &clone
+}
+
+func (n *Node) equals(other *Node) bool {
+	isSameOperation := n.Kind == other.Kind && n.Type == other.Type && n.Operator == other.Operator && n.Name == other.Name
+	return isSameOperation && n.Const == other.Const && n.Ref == other.Ref && slices.EqualFunc(n.Kids, other.Kids, (*Node).equals)
 }
 
 func (f *Function) clone() *Function {

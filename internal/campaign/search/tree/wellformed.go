@@ -15,9 +15,10 @@ var kidShapes = map[Kind]string{
 // IsWellFormed reports whether a program that was read from a file can be lowered and mutated.
 func (p *Program) IsWellFormed() bool {
 	isHollow := func(f *Function) bool { return f == nil || f.Body == nil || f.Result == nil }
-	if len(p.Functions) == 0 || slices.ContainsFunc(p.Functions, isHollow) || len(p.Functions[0].parameters()) > 0 {
+	if len(p.Functions) < 2 || slices.ContainsFunc(p.Functions, isHollow) || len(p.Functions[0].parameters()) > 0 {
 		return false
 	}
+	callsSubject := func(n *Node) bool { return n != nil && n.Kind == Call && n.Ref == 1 }
 	for _, f := range p.Functions {
 		isBad := func(n *Node) bool { return !p.fits(f, n) }
 		if f.Body.Kind != Block || f.Result.Type == None || f.Body.has(isBad) || f.Result.has(isBad) || f.Overrides < 0 || f.Overrides >= len(p.Functions) {
@@ -30,7 +31,7 @@ func (p *Program) IsWellFormed() bool {
 			}
 		}
 	}
-	return true
+	return p.InMain || p.Functions[0].Body.has(callsSubject) || p.Functions[0].Result.has(callsSubject)
 }
 
 func (p *Program) fits(f *Function, n *Node) bool {
