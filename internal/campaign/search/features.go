@@ -51,7 +51,7 @@ func (l *lesson) study(r *check.Result) {
 	if len(rewrites) == 0 && len(r.PassLines) == 0 {
 		return
 	}
-	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, recipe: l.recipe, isCut: l.isCut, generation: l.generation, sites: map[string][]*mir.Instr{}}
+	e := &entry{before: l.Module, after: r.After, tree: l.tree, driver: l.driver, recipe: l.recipe, generation: l.generation, sites: map[string][]*mir.Instr{}}
 	if l.tree != nil {
 		e.driver = l.tree.Program
 	}
@@ -106,7 +106,7 @@ func (l *lesson) studyKind(program *setting.Program, kind string) {
 			for _, pattern := range program.Patterns(site, aspect) {
 				l.tested = append(l.tested, pattern.Hash)
 				if (pattern.Weight == setting.Coarse || aspect == setting.Guards && pattern.Weight == setting.Plain) && (aspect == setting.Operands || !hasBetterAncestor) {
-					focus := tree.Focus{Rewritten: sites[at : at+1], With: pattern.With}
+					focus := tree.Focus{Rewritten: sites[at : at+1], With: []*mir.Instr{pattern.With}}
 					l.sightings = append(l.sightings, sighting{feature{made, class(aspect), pattern.Hash}, focus})
 				}
 			}

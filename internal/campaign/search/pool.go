@@ -24,8 +24,9 @@ type entry struct {
 	generation, cost int
 	// tried counts the programs that were made from it, and cuts those that were meant to be smaller.
 	tried, cuts int
-	isCut       bool
 }
+
+func (e *entry) isCore() bool { return e.tree == nil || e.cuts >= mostCuts }
 
 // sample is a program that has a feature.
 type sample struct {
@@ -120,7 +121,7 @@ func (n *niche) offer(s sample) {
 	if s.cost < n.cheapest.cost {
 		n.cheapest = s
 	}
-	if s.cost <= n.cheapest.cost*5/4 || n.latest.cost > n.cheapest.cost*5/4 {
+	if s.cost <= n.cheapest.cost+2 || n.latest.cost > n.cheapest.cost+2 {
 		n.latest = s
 	}
 }
@@ -129,7 +130,7 @@ func (n *niche) offer(s sample) {
 func (n *niche) promise(thrift float64) float64 {
 	e := n.cheapest.entry
 	cost := float64(max(e.cost, leanSize)) / leanSize
-	return 1 / (math.Pow(cost, thrift) * float64(4+e.tried) * math.Sqrt(float64(2+n.seen)))
+	return 1 / (math.Pow(cost, thrift) * float64(12+e.tried) * math.Sqrt(float64(2+n.seen)))
 }
 
 // weight is high for a kind that is cheap and little tried. One that shows only beside others, as a side effect, is dearer.
@@ -160,7 +161,7 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 		return parent{}, false
 	}
 	// The smallest programs have lost what a rewrite does not need, but its mistake may.
-	thrift := pick.One(source, 2.0, 5.0)
+	thrift := pick.One(source, 3.0, 6.0)
 	var n *niche
 	for isTaken := false; !isTaken; {
 		c := pick.Position(source, int(numClasses), func(c int) int { return classShares[c] * min(len(f.classes[c]), 1) })
@@ -170,32 +171,6 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 		isTaken = pick.Chance(source, 5+int(95*math.Pow(ratio, thrift/2)))
 	}
 	return parent{pick.One(source, n.cheapest, n.latest), f}, true
-}
-
-// mostCuts is how often a program is cut before it is taken for a core.
-const mostCuts = 6
-
-// chooseToCut returns a program that is the cheapest with some operands of a rewrite, and may have needless parts.
-func (p *pool) chooseToCut(source pick.Source) (parent, bool) {
-	f, found := pick.Weighted(source, p.families, (*family).weight)
-	if !found {
-		return parent{}, false
-	}
-	niches := f.classes[pick.One(source, class(setting.Operands), founders, class(source.Intn(int(founders))))]
-	n, found := pick.Weighted(source, niches, func(n *niche) int {
-		e := n.cheapest.entry
-		switch {
-		case e.tree == nil || e.cuts >= mostCuts || e.generation > 0 && e.cost < 2*f.cost:
-			return 0
-		case e.isCut: // a cut is of use only when it is finished
-			return 1 + 8e6/(e.cost*n.seen)
-		}
-		return 1 + 1e6/(e.cost*n.seen)
-	})
-	if !found {
-		return parent{}, false
-	}
-	return parent{n.cheapest, f}, true
 }
 
 // entries lists the pool's programs, each once: first one for each kind of rewrite, then a second, and so on.

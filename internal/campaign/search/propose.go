@@ -10,8 +10,8 @@ import (
 
 // The shares of the proposals, in percent.
 const (
-	// cutShare is that of cuts, while there are programs to cut.
-	cutShare = 15
+	// cutShare is that of cuts, where the parent is no core yet.
+	cutShare = 80
 	// leastFresh is that of programs from the grammar. It grows to mostFresh if the optimizer changes all of those, as the pool then has little to add.
 	leastFresh, mostFresh = 32, 55
 	// siblingShare is that of those among them which have the recipe of a program in the pool.
@@ -42,9 +42,6 @@ func (p *proposer) propose(slot int) *Candidate {
 	if slot < len(p.unprobed) {
 		c = p.probeInputs(p.unprobed[slot])
 	}
-	if c == nil && pick.Chance(p, cutShare) {
-		c = p.proposeCut()
-	}
 	if c == nil && !pick.Chance(p, leastFresh+(mostFresh-leastFresh)*p.changesFresh.percent()/100) {
 		c = p.proposeVariant()
 	}
@@ -63,28 +60,27 @@ func (p *proposer) chooseRecipe() *tree.Recipe {
 	return p.anyRecipe()
 }
 
-func (p *proposer) proposeCut() *Candidate {
-	from, found := p.pool.chooseToCut(p)
-	if !found {
-		return nil
-	}
-	c := p.cutDown(from)
-	if c == nil { // it is a core already, which the search has to be told
-		c = p.proposeVariant()
-	} else {
-		c.generation, c.recipe, c.isCut = from.generation, from.recipe, true
-	}
-	if c != nil {
-		c.cutFrom = from.entry
-	}
-	return c
-}
-
 func (p *proposer) proposeVariant() *Candidate {
 	from, found := p.pool.choose(p)
 	if !found {
 		return nil
 	}
+	if from.isCore() || !pick.Chance(p, cutShare) {
+		return p.vary(from)
+	}
+	c := p.cutDown(from)
+	if c != nil {
+		c.generation, c.recipe, c.cuts, c.isCut = from.generation, from.recipe, from.cuts, true
+	} else {
+		c = p.vary(from)
+	}
+	if c != nil {
+		c.cutFrom = from
+	}
+	return c
+}
+
+func (p *proposer) vary(from parent) *Candidate {
 	var c *Candidate
 	if len(from.kinds) > 0 && pick.Chance(p, twinShare) {
 		c = p.probeEdits(from.entry, from.family.kind)

@@ -78,7 +78,8 @@ type Candidate struct {
 	recipe     *tree.Recipe  // that of its first ancestor, or nil
 	generation int           // the number of mutations since the grammar
 	from       parent        // the program that this one varies
-	cutFrom    *entry        // one that was to be cut for this proposal
+	cuts       int           // that have failed on the way to it
+	cutFrom    parent        // one that was to be cut for this proposal
 	isCut      bool          // that gave this program
 	patterns   []uint64      // those that it was chosen by
 	reason     reason        // the sort of local difference that it was sent for
@@ -181,12 +182,7 @@ func (s *Search) apply(l *lesson) {
 		l.from.entry.tried++
 		l.from.family.tried++
 	}
-	switch {
-	case l.isCut:
-		l.cutFrom.cuts++
-	case l.cutFrom != nil:
-		l.cutFrom.cuts += mostCuts / 2
-	}
+	l.noteCuts()
 	isRewritten := l.entry != nil && len(l.entry.kinds) > 0
 	if l.generation == 0 && !l.isCut {
 		s.changesFresh.count(isRewritten)

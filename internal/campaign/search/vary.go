@@ -21,35 +21,13 @@ const (
 	mostTries = 3
 )
 
-// focused returns the parent's tree, with its focus on one rewrite or on all of that kind.
-func (p *proposer) focused(from parent) (*tree.Program, []*mir.Instr) {
+// focusOf returns the parent's focus: on one rewrite, or on all of that kind.
+func (p *proposer) focusOf(from parent) tree.Focus {
 	focus := from.focus
-	if pick.Chance(p, 50) {
+	if pick.Chance(p, 35) {
 		focus.Rewritten = from.sites[from.family.kind]
 	}
-	return from.tree.Focused(focus), focus.Rewritten
-}
-
-// cutDown takes parts out of a program, in the hope that the optimizer makes its rewrite without them.
-// A small program is cheaper to send, and more of its mutants change something that matters.
-func (p *proposer) cutDown(from parent) *Candidate {
-	const patience = 10
-	program, _ := p.focused(from)
-	size, mostWaste := from.before.Size(), waste(from.before)
-	var best *Candidate
-	steps := 1 + p.Intn(1+8>>from.cuts)
-	for failed := 0; failed < patience && steps > 0; failed++ {
-		smaller := program.Cut(p, p.Generator).Lower()
-		if smaller.Module.Size() >= size || waste(smaller.Module) > mostWaste {
-			continue
-		}
-		c := p.settle(smaller, leastOfMutant)
-		if c != nil && c.Module.Size() < size {
-			best, program, size = c, c.tree.Program, c.Module.Size()
-			failed, steps = 0, steps-1
-		}
-	}
-	return best
+	return focus
 }
 
 // aim looks for mutants that put a rewrite in a setting that it has seldom been tried in.
@@ -120,7 +98,8 @@ func (p *proposer) mutant(from parent) *Candidate {
 	if from.tree == nil {
 		return p.editedMutant(from)
 	}
-	program, rewritten := p.focused(from)
+	focus := p.focusOf(from)
+	program, rewritten := from.tree.Focused(focus), focus.Rewritten
 	largest, mostWaste := min(largestMutant, from.before.Size()+mostGrowth), waste(from.before)
 	if pick.Chance(p, wasteShare) {
 		mostWaste = largest
@@ -149,7 +128,7 @@ func (p *proposer) mutant(from parent) *Candidate {
 			drafts = draw(program, rivals/2, 1)
 			first, found := pick.Weighted(p, drafts, func(d draft) int { return min(d.novelty, 1) })
 			if found && first.with != nil {
-				drafts = draw(first.Focused(tree.Focus{Rewritten: first.Rewritten(), With: first.with, Narrow: true}), 2*rivals/3, 1, 1, 1, 2)
+				drafts = draw(first.Focused(tree.Focus{Rewritten: first.Rewritten(), With: []*mir.Instr{first.with}, Narrow: true}), 2*rivals/3, 1, 1, 1, 2)
 			}
 		} else {
 			drafts = draw(program, rivals, 1, 1, 1, 1, 2)

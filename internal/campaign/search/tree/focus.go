@@ -10,8 +10,8 @@ import (
 type Focus struct {
 	// Rewritten holds the instructions that the optimizer changed.
 	Rewritten []*mir.Instr
-	// With is one that has a bearing on those, or nil.
-	With *mir.Instr
+	// With holds others that have a bearing on those. A nil one is ignored.
+	With []*mir.Instr
 	// Narrow leaves the rewritten instructions alone, and goes only for With.
 	Narrow bool
 }
@@ -22,6 +22,10 @@ func (l *Lowered) Focused(focus Focus) *Program {
 	for _, in := range focus.Rewritten {
 		rewritten[l.origins[in]] = in.Op
 	}
+	with := map[*Node]bool{}
+	for _, in := range focus.With {
+		with[l.origins[in]] = true
+	}
 	focused := l.clone()
 	for position, f := range focused.Functions {
 		var copies []*Node
@@ -30,7 +34,7 @@ func (l *Lowered) Focused(focus Focus) *Program {
 			n := copies[0]
 			copies = copies[1:]
 			n.rewritten, n.isRewritten = rewritten[original]
-			n.near = n.isRewritten && !focus.Narrow || original == l.origins[focus.With]
+			n.near = n.isRewritten && !focus.Narrow || with[original]
 		})
 		f.walk(markGuard)
 	}
