@@ -31,7 +31,9 @@ const (
 	// builtInShare is for an optimizer that takes far less time over a program than the search does.
 	builtInShare = 2
 	// A campaign opens with large programs, which find a common bug soonest.
-	opening = 12
+	opening = 6
+	// The search then has so many to itself, in which it finds most of the rest.
+	headStart = 900
 	// One with a count also closes with them, so that a short one still has every instruction and method.
 	mostClosing = 300
 )
@@ -61,6 +63,9 @@ func (g *generated) isSearched(index uint64) bool {
 	isClosing := g.Count > 0 && index >= g.Count-min(mostClosing, g.Count/2)
 	if g.Search == 0 && (turn < opening || isClosing) {
 		return false
+	}
+	if g.adaptsShare() && turn < headStart {
+		return true
 	}
 	return (turn+1)*g.percent/100 > turn*g.percent/100
 }

@@ -145,7 +145,7 @@ func (f *family) weight() int {
 // classShares says how often a parent is chosen for each class of feature.
 var classShares = [numClasses]int{
 	setting.Operands: 20, setting.Sources: 12, setting.Constants: 6, setting.Guards: 8, setting.Uses: 2, setting.Behaviour: 6, setting.Memory: 12, setting.Company: 6,
-	lines: 30, founders: 35,
+	lines: 30, founders: 75,
 }
 
 // parent is a program to vary, with the kind of rewrite that it was chosen for.

@@ -82,7 +82,7 @@ func (a *aim) patternsAt(m *mir.Module, sites []*mir.Instr) (all []setting.Patte
 
 // rate goes by a mutant's one best pattern, or those that add the most code would always win.
 func (a *aim) rate(mutant *tree.Lowered) draft {
-	const overhead = 8
+	const overhead = 4
 	d, growth := draft{Lowered: mutant}, max(0, mutant.Module.Size()-a.size)
 	for _, pattern := range a.patternsAt(mutant.Module, mutant.Rewritten()) {
 		novelty := 1e9 * int(pattern.Weight) / ((1 + a.patterns[pattern.Hash]) * (overhead + growth))
