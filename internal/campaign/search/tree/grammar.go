@@ -87,7 +87,7 @@ func Generate(source pick.Source, options gen.Options, recipe *Recipe) *Program 
 			m.plain = recipe.plain
 			m.subject(types, form)
 		default:
-			m.driver(p.constants())
+			m.driver(p.constants(), false)
 		}
 	}
 	return p
@@ -158,7 +158,7 @@ func (m *maker) subject(types []Type, form form) {
 			m.add(statement(Print, m.chain()))
 		}
 	case web:
-		m.weave()
+		m.add(m.placedWeb())
 	case straight:
 		m.Body = m.statements(3+m.Intn(4), 0)
 	case calls, recursion:
@@ -208,31 +208,6 @@ func (m *maker) stir(percent int, fits func(*site) bool, change func(*mutation, 
 	}
 }
 
-// weave makes operations that each work on a recent result. That gives more chains of operators than separate ones of the same size.
-func (m *maker) weave() {
-	results, isRead := []*Node{m.leaf(m.scalarType())}, map[*Node]bool{}
-	for range 8 + m.Intn(8) {
-		operand := results[max(0, len(results)-pick.One(m, 1, 1, 1, 1, 2, 3))]
-		isRead[operand] = true
-		if m.chance(25) {
-			m.add(statement(Print, m.wrap(operand.clone(), Bool)))
-			continue
-		}
-		next := m.operate(operand.clone())
-		if len(next.Kids) == 2 && next.Kids[1].Type == operand.Type && m.chance(15) {
-			next.Kids[1] = pick.One(m, results...).clone()
-		}
-		ref := m.declare(Variable{Type: next.Type, Init: null(next.Type), Counter: true})
-		m.add(assign(ref, next))
-		results = append(results, m.read(ref))
-	}
-	for _, result := range results {
-		if !isRead[result] {
-			m.add(statement(Print, result))
-		}
-	}
-}
-
 // accesses returns a block of loads and stores of the same few places.
 func (m *maker) accesses(count int) *Node {
 	made := block()
@@ -244,7 +219,10 @@ func (m *maker) accesses(count int) *Node {
 		if next == nil {
 			next = cmp.Or(m.store(), m.simple())
 		}
-		made.Kids = append(made.Kids, next)
+		made.add(next)
+		if m.chance(12) {
+			made.add(m.neighbours(next)...)
+		}
 	}
 	return made
 }

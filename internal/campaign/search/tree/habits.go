@@ -99,12 +99,33 @@ func (m *maker) feedBack(store *Node) {
 	case store.Kind == SetField:
 		load = &Node{Kind: GetField, Type: Int, Name: pick.One(m, store.Name, fields[0].name), Kids: []*Node{store.Kids[0].clone()}}
 	case store.Name == "set":
-		load = method(Int, "get", store.Kids[0].clone(), pick.One(m, store.Kids[1].clone(), m.place()))
+		load = method(Int, "get", pick.One(m, store.Kids[0].clone(), store.Kids[0].clone(), m.leaf(store.Kids[0].Type)), pick.One(m, store.Kids[1].clone(), m.place()))
 	default:
 		return
 	}
 	m.remember(load)
 	store.Kids[last] = pick.One(m, load, apply(mir.Add, load.clone(), m.atom(Int)), apply(mir.Sub, m.leaf(Int), load.clone()))
+}
+
+// neighbours returns the same statement for the next few places, as code that is unrolled by hand has it.
+func (m *maker) neighbours(first *Node) (all []*Node) {
+	for offset := range pick.One[int64](m, 1, 1, 2, 3) {
+		next := first.clone()
+		next.walk(func(n *Node) {
+			switch {
+			case !n.isAccess():
+			case n.Kind != Method && n.Name == fields[0].name:
+				n.Name = fields[1].name
+			case n.Kind != Method || len(n.Kids) < 2 || n.Name == "push" || n.Kids[1].Type != Int:
+			case n.Kids[1].Kind == Literal:
+				n.Kids[1] = number(n.Kids[1].Const.Bits + offset + 1)
+			default:
+				n.Kids[1] = apply(mir.Add, n.Kids[1], number(offset+1))
+			}
+		})
+		all = append(all, next)
+	}
+	return all
 }
 
 // holder returns the reference that an access goes to: mostly a variable, or else one that is loaded or chosen.

@@ -119,6 +119,8 @@ func (r *idiomReader) statement(s hako.Stmt) *Node {
 		counter := &Node{Kind: Read, Type: Int, Ref: start.Ref}
 		step := assign(start.Ref, apply(mir.Add, counter.clone(), number(1)))
 		return statement(While, block(start), apply(mir.Lt, counter, r.expression(s.To)), r.block(s.Body), block(step))
+	case *hako.Continue:
+		return statement(Continue)
 	case *hako.Return:
 		return statement(Return, r.expression(s.Value))
 	case *hako.PrintStmt:
@@ -220,7 +222,7 @@ func (p *Program) needs() (features gen.Features) {
 			switch {
 			case n.Kind == Call && n.Ref <= position:
 				features |= gen.Recursion
-			case n.Kind == Return:
+			case n.Kind == Return || n.Kind == Continue:
 				features |= gen.Jumps
 			case n.Kind == GetField && n.Type != Int, n.Kind == Assign && n.Kids[0].Type.isReference():
 				features |= gen.Aliasing

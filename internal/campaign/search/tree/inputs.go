@@ -14,14 +14,15 @@ func (p *Program) WithOtherInputs(source pick.Source, options gen.Options, landm
 	if p.InMain {
 		return nil
 	}
-	if len(landmarks) == 0 {
+	isProbe := len(landmarks) > 0
+	if !isProbe {
 		landmarks = p.constants()
 	}
 	other := *p
 	other.Functions = slices.Clone(p.Functions)
 	other.Functions[0] = &Function{}
 	m := &maker{Source: source, options: options, program: &other, Function: other.Functions[0]}
-	m.driver(landmarks)
+	m.driver(landmarks, isProbe && m.chance(20))
 	return &other
 }
 
@@ -47,8 +48,9 @@ func (p *Program) constants() (all []mir.Const) {
 
 // driver makes the main that supplies the second function's inputs. It sometimes
 // calls it twice, or in a loop, so that an optimizer cannot take the arguments for constants.
-func (m *maker) driver(landmarks []mir.Const) {
+func (m *maker) driver(landmarks []mir.Const, long bool) {
 	subject, in := m.program.Functions[1], m.newInputs(landmarks)
+	in.long = long
 	m.Variables, m.Body = nil, block()
 	mentioned := subject.mentioned()
 	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Apply && slices.ContainsFunc(n.Kids, (*Node).isNull) })
@@ -135,6 +137,8 @@ type inputs struct {
 	// These are the shares, in percent, of the ints that are not near the centre, and of those that equal the one before.
 	oddRate, repeatRate int
 	last                *Node // the latest int
+	// long gives arrays and counts that reach the code which an optimizer makes for many trips.
+	long bool
 }
 
 func (m *maker) newInputs(landmarks []mir.Const) *inputs {
@@ -152,6 +156,12 @@ func (m *maker) newInputs(landmarks []mir.Const) *inputs {
 
 func (in *inputs) next(t Type) *Node {
 	switch {
+	case t == Array && in.long:
+		array := &Node{Kind: New, Type: Array}
+		for range 8 + in.Intn(12) {
+			array.add(number(int64(in.Intn(9))))
+		}
+		return array
 	case t.isReference():
 		return in.fresh(t, in.next)
 	case t == Float && in.chance(25):
@@ -167,6 +177,8 @@ func (in *inputs) next(t Type) *Node {
 
 func (in *inputs) integer() int64 {
 	switch {
+	case in.long && in.chance(60):
+		return pick.One[int64](in, 5, 6, 7, 8, 9, 11, 16, 17)
 	case in.chance(in.oddRate):
 		landmark := pick.One(in, in.landmarks...)
 		return pick.One(in, pick.Int(in), pick.Edge(in), pick.Extreme(in), landmark+int64(in.Intn(3)-1), pick.One(in, landmark, -landmark))

@@ -61,7 +61,7 @@ func (m *maker) stepped(counter int, stride int64) *Node {
 
 // plainLoop counts up from 0.
 func (m *maker) plainLoop(body func() *Node) *Node {
-	counter, bound := m.declare(Variable{Type: Int, Init: number(0), Counter: true}), number(pick.One[int64](m, 2, 2, 3, 3, 4))
+	counter, bound := m.declare(Variable{Type: Int, Init: number(0), Counter: true}), number(pick.One[int64](m, 2, 2, 3, 3, 4, 6))
 	switch {
 	case m.variable(Array) >= 0 && m.chance(25):
 		bound = method(Int, "length", m.leaf(Array))
@@ -91,7 +91,7 @@ func (m *maker) limitTrips(loop *Node) {
 // trips chooses where a counter starts and ends, and how it gets there.
 func (m *maker) trips() (from, to *Node, stride int64, test mir.Operator) {
 	stride = pick.One[int64](m, 1, 1, 1, 1, 1, 1, 2, 2, 3)
-	low, span := pick.One[int64](m, 0, 0, 0, 0, 1, 1, -2), pick.One[int64](m, 1, 2, 2, 3, 3, 4, 4, 5, 8)
+	low, span := pick.One[int64](m, 0, 0, 0, 0, 1, 1, -2), pick.One[int64](m, 1, 2, 2, 3, 3, 4, 4, 5, 6, 9)
 	if m.chance(10) {
 		low = pick.Extreme(m)
 		low -= int64(weightIf(low > 0, int(span)))

@@ -67,6 +67,10 @@ func (m *mutation) splice(s *site) {
 
 func (m *mutation) duplicate(s *site) {
 	again := s.node().clone()
+	if again.has((*Node).isAccess) && m.chance(30) {
+		*s.slot = block(append([]*Node{s.node()}, m.neighbours(again)...)...)
+		return
+	}
 	if m.chance(70) {
 		again = m.sequel(again)
 	}

@@ -211,6 +211,10 @@ func (m *maker) conflict() *Node {
 		return nil
 	}
 	holder := access.Kids[0].Type
+	if holder != Box && m.allows(gen.Strings) && m.chance(8) { // the text of a collection reads all of it
+		text := apply(mir.Add, literal(mir.String("")), access.Kids[0])
+		return assign(m.declare(Variable{Type: Text, Init: literal(mir.String("")), Shown: true}), text)
+	}
 	p, ok := pick.Weighted(m, m.usable, func(p *production) int {
 		return weightIf(p.takes[0] == holder && p.name != "", p.weight)
 	})
