@@ -43,7 +43,7 @@ func (s *Search) Unmatched() int {
 // Adopt cuts down the smallest such program with a new kind of rewrite, if it is time to. No Propose may be running.
 func (s *Search) Adopt(ctx context.Context, checker *check.Checker) {
 	// That costs as much as some hundred programs, and a kind beside known ones is most often their side effect.
-	const pause, pauseBesideKnown = 400, 4000
+	const pause, pauseBesideKnown = 400, 8000
 	var chosen *mir.Module
 	var wanted string
 	for _, other := range s.others {

@@ -43,7 +43,27 @@ func (p *proposer) run(m *mir.Module) *run {
 // isFit reports whether a program ends, is new, and keeps to the options.
 func (p *proposer) isFit(m *mir.Module, r *run) bool {
 	return r.Conclusive() && (r.End != outcome.Trapped || p.Generator.Allows(gen.Traps)) &&
-		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && p.keepsToFeatures(m) && !p.sent[fingerprint(m)] && !p.hidesEndlessLoop(m)
+		p.profile.Outside(m, r.profile) == 0 && !p.isTooDeep(m) && p.keepsToFeatures(m) && !p.sent[fingerprint(m)] &&
+		!p.hidesEndlessLoop(m) && !p.trapsOutOfLongLoop(m, r)
+}
+
+// trapsOutOfLongLoop reports whether a trap ends one of several loops that may be far from its bound.
+// A right rewrite can put the trap off until another of them is done, for so long that it looks like a hang.
+func (p *proposer) trapsOutOfLongLoop(m *mir.Module, r *run) bool {
+	isAmongLoops := func(at outcome.Place) bool {
+		flow := mir.NewFlow(at.Function)
+		loops := flow.Loops()
+		return len(loops.Loops) > 1 && loops.Depth(flow.Node(at.Block)) > 0
+	}
+	if r.End != outcome.Trapped || !slices.ContainsFunc(r.Trace, isAmongLoops) {
+		return false
+	}
+	isFar := false
+	compared := func(a, b mir.Const) {
+		isFar = isFar || a.Type == mir.TypeInt && b.Type == mir.TypeInt && uint64(max(a.Bits, b.Bits)-min(a.Bits, b.Bits)) > mostSteps
+	}
+	interp.Run(p.ctx, m, interp.Options{Setup: setup, Hooks: interp.Hooks{Compared: compared}})
+	return isFar
 }
 
 // hidesEndlessLoop reports whether a nest of loops is skipped that would not end if it were entered. A right

@@ -161,7 +161,7 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 		return parent{}, false
 	}
 	// The smallest programs have lost what a rewrite does not need, but its mistake may.
-	thrift := pick.One(source, 3.0, 6.0)
+	thrift := pick.One(source, 2.0, 5.0)
 	var n *niche
 	for isTaken := false; !isTaken; {
 		c := pick.Position(source, int(numClasses), func(c int) int { return classShares[c] * min(len(f.classes[c]), 1) })

@@ -72,7 +72,7 @@ func (p *proposer) wear(r reason) int {
 
 // isDue makes a difference ever less likely to be sent, the more worn it is.
 func (p *proposer) isDue(r reason) bool {
-	const patience = 48
+	const patience = 200
 	return p.Intn(patience+p.wear(r)-3*p.asked[r.rough()]/4) < patience
 }
 

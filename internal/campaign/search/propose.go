@@ -17,7 +17,7 @@ const (
 	// siblingShare is that of those among them which have the recipe of a program in the pool.
 	siblingShare = 50
 	// twinShare is that of twin edits among the rest. What is left are mutants.
-	twinShare = 55
+	twinShare = 60
 	// wasteShare is that of the programs which may have more code without effect than their parents.
 	wasteShare = 12
 )

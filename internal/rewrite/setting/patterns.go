@@ -53,7 +53,8 @@ const (
 	OtherScalars
 	Calls
 	Objects
-	Trips // a value that a loop carries
+	Trips     // a value that a loop carries
+	Recursion // or that a function passes to itself
 )
 
 // Context returns that of an instruction.
@@ -73,6 +74,8 @@ func (in *item) context() Context {
 		return f.from.is(mir.OpConst) && f.from.Const.Type.Set().Within(mir.Floats|mir.Strings)
 	}
 	switch {
+	case slices.ContainsFunc(in.sources, func(f flow) bool { return f.way == fromItself }):
+		return Recursion
 	case in.Placed == nil:
 		return Ints
 	case slices.ContainsFunc(in.sources, func(f flow) bool { return f.way == fromLastTrip }):
