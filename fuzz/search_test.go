@@ -1,6 +1,7 @@
 package fuzz_test
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -98,5 +99,36 @@ func TestTheCorpusSeedsTheSearchAndKeepsItsPool(t *testing.T) {
 			t.Fatalf("saw %v in\n%s", c.Stats.Kinds, last.Text())
 		}
 		_ = os.Remove(path) // the second run has only the pool
+	}
+}
+
+// renamesWarnings gives each warning another of its names. Only the generator's large programs have one.
+type renamesWarnings struct{}
+
+func (renamesWarnings) Optimize(_ context.Context, m *mir.Module) (*mir.Module, error) {
+	otherName := map[string]string{"env.console.warn": "nyash.console.warn", "nyash.console.warn": "env.console.warn"}
+	m = m.Clone()
+	for _, f := range m.Functions {
+		for _, in := range f.Instrs() {
+			in.Name = cmp.Or(otherName[in.Name], in.Name)
+		}
+	}
+	return m, nil
+}
+
+func TestTheSearchAdoptsWhatOnlyLargeProgramsHave(t *testing.T) {
+	w := &watched{Optimizer: renamesWarnings{}}
+	c := campaign(w, 900)
+	c.Generator.With, c.Stats = gen.Externs, &report.Stats{}
+	run(t, c)
+	varied := 0
+	for _, count := range c.Stats.Kinds {
+		varied += count
+	}
+	isCore := func(m *mir.Module) bool {
+		return m.Size() < 15 && strings.Contains(m.Text(), "console.warn") && strings.Contains(m.Text(), "Small.f1")
+	}
+	if varied < 20 || !slices.ContainsFunc(w.given, isCore) {
+		t.Errorf("the search saw %v", c.Stats.Kinds)
 	}
 }

@@ -54,7 +54,7 @@ func TestACommonBugIsFoundOnceAndThenAvoided(t *testing.T) {
 }
 
 func TestTheSearchFindsACompilersBugButLearnsNothingInAGate(t *testing.T) {
-	const programs = 12
+	const programs = 40
 	for fixed, learnt := range map[bool]int{false: programs, true: 0} {
 		var stats report.Stats
 		result := compilerCampaign(t, 1, programs, fixed, func(c *fuzz.Campaign) { c.Search, c.Stats, c.NoShrink = 100, &stats, true })

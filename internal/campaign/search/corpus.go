@@ -94,7 +94,7 @@ func (s *Search) Save(path string) error {
 const (
 	// A user's program is cut down for so many new kinds of rewrite, each with so many calls of the optimizer.
 	partsPerSeed, callsPerPart = 4, 120
-	// partSize is where cutting stops, so that something of the rewrite's surroundings is left.
+	// partSize is where cutting stops if the part makes a tree, so that something of the rewrite's surroundings is left.
 	partSize = 40
 )
 
@@ -159,7 +159,7 @@ func (s *Search) cut(ctx context.Context, m *mir.Module, kind string, checker *c
 	defer stop()
 	p, calls := s.newProposer(ctx, nil), 0
 	stopIfSmall := func(best *mir.Module) {
-		if best.Size() <= partSize && p.isFit(best, p.run(best)) {
+		if best.Size() <= partSize && p.isFit(best, p.run(best)) && raised(ctx, best) != nil {
 			stop()
 		}
 	}

@@ -164,7 +164,7 @@ func (p *pool) choose(source pick.Source) (parent, bool) {
 	thrift := pick.One(source, 2.0, 5.0)
 	var n *niche
 	for isTaken := false; !isTaken; {
-		c := pick.Position(source, int(numClasses), func(c int) int { return classShares[c] * min(len(f.classes[c]), 1) })
+		c, _ := pick.Position(source, int(numClasses), func(c int) int { return classShares[c] * min(len(f.classes[c]), 1) })
 		n, _ = pick.Weighted(source, f.classes[c], func(n *niche) int { return 1 + int(1e12*n.promise(thrift)) })
 		// All that a class holds may be dear.
 		ratio := float64(max(f.cost, leanSize)) / float64(n.cheapest.cost)

@@ -61,7 +61,8 @@ func isAccessOrCall(in *mir.Instr) bool {
 }
 
 func (p *proposer) newAim(m *mir.Module, rewritten []*mir.Instr) *aim {
-	aspect := setting.Aspect(pick.Position(p, len(aspects), func(at int) int { return aspects[at].weight }))
+	drawn, _ := pick.Position(p, len(aspects), func(at int) int { return aspects[at].weight })
+	aspect := setting.Aspect(drawn)
 	if slices.ContainsFunc(rewritten, isAccessOrCall) && pick.Chance(p, 35) {
 		aspect = setting.Memory
 	}

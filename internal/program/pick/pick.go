@@ -10,14 +10,13 @@ func Chance(source Source, percent int) bool { return source.Intn(100) >= 100-pe
 // One returns one of the choices.
 func One[T any](source Source, choices ...T) T { return choices[source.Intn(len(choices))] }
 
-// Position returns a number below count, each as often as its weight says. Some weight must be above 0.
-func Position(source Source, count int, weight func(int) int) int {
+// Position returns a number below count, each as often as its weight says. It gives false if all weigh 0.
+func Position(source Source, count int, weight func(int) int) (int, bool) {
 	positions := make([]int, count)
 	for at := range positions {
 		positions[at] = at
 	}
-	chosen, _ := Weighted(source, positions, weight)
-	return chosen
+	return Weighted(source, positions, weight)
 }
 
 // Weighted returns one of the choices, each as often as its weight says. It gives false if all weigh 0.

@@ -58,3 +58,15 @@ func TestIDsThatAreSwappedAreNotTakenForKept(t *testing.T) {
 		t.Errorf("the rewrites are %v", change.Rewrites(pairs))
 	}
 }
+
+func TestOnlyWhatOvertakesHasMoved(t *testing.T) {
+	const load, rest = "  %5 = %3.length()\n", "  %3.push(%1)\n  %3.pop()\n"
+	before := strings.Replace(loop, load+"  %3.push(%5)\n", load+rest+"  %3.set(%0, %5)\n", 1)
+	early, late := mir.MustParseText(before), mir.MustParseText(strings.Replace(before, load+rest, rest+load, 1))
+	for _, pair := range [][2]*mir.Module{{early, late}, {late, early}} {
+		rewrites := change.Rewrites(change.Match(pair[0], pair[1]))
+		if len(rewrites) != 1 || rewrites[0].Kind() != "moves length()" {
+			t.Errorf("the rewrites are %v", rewrites)
+		}
+	}
+}

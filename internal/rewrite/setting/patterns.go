@@ -44,52 +44,6 @@ const (
 	Coarse Weight = 9
 )
 
-// Context says very roughly what an instruction works on. An optimizer tends to have other rules for each.
-type Context uint8
-
-// The contexts. Of several, the last counts.
-const (
-	Ints Context = iota
-	OtherScalars
-	Calls
-	Objects
-	Trips     // a value that a loop carries
-	Recursion // or that a function passes to itself
-)
-
-// Context returns that of an instruction.
-func (p *Program) Context(instr *mir.Instr) (found Context) {
-	site := p.byInstr[instr]
-	if site == nil {
-		return Ints
-	}
-	for _, in := range site.slice(2) {
-		found = max(found, in.context())
-	}
-	return found
-}
-
-func (in *item) context() Context {
-	isOtherScalar := func(f flow) bool {
-		return f.from.is(mir.OpConst) && f.from.Const.Type.Set().Within(mir.Floats|mir.Strings)
-	}
-	switch {
-	case slices.ContainsFunc(in.sources, func(f flow) bool { return f.way == fromItself }):
-		return Recursion
-	case in.Placed == nil:
-		return Ints
-	case slices.ContainsFunc(in.sources, func(f flow) bool { return f.way == fromLastTrip }):
-		return Trips
-	case len(in.callees) > 0 && in.side.Position > 0:
-		return Calls
-	case in.Op == mir.OpMethod || in.Op == mir.OpFieldGet || in.Op == mir.OpFieldSet:
-		return Objects
-	case slices.ContainsFunc(in.sources, isOtherScalar):
-		return OtherScalars
-	}
-	return Ints
-}
-
 // collector gathers the patterns of one aspect of one instruction.
 type collector struct {
 	*Program
@@ -189,69 +143,6 @@ func isAtEdge(c mir.Const) bool {
 		return c.Float() == 0
 	}
 	return c.Type == mir.TypeInt && slices.Contains([]int64{math.MinInt64, math.MaxInt64, -1, 63, 64}, c.Bits)
-}
-
-func (c *collector) sliceWithGuards() []*item {
-	slice := c.site.slice(3)
-	for _, g := range c.listGuards() {
-		for _, in := range g.branch.slice(3) {
-			if !slices.Contains(slice, in) {
-				slice = append(slice, in)
-			}
-		}
-	}
-	return slice
-}
-
-// guard is a branch that decides whether an instruction runs, or runs again.
-type guard struct {
-	branch *item
-	// holds is the truth under which it does.
-	holds, endsLoop bool
-}
-
-func (c *collector) listGuards() (all []guard) {
-	side, home := c.site.side, c.site.Node
-	loop := side.Forest.Innermost[home]
-	for _, node := range side.Order {
-		next := side.Succs[node]
-		if len(next) != 2 {
-			continue
-		}
-		endsLoop := loop != nil && side.Forest.Contains(loop, next[0]) != side.Forest.Contains(loop, next[1]) && side.Forest.Contains(loop, node)
-		leads := func(to int) bool {
-			if endsLoop {
-				return side.Forest.Contains(loop, to)
-			}
-			return side.Idom[to] == node && side.Dominates(to, home)
-		}
-		if leads(next[0]) != leads(next[1]) {
-			all = append(all, guard{c.byInstr[side.Func.Blocks[node].Terminator()], leads(next[0]), endsLoop})
-		}
-	}
-	return all
-}
-
-func (c *collector) guards() {
-	slice := c.site.slice(3)
-	for _, g := range c.listGuards() {
-		test := g.branch.sources[0].from
-		shared := slices.IndexFunc(test.slice(2), func(in *item) bool { return slices.Contains(slice, in) })
-		if shared < 0 && !g.endsLoop {
-			c.add(Coarse, test)
-			continue
-		}
-		shape := change.Mix(test.shape, flags(g.holds, g.endsLoop, shared < 0))
-		c.add(Coarse, test, shape)
-		c.add(Fine, test, shape, test.inputs(), c.site.inputs())
-		for _, operand := range test.sources {
-			path := step(shape, operand, slice)
-			c.add(Plain, test, path)
-			for _, deeper := range operand.from.sources {
-				c.add(Fine, test, step(path, deeper, slice))
-			}
-		}
-	}
 }
 
 func (c *collector) uses() {

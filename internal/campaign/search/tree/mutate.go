@@ -101,14 +101,6 @@ var mutators = []mutator{
 	{1, Control, isGap, (*mutation).changeStyle},
 }
 
-func indexes(count int) []int {
-	all := make([]int, count)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
 // Mutate returns a copy of the program with that many changes, most of them near its focus. It may take statements from the donor.
 func (p *Program) Mutate(source pick.Source, options gen.Options, group Group, changes int, donor *Program) *Program {
 	mutant := p.clone()
@@ -140,7 +132,7 @@ func (p *Program) nodes() map[*Node]bool {
 
 // followUp returns the sites of the new nodes in a function that has some, or else the given ones.
 func (m *mutation) followUp(isNew func(*Node) bool, otherwise []*site) (*mutation, []*site) {
-	position, found := pick.Weighted(m, indexes(len(m.program.Functions)), func(position int) int {
+	position, found := pick.Position(m, len(m.program.Functions), func(position int) int {
 		f := m.program.Functions[position]
 		return weightIf((position > 0 || m.program.InMain) && (f.Body.has(isNew) || f.Result.has(isNew)), 1)
 	})

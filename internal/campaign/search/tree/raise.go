@@ -13,7 +13,7 @@ import (
 // relies on its declarations or on a jump back into a loop, so the caller compares the two.
 func Raise(m *mir.Module, typeOf func(position int, v mir.Value) mir.Type) *Program {
 	entry := m.Main()
-	if entry == nil || len(entry.Params) > 0 {
+	if entry == nil {
 		return nil
 	}
 	// A new main comes first, and calls the old one.
@@ -22,6 +22,9 @@ func Raise(m *mir.Module, typeOf func(position int, v mir.Value) mir.Type) *Prog
 	for _, f := range functions[1:] {
 		r := &raising{Function: &Function{Body: block(), Result: number(0)}, Info: ssa.Analyze(f), functions: functions, uses: ssa.UseCounts(f)}
 		r.declare(func(v mir.Value) mir.Type { return typeOf(slices.Index(m.Functions, f), v) })
+		if f == entry {
+			r.dropParameters()
+		}
 		r.Body = r.region(nil)
 		if r.failed {
 			return nil
@@ -65,6 +68,13 @@ func (r *raising) declare(typeOf func(mir.Value) mir.Type) {
 		}
 	}
 	r.Variables = append(r.Variables, Variable{Type: Int, Init: number(0)}) // mutators expect one
+}
+
+// dropParameters is for the entry, which gets the command line no more.
+func (r *raising) dropParameters() {
+	for _, v := range r.Func.Params {
+		r.Variables[r.refs[v]].Init = &Node{Kind: New, Type: Array}
+	}
 }
 
 // region returns the blocks of a loop, or of the function for nil. In that order all jumps go forwards, but for those that close a loop.

@@ -270,7 +270,7 @@ func (m *maker) accumulate(value *Node) *Node {
 }
 
 func (m *maker) assignment() *Node {
-	ref, ok := pick.Weighted(m, indexes(len(m.Variables)), func(ref int) int {
+	ref, ok := pick.Position(m, len(m.Variables), func(ref int) int {
 		v := m.Variables[ref]
 		if v.Type.isReference() {
 			return weightIf(m.allows(gen.Aliasing), 2)

@@ -177,6 +177,8 @@ func (p *Program) clone() *Program {
 	return &clone
 }
 
+func (n *Node) add(kids ...*Node) { n.Kids = append(n.Kids, kids...) }
+
 func (f *Function) add(statements ...*Node) { f.Body.add(statements...) }
 
 // walk visits the node and all below it.
