@@ -60,6 +60,9 @@ func (g *generated) isSearched(index uint64) bool {
 		return g.Replay[index] != ""
 	}
 	turn := index / max(g.Shards, 1)
+	if g.search != nil && turn < uint64(g.search.FailingSeeds) { // however short the campaign is
+		return true
+	}
 	isClosing := g.Count > 0 && index >= g.Count-min(mostClosing, g.Count/2)
 	if g.Search == 0 && (turn < opening || isClosing) {
 		return false

@@ -102,6 +102,44 @@ func TestTheCorpusSeedsTheSearchAndKeepsItsPool(t *testing.T) {
 	}
 }
 
+func TestAFailingSeedFailsEveryRunAndNoRunEmptiesThePool(t *testing.T) {
+	// It has an event, so the search cannot vary it.
+	const seed = `func main() {
+b0:
+  %0 = const -9223372036854775808
+  extern my.hook(%0)
+  %1 = %0 / %0
+  %2 = neg %1
+  extern my.hook(%2)
+  ret
+}`
+	dir := t.TempDir()
+	err := os.WriteFile(filepath.Join(dir, "mine.mir"), []byte(seed), 0o666)
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings := func(optimizer check.Optimizer, count uint64) (int, *watched) {
+		c, w := searching(optimizer, count)
+		c.Corpus, c.NoShrink = dir, true
+		if count == 1 {
+			c.Search = 0 // the default would start with a large program
+		}
+		return len(run(t, c).Findings), w
+	}
+	right, wrong := aotprep.Optimizer{}, planted(t, "negate-quotient")[0]
+	before, first := findings(right, 40)
+	once, _ := findings(wrong, 1)
+	twice, _ := findings(wrong, 1)
+	findings(renamesWarnings{}, 100)
+	_, last := findings(right, 10)
+	isOld := func(text string) bool {
+		return strings.Contains(text, "Small.") && slices.Contains(first.texts(), text)
+	}
+	if before != 0 || once != 1 || twice != 1 || len(slices.DeleteFunc(last.texts(), isOld)) > 6 {
+		t.Errorf("%d, %d and %d findings, and at last it sent %v", before, once, twice, last.texts())
+	}
+}
+
 // renamesWarnings gives each warning another of its names. Only the generator's large programs have one.
 type renamesWarnings struct{}
 

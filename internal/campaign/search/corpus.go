@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
@@ -17,7 +18,7 @@ import (
 // answers, as that may change: the next search starts by sending these programs.
 type keptPool struct {
 	Programs []keptProgram `json:"programs"`
-	// Seeds has the fingerprints of the user's programs that have been cut down.
+	// Seeds has a hash of each of the user's programs that has been cut down, with the kinds of rewrite that it showed.
 	Seeds []uint64 `json:"seeds"`
 }
 
@@ -26,8 +27,8 @@ type keptProgram struct {
 	Tree *tree.Program `json:"tree,omitzero"`
 }
 
-// mostKept bounds the programs that are kept between runs.
-const mostKept = 500
+// These bound the programs that are kept between runs, and the failing ones among them.
+const mostKept, mostFailed = 500, 50
 
 // Load queues the programs of a pool that Save wrote, if there is such a file.
 func (s *Search) Load(ctx context.Context, path string) error {
@@ -41,6 +42,7 @@ func (s *Search) Load(ctx context.Context, path string) error {
 			return fmt.Errorf("%s: program %d: %w", path, i+1, err)
 		}
 		s.enqueue(ctx, c)
+		s.loaded = append(s.loaded, c)
 	}
 	for _, seed := range kept.Seeds {
 		s.seeds[seed] = true
@@ -73,15 +75,21 @@ func (s *Search) enqueue(ctx context.Context, c *Candidate) {
 	}
 }
 
-// Save writes the pool, with the programs that were queued and not yet sent.
+// Save writes the programs that failed, so that they fail the next run too; those that were queued and not yet sent; and the pool.
+// What room is left goes to those that were loaded, which a run with another optimizer may have had no use for.
 func (s *Search) Save(path string) error {
 	s.EndEpoch()
-	candidates := slices.Clone(s.queue)
+	candidates := slices.Concat(s.failed, s.queue)
+	most := max(mostKept, len(candidates))
 	for _, e := range s.pool.entries() {
 		candidates = append(candidates, &Candidate{Module: e.before, tree: e.tree})
 	}
-	kept := keptPool{Seeds: slices.Sorted(maps.Keys(s.seeds))}
-	for _, c := range candidates[:min(len(candidates), max(mostKept, len(s.queue)))] {
+	kept, isKept := keptPool{Seeds: slices.Sorted(maps.Keys(s.seeds))}, map[uint64]bool{}
+	for _, c := range append(candidates, s.loaded...) {
+		if len(kept.Programs) == most || isKept[fingerprint(c.Module)] {
+			continue
+		}
+		isKept[fingerprint(c.Module)] = true
 		program := keptProgram{Text: c.Module.Text()}
 		if c.tree != nil {
 			program.Tree = c.tree.Program
@@ -101,16 +109,26 @@ const (
 // Sow queues the parts of a user's program that the optimizer changes, or gets wrong.
 // An error means that the optimizer could not be asked.
 func (s *Search) Sow(ctx context.Context, m *mir.Module, checker *check.Checker) error {
-	if s.seeds[fingerprint(m)] {
-		return nil
-	}
 	r, err := checker.One(ctx, m)
 	if err != nil {
 		return err
 	}
+	kinds := kindsOf(r)
+	if slices.Contains(kinds, failure) {
+		// It is queued whether or not it is fit to vary, but only if the optimizer has to take it.
+		if s.Generator.Profile().Takes(ctx, m, checker.Setup()) {
+			s.queue = slices.Insert(s.queue, 0, &Candidate{Module: s.cut(ctx, m, failure, checker)})
+			s.FailingSeeds++
+		}
+		return context.Cause(ctx)
+	}
+	seed := change.Mix(fingerprint(m), change.Hash(strings.Join(kinds, ",")))
+	if s.seeds[seed] {
+		return nil
+	}
 	parts := 0
-	for _, kind := range kindsOf(r) {
-		if s.seededKinds[kind] && kind != failure || parts == partsPerSeed {
+	for _, kind := range kinds {
+		if s.seededKinds[kind] || parts == partsPerSeed {
 			continue
 		}
 		queued := len(s.queue)
@@ -118,7 +136,7 @@ func (s *Search) Sow(ctx context.Context, m *mir.Module, checker *check.Checker)
 		s.seededKinds[kind], parts = len(s.queue) > queued, parts+1
 	}
 	if ctx.Err() == nil {
-		s.seeds[fingerprint(m)] = true
+		s.seeds[seed] = true
 	}
 	return context.Cause(ctx)
 }

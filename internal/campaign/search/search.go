@@ -33,6 +33,8 @@ type Search struct {
 	pool pool
 	// queue holds the programs to send before any others.
 	queue []*Candidate
+	// loaded holds those of the last run, and failed the first of this one that the optimizer got wrong.
+	loaded, failed []*Candidate
 	// unprobed holds the last epoch's changed programs, which have had one input only.
 	unprobed []*entry
 	sent     map[uint64]bool
@@ -50,6 +52,9 @@ type Search struct {
 	// seeds holds the user's programs that have been cut down, and seededKinds the kinds of rewrite that they gave.
 	seeds       map[uint64]bool
 	seededKinds map[string]bool
+
+	// FailingSeeds counts those that the optimizer gets wrong. They are the first proposals.
+	FailingSeeds int
 
 	learnt []lesson
 	// Kinds counts the programs with each kind of rewrite. LastNew is the number of programs up to the last new kind.
@@ -126,6 +131,9 @@ func (s *Search) Propose(ctx context.Context, index uint64, slot int) *Candidate
 func (s *Search) Learn(c *Candidate, r *check.Result) {
 	s.Programs++
 	l := lesson{Candidate: c, print: fingerprint(c.Module)}
+	if len(r.Findings) > 0 && len(s.failed) < mostFailed {
+		s.failed = append(s.failed, c)
+	}
 	// Near a failure there are only more of the same.
 	if r.Compared && (r.Worst() == nil || r.Worst().Kind == check.Missed) && r.Inconclusive == "" {
 		l.study(r)
