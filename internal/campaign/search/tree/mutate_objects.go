@@ -46,12 +46,12 @@ func (n *Node) readdress(to Type) {
 	case n.Kind != Method:
 		key := slices.IndexFunc(fields, func(f field) bool { return f.name == n.Name })
 		n.Name = map[Kind]string{GetField: "get", SetField: "set"}[n.Kind]
-		n.Kind, n.Kids = Method, slices.Insert(n.Kids, 1, number(int64(key)))
+		n.Kind, n.Kids = Method, slices.Insert(slices.Clip(n.Kids), 1, number(int64(key)))
 	case to != Box:
 	case n.Name == "get" && len(n.Kids) == 2 && n.Type != None:
 		n.Kind, n.Name, n.Kids = GetField, fields[n.Kids[1].Const.Bits&1].name, n.Kids[:1]
 	case n.Name == "set" && len(n.Kids) == 3 && n.Type == None:
-		n.Kind, n.Name, n.Kids = SetField, fields[n.Kids[1].Const.Bits&1].name, slices.Delete(n.Kids, 1, 2)
+		n.Kind, n.Name, n.Kids = SetField, fields[n.Kids[1].Const.Bits&1].name, []*Node{n.Kids[0], n.Kids[2]}
 	}
 }
 

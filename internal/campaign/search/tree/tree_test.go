@@ -16,6 +16,7 @@ func generate(source gen.Source, options gen.Options) *tree.Program {
 }
 
 func TestMutantsLowerToValidModules(t *testing.T) {
+	groups := []tree.Group{tree.Anything, tree.Expressions, tree.Memory, tree.Control}
 	donor := generate(gen.Seed(0, 0), gen.Options{})
 	for index := range uint64(400) {
 		source, options := gen.Seed(1, index), gen.Options{}
@@ -30,7 +31,7 @@ func TestMutantsLowerToValidModules(t *testing.T) {
 				t.Fatalf("program %d: %v\n%s", index, err, m.Text())
 			}
 			parent, before := program, m.Text()
-			program = parent.Mutate(source, options, []tree.Group{tree.Anything, tree.Control}[index%2], 1+int(index%3), donor)
+			program = parent.Mutate(source, options, groups[index/6%4], 1+int(index%3), donor)
 			if index%2 == 0 {
 				program = program.Cut(source, options)
 			}
