@@ -56,7 +56,7 @@ func (l *lesson) noteCuts() {
 	switch {
 	case l.isCut && l.entry != nil && slices.Contains(l.entry.kinds, l.cutFrom.family.kind):
 		l.entry.cuts, l.cutFrom.cuts = l.cuts, mostCuts
-		l.cutFrom.entry.tried += superseded
+		l.cutFrom.tried += superseded
 	case l.isCut:
 		l.cutFrom.cuts++
 	case l.cutFrom.entry != nil: // there was nothing to cut

@@ -187,7 +187,7 @@ func (s *Search) apply(l *lesson) {
 		s.asked[l.reason.rough()] += l.wear()
 	}
 	if l.from.entry != nil {
-		l.from.entry.tried++
+		l.from.tried++
 		l.from.family.tried++
 	}
 	l.noteCuts()

@@ -54,10 +54,9 @@ func (b *behaviour) note(c mir.Const, object interp.Object) {
 func isStrange(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x) }
 
 func (b *behaviour) noteChange(to mir.Const) {
-	switch {
-	case b.runs == 2:
+	if b.runs == 2 {
 		b.traits |= variesOnce
-	default:
+	} else {
 		b.traits = b.traits&^variesOnce | variesLater
 	}
 	switch {

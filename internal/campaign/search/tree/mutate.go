@@ -144,7 +144,7 @@ func (m *mutation) followUp(isNew func(*Node) bool, otherwise []*site) (*mutatio
 }
 
 func (m *mutation) changeOne(sites []*site, group Group) {
-	for range len(mutators) {
+	for range mutators {
 		chosen, _ := pick.Weighted(m, mutators, func(move mutator) int { return weightIf(move.groups&group != 0, move.weight) })
 		at, found := pick.Weighted(m, sites, func(s *site) int { return weightIf(chosen.fits(s), s.weight) })
 		if found {
