@@ -191,3 +191,33 @@ func TestEachWaiverAllowsOnlyItsDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestAColdCallThatMovesToAHotOnesBlockIsNoMiss(t *testing.T) {
+	const before = `func main() {
+b0:
+  %0 = const 0
+  %1 = const 1
+  %2 = new MapBox()
+  %3 = call same(%2)
+  jump b1
+b1:
+  %4 = phi [%1, b0], [%0, b2]
+  %2.set(%0, %1)
+  jump b2
+b2:
+  %3.set(%0, %1)
+  branch %4, b1, b3
+b3:
+  ret
+}
+
+func same(%0) {
+b0:
+  ret %0
+}`
+	after := strings.NewReplacer("%2.set(", "extern nyash.map.set_h(%2, ", "  jump b2\nb2:\n", "", "[%0, b2]", "[%0, b1]").Replace(before)
+	got := verdict(run(t, check.Checker{Checks: check.Hot}, before, after))
+	if got != "pass" {
+		t.Error(got)
+	}
+}

@@ -117,12 +117,17 @@ func (r *Result) hiddenCalls(after *Census) []corpus.Site {
 		block, result    int64
 	}
 	placeOf := func(c genericCall) place { return place{c.Function, methodShape(c.Method), c.Block, c.result} }
+	// But a call that was not hot may have come to that place, as when two blocks are merged. It is known by its receiver.
+	receiverOf := func(c genericCall) place { return place{c.Function, methodShape(c.Method), -1, c.Box} }
+	onCold, onHot := map[place]bool{}, map[place]bool{}
 	excess, excessAt, wasHot := map[string]int64{}, map[place]int64{}, map[place]int64{}
 	for _, c := range genericCalls(r.Before, r.BeforeProfile) {
 		if before.missed[c.instr] {
 			wasHot[placeOf(c)] += c.Runs
+			onHot[receiverOf(c)] = true
 			continue
 		}
+		onCold[receiverOf(c)] = true
 		excess[methodShape(c.Method)] -= c.Runs
 		excessAt[placeOf(c)] -= c.Runs
 	}
@@ -133,8 +138,8 @@ func (r *Result) hiddenCalls(after *Census) []corpus.Site {
 	var hidden []corpus.Site
 	repeated := false
 	for _, c := range calls {
-		at := placeOf(c)
-		if excessAt[at] > 0 && (excess[at.method] > 0 || excessAt[at] == wasHot[at]) {
+		at, wasCold := placeOf(c), onCold[receiverOf(c)] && !onHot[receiverOf(c)]
+		if excessAt[at] > 0 && (excess[at.method] > 0 || excessAt[at] == wasHot[at] && !wasCold) {
 			hidden, repeated = append(hidden, c.Site), repeated || c.Runs > 1 && excess[at.method] != 1
 		}
 	}
