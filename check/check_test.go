@@ -216,7 +216,7 @@ b0:
   ret %0
 }`
 	after := strings.NewReplacer("%2.set(", "extern nyash.map.set_h(%2, ", "  jump b2\nb2:\n", "", "[%0, b2]", "[%0, b1]").Replace(before)
-	got := verdict(run(t, check.Checker{Checks: check.Hot}, before, after))
+	got := verdict(run(t, check.Checker{Checks: check.Hot}, mir.MustParseText(before), mir.MustParseText(after)))
 	if got != "pass" {
 		t.Error(got)
 	}
