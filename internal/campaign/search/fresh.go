@@ -34,12 +34,6 @@ func (p *proposer) mostNovel(drafts []draft, least int) *Candidate {
 	return nil
 }
 
-// isBarren reports whether the usual programs have long shown no rewrite, so that it must need an unusual one.
-func (s *Search) isBarren() bool {
-	const patience = 1500 // programs
-	return s.Programs > patience && len(s.Kinds) == 0
-}
-
 // allSettings lists the patterns round each instruction. They are far more than Variety's, and take longer to find.
 func (p *proposer) allSettings(lowered *tree.Lowered) (all []uint64) {
 	program := setting.New(p.ctx, lowered.Module, setup)
@@ -64,7 +58,7 @@ func (p *proposer) allSettings(lowered *tree.Lowered) (all []uint64) {
 // freshDraft rates a program by the patterns in it that were seldom sent, for its size.
 func (p *proposer) freshDraft(lowered *tree.Lowered) draft {
 	d := draft{Lowered: lowered, patterns: setting.Variety(lowered.Subjects())}
-	if p.isBarren() {
+	if p.isBarren {
 		d.patterns = p.allSettings(lowered)
 	}
 	for _, pattern := range d.patterns {
@@ -91,7 +85,7 @@ func (p *proposer) fresh(recipe *tree.Recipe, rivals int) *Candidate {
 	const patience, hopeless = 100, 10_000
 	mayWaste := pick.Chance(p, wasteShare)
 	changes := pick.One(p, 0, 0, 0, 0, 1, 1, 2)
-	if recipe.IsIdiom() || p.isBarren() {
+	if recipe.IsIdiom() || p.isBarren {
 		changes = pick.One(p, 0, 1, 1, 1, 2, 2, 3)
 	}
 	var drafts []draft

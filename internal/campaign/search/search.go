@@ -42,6 +42,8 @@ type Search struct {
 	patterns map[uint64]int
 	// changesFresh counts the programs from the grammar, and those of them that were changed.
 	changesFresh rate
+	// isBarren is set while the usual programs have long shown no rewrite, which must then need an unusual one.
+	isBarren bool
 	// others holds the latest changed programs from elsewhere.
 	others []stranger
 	// adopted is the number of programs when one of those was last cut down.
@@ -168,7 +170,8 @@ func (s *Search) EndEpoch() {
 	for i := range s.learnt {
 		s.apply(&s.learnt[i])
 	}
-	s.learnt = nil
+	const patience = 1500 // programs
+	s.learnt, s.isBarren = nil, s.Programs > patience && len(s.Kinds) == 0
 }
 
 func (s *Search) apply(l *lesson) {
