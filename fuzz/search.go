@@ -70,8 +70,11 @@ func (g *generated) isSearched(index uint64) bool {
 	if g.adaptsShare() && turn < headStart {
 		return true
 	}
-	return (turn+1)*g.percent/100 > turn*g.percent/100
+	return isInShare(turn, g.percent)
 }
+
+// isInShare spreads that share of the turns evenly.
+func isInShare(turn, percent uint64) bool { return (turn+1)*percent/100 > turn*percent/100 }
 
 // startEpoch applies what the search has learnt.
 func (g *generated) startEpoch() {

@@ -103,7 +103,7 @@ func (w *written) isSmall(index uint64) bool {
 	if w.Search == 0 && turn >= opening && cmp.Or(w.Generator.Size, gen.DefaultSize) == gen.DefaultSize {
 		percent = compilerShare
 	}
-	return (turn+1)*percent/100 > turn*percent/100
+	return isInShare(turn, percent)
 }
 
 // Learn tells a gate's search nothing, so that its programs are the same for any compiler, and need no recording.

@@ -63,10 +63,12 @@ func (l *lesson) study(r *check.Result) {
 	for _, line := range r.PassLines {
 		l.sightings = append(l.sightings, sighting{feature: feature{rule{kind: line.Path}, lines, uint64(line.Line)}})
 	}
-	program := setting.New(context.Background(), l.Module, setup)
+	program, shape := setting.New(context.Background(), l.Module, setup), outline(l.Module)
 	for _, kind := range e.kinds[:min(len(e.kinds), mostKinds)] {
-		l.studyKind(program, kind)
+		l.studyKind(program, kind, shape)
 	}
+	slices.Sort(l.tested)
+	l.tested = slices.Compact(l.tested)
 }
 
 // outline is the same for programs with the same sorts of instruction in the same order, whatever their constants and inputs.
@@ -91,7 +93,7 @@ func (e *entry) addSite(rewrite change.Rewrite) {
 	}
 }
 
-func (l *lesson) studyKind(program *setting.Program, kind string) {
+func (l *lesson) studyKind(program *setting.Program, kind string, shape uint64) {
 	sites := l.entry.sites[kind]
 	if len(sites) == 0 {
 		l.sightings = append(l.sightings, sighting{feature: feature{rule{kind: kind}, class(setting.Operands), 0}})
@@ -100,7 +102,7 @@ func (l *lesson) studyKind(program *setting.Program, kind string) {
 	for at, site := range sites[:min(len(sites), mostSites)] {
 		made := rule{kind, program.Context(site)}
 		if l.generation == 0 {
-			l.sightings = append(l.sightings, sighting{feature{made, founders, outline(l.Module)}, tree.Focus{Rewritten: sites[at : at+1]}})
+			l.sightings = append(l.sightings, sighting{feature{made, founders, shape}, tree.Focus{Rewritten: sites[at : at+1]}})
 		}
 		for aspect := range setting.NumAspects {
 			for _, pattern := range program.Patterns(site, aspect) {
@@ -112,6 +114,4 @@ func (l *lesson) studyKind(program *setting.Program, kind string) {
 			}
 		}
 	}
-	slices.Sort(l.tested)
-	l.tested = slices.Compact(l.tested)
 }

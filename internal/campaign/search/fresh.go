@@ -57,9 +57,11 @@ func (p *proposer) allSettings(lowered *tree.Lowered) (all []uint64) {
 
 // freshDraft rates a program by the patterns in it that were seldom sent, for its size.
 func (p *proposer) freshDraft(lowered *tree.Lowered) draft {
-	d := draft{Lowered: lowered, patterns: setting.Variety(lowered.Subjects())}
+	d := draft{Lowered: lowered}
 	if p.isBarren {
 		d.patterns = p.allSettings(lowered)
+	} else {
+		d.patterns = setting.Variety(lowered.Subjects())
 	}
 	for _, pattern := range d.patterns {
 		seen := 1 + p.patterns[pattern]

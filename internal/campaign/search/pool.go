@@ -104,10 +104,12 @@ func (f *family) admit(n *niche, c class) {
 		f.classes[c] = append(niches, n)
 		return
 	}
-	worst := 0
+	const thrift = 3
+	worst, least := 0, math.Inf(1)
 	for at, other := range niches {
-		if other.promise(3) < niches[worst].promise(3) {
-			worst = at
+		promise := other.promise(thrift)
+		if promise < least {
+			worst, least = at, promise
 		}
 	}
 	niches[worst].cheapest, niches[worst].latest = sample{}, sample{}

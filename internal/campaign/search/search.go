@@ -9,12 +9,12 @@ package search
 
 import (
 	"context"
-	"hash/fnv"
 	"slices"
 
 	"github.com/prepcheck/prepcheck/check"
 	"github.com/prepcheck/prepcheck/gen"
 	"github.com/prepcheck/prepcheck/internal/campaign/search/tree"
+	"github.com/prepcheck/prepcheck/internal/rewrite/change"
 	"github.com/prepcheck/prepcheck/interp"
 	"github.com/prepcheck/prepcheck/mir"
 )
@@ -212,9 +212,7 @@ func fingerprint(m *mir.Module) uint64 {
 	add := func(n uint64) { h = (h ^ n) * 0x9e3779b97f4a7c15; h ^= h >> 29 }
 	for _, f := range m.Functions {
 		for _, in := range f.Instrs() {
-			text := fnv.New64a()
-			_, _ = text.Write([]byte(in.Name + in.Const.Text)) // a hash takes all that it is given
-			add(text.Sum64() + uint64(in.Op)<<8 + uint64(in.Operator))
+			add(change.Hash(in.Name+in.Const.Text) + uint64(in.Op)<<8 + uint64(in.Operator))
 			add(uint64(in.Const.Bits))
 			for _, v := range in.Args {
 				add(uint64(v))

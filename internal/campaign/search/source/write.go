@@ -75,13 +75,6 @@ func methodName(position int) string {
 
 func variable(ref int) *hako.Name { return &hako.Name{Name: fmt.Sprint("v", ref)} }
 
-func mentions(ref int, nodes ...*tree.Node) bool {
-	return slices.ContainsFunc(nodes, func(n *tree.Node) bool {
-		namesVariable := n.Kind == tree.Read || n.Kind == tree.Assign || n.Kind == tree.Swap
-		return namesVariable && n.Ref == ref || mentions(ref, n.Kids...)
-	})
-}
-
 func (w *writer) method(position int) *hako.Method {
 	f := w.Functions[position]
 	method := &hako.Method{Name: methodName(position)}
@@ -90,8 +83,9 @@ func (w *writer) method(position int) *hako.Method {
 		method.Params = append(method.Params, hako.Param{Name: variable(ref).Name})
 	}
 	var body []hako.Stmt
+	mentioned := f.Mentioned()
 	for ref, v := range f.Variables {
-		if v.Init != nil && mentions(ref, f.Body, f.Result) {
+		if v.Init != nil && mentioned[ref] {
 			body = append(body, &hako.Local{Name: variable(ref).Name, Value: w.expr(v.Init)})
 		}
 	}

@@ -52,7 +52,7 @@ func (m *maker) driver(landmarks []mir.Const, long bool) {
 	subject, in := m.program.Functions[1], m.newInputs(landmarks)
 	in.long = long
 	m.Variables, m.Body = nil, block()
-	mentioned := subject.mentioned()
+	mentioned := subject.Mentioned()
 	testsNull := subject.Body.has(func(n *Node) bool { return n.Kind == Apply && slices.ContainsFunc(n.Kids, (*Node).isNull) })
 	isWild := m.allows(gen.Mixed) && m.chance(12)
 	argument := func(ref int) *Node {

@@ -70,7 +70,7 @@ func (p *Program) layOut() *layout {
 
 func (p *Program) signature(position int) (s signature) {
 	f := p.Functions[position]
-	mentioned, parameters := f.mentioned(), f.parameters()
+	mentioned, parameters := f.Mentioned(), f.parameters()
 	for at, ref := range parameters {
 		if mentioned[ref] || position > 1 {
 			s.passed = append(s.passed, at)

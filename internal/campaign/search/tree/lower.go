@@ -75,7 +75,7 @@ func (p *Program) lowerFunction(position int, layout *layout, origins map[*mir.I
 		l.values[ref] = l.Func.NewValue()
 		l.Func.Params = append(l.Func.Params, l.values[ref])
 	}
-	for ref, mentioned := range f.mentioned() {
+	for ref, mentioned := range f.Mentioned() {
 		if mentioned && f.Variables[ref].Init != nil {
 			l.values[ref] = l.value(f.Variables[ref].Init)
 		}

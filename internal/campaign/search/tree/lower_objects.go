@@ -76,7 +76,7 @@ func (n *Node) Class() string {
 
 // ShownValues lists what a function prints at its end: the variables that may have changed.
 func (l *layout) ShownValues(f *Function) (values []*Node) {
-	assigned, mentioned := f.assigned(f.Body), f.mentioned()
+	assigned, mentioned := f.assigned(f.Body), f.Mentioned()
 	for ref, v := range f.Variables {
 		isResult := f.Result.Kind == Read && f.Result.Ref == ref && !v.Type.isReference()
 		mayChange := assigned[ref] || v.Type.isReference() && v.Init != nil

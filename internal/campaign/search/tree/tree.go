@@ -212,8 +212,8 @@ func (n *Node) tests(kid int) bool {
 
 func (n *Node) namesVariable() bool { return n.Kind == Read || n.Kind == Assign || n.Kind == Swap }
 
-// mentioned marks the variables that the function names.
-func (f *Function) mentioned() []bool {
+// Mentioned marks the variables that the function names.
+func (f *Function) Mentioned() []bool {
 	marks := make([]bool, len(f.Variables))
 	f.walk(func(n *Node) {
 		if n.namesVariable() {
